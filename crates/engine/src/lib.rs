@@ -1,0 +1,1 @@
+//! Search and the classic player for Lines of Action.

@@ -1,0 +1,1 @@
+//! Lines of Action evaluators and their weights files.

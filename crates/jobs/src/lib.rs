@@ -1,0 +1,1 @@
+//! Numbered work, run in parallel, delivered in order and resumed.

@@ -1,0 +1,1 @@
+//! Game files and tables, read and written.

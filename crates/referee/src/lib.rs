@@ -1,0 +1,1 @@
+//! Players, the UGI protocol, openings and the game loop.

@@ -1,0 +1,1 @@
+//! Lines of Action positions, moves, games and their text.

@@ -1,0 +1,1 @@
+//! Generating, relabelling and analysing Lines of Action games.

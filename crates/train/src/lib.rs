@@ -1,0 +1,1 @@
+//! Sampling, fitting and quantising evaluators.
