@@ -1,1 +1,20 @@
-//! Numbered work, run in parallel, delivered in order and resumed.
+//! Numbered work, run in parallel, delivered in order and resumed after any interruption.
+//!
+//! A job maps an index to a result. Its *identity* (seed, settings, hashes of weights) fixes every result, and is
+//! checked on resuming. Its *extent* (how many, on how many threads, for how long) is free to change.
+
+mod context;
+mod files;
+mod identity;
+mod lock;
+mod ordered;
+mod seeds;
+mod sink;
+
+pub use context::{Context, Progress, Silent, Stop};
+pub use files::{FileError, WholeFile, hash_bytes, hash_file, is_same_file, open_text, read_text, write_whole};
+pub use identity::{Changed, check_identity, defaults};
+pub use lock::Lock;
+pub use ordered::{Finish, run_in_order};
+pub use seeds::{Rng, rng};
+pub use sink::{Sink, SinkError};

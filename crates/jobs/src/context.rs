@@ -1,0 +1,95 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// When to stop early: on request, as for Ctrl-C, or at a deadline. Clones share the request.
+#[derive(Clone, Debug, Default)]
+pub struct Stop {
+    requested: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
+
+impl Stop {
+    /// Also stops once `time` has passed.
+    #[must_use]
+    pub fn after(&self, time: Duration) -> Self {
+        let deadline = [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min();
+        Self { requested: Arc::clone(&self.requested), deadline }
+    }
+
+    /// Asks all work to stop.
+    pub fn request(&self) {
+        self.requested.store(true, Ordering::Relaxed);
+    }
+
+    /// The flag that [`request`](Self::request) sets, for a search to watch.
+    pub fn flag(&self) -> &AtomicBool {
+        &self.requested
+    }
+
+    /// Whether a stop was requested, as opposed to the time running out.
+    pub fn is_requested(&self) -> bool {
+        self.requested.load(Ordering::Relaxed)
+    }
+
+    /// The time left before the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether work should stop now.
+    pub fn is_due(&self) -> bool {
+        self.is_requested() || self.time_left() == Some(Duration::ZERO)
+    }
+}
+
+/// Where long work says how far it is. Libraries never print; the command line draws this.
+pub trait Progress: Send + Sync {
+    /// Starts a task of `total` units, such as "games", of which `done` were done earlier.
+    fn begin(&self, task: &str, units: &str, done: u64, total: u64);
+    /// Counts `units` more as done.
+    fn advance(&self, units: u64);
+    /// Replaces the live text beside the bar.
+    fn status(&self, text: &str);
+    /// Says one line that stays.
+    fn note(&self, text: &str);
+    /// Ends the task.
+    fn end(&self);
+}
+
+/// A [`Progress`] that shows nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _: &str, _: &str, _: u64, _: u64) {}
+    fn advance(&self, _: u64) {}
+    fn status(&self, _: &str) {}
+    fn note(&self, _: &str) {}
+    fn end(&self) {}
+}
+
+/// What a job runs with, apart from its settings.
+#[derive(Clone)]
+pub struct Context {
+    /// How many threads to work on; at least 1.
+    pub threads: usize,
+    /// When to stop early.
+    pub stop: Stop,
+    /// Where to report.
+    pub progress: Arc<dyn Progress>,
+}
+
+impl Context {
+    /// A context that shows nothing and has no deadline.
+    pub fn silent(threads: usize) -> Self {
+        Self { threads, stop: Stop::default(), progress: Arc::new(Silent) }
+    }
+
+    /// The same context, stopping once `minutes` have passed if they are given.
+    #[must_use]
+    pub fn for_minutes(&self, minutes: Option<f64>) -> Self {
+        let time = minutes.and_then(|minutes| Duration::try_from_secs_f64(minutes.max(0.0) * 60.0).ok());
+        Self { stop: time.map_or_else(|| self.stop.clone(), |time| self.stop.after(time)), ..self.clone() }
+    }
+}
