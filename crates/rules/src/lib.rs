@@ -25,6 +25,7 @@ mod score;
 pub mod simd;
 mod square;
 mod symmetry;
+mod wording;
 
 pub use bitboard::{BitBoard, Squares};
 pub use board::{Board, Targets};
@@ -39,12 +40,4 @@ pub use record::{GameRecord, RecordError};
 pub use score::Score;
 pub use square::Square;
 pub use symmetry::Symmetry;
-
-/// The start of `text`, short enough to quote in an error.
-pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 100;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
+pub use wording::{excerpt, nearest_name};

@@ -1,0 +1,114 @@
+//! The net's arithmetic, updated from one position to the next. One source serves every vector level.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use fearless_simd::{Simd, i16x32, i32x16, prelude::*};
+use loa_rules::{BitBoard, Board, Position, Score, Side};
+
+use super::inputs::{inputs_of, windows_over};
+use super::{Block, HIDDEN_SCALE, Net, OUTPUT_BIAS_SCALE};
+use crate::{Evaluator, MAX_PLY, to_estimate};
+
+/// A [`Net`] with the sums of the last position that it saw at each ply.
+#[derive(Clone, Debug)]
+pub struct NetEvaluator {
+    net: Arc<Net>,
+    /// The first and second players' pieces in each frame. Frame 0 stays the empty board; ply *p* uses frame *p* + 1.
+    pieces: Vec<[BitBoard; 2]>,
+    /// For each frame, and each block of the width, the first and the second players' views.
+    sums: Vec<[Block; 2]>,
+}
+
+impl NetEvaluator {
+    /// An evaluator for a search.
+    pub fn new(net: Arc<Net>) -> Self {
+        Self::for_plies(net, MAX_PLY)
+    }
+
+    pub(crate) fn for_plies(net: Arc<Net>, plies: usize) -> Self {
+        let sums = net.bias.iter().map(|&bias| [bias; 2]).collect::<Vec<_>>().repeat(plies + 1);
+        Self { net, pieces: vec![[BitBoard::EMPTY; 2]; plies + 1], sums }
+    }
+
+    #[inline(always)]
+    pub(crate) fn score<S: Simd>(&mut self, simd: S, position: &Position, ply: usize) -> i32 {
+        let (before, now) = (self.pieces[ply], [position.pieces(Side::First), position.pieces(Side::Second)]);
+        self.pieces[ply + 1] = now;
+        let blocks = self.net.bias.len();
+        let (parent, sums) = self.sums[ply * blocks..(ply + 2) * blocks].split_at_mut(blocks);
+        let step = Step { net: &self.net, before, now, mover: position.side() };
+
+        let mut total = i64::from(self.net.output_bias);
+        // Two blocks of both views fill half of AVX2's registers.
+        for start in (0..blocks / 2).map(|pair| 2 * pair) {
+            total += step.advance::<S, 2>(simd, start, parent, sums);
+        }
+        if blocks % 2 == 1 {
+            total += step.advance::<S, 1>(simd, blocks - 1, parent, sums);
+        }
+        to_estimate(total * i64::from(Score::PER_LOGIT) / i64::from(OUTPUT_BIAS_SCALE))
+    }
+}
+
+/// The change from one frame to the next.
+struct Step<'a> {
+    net: &'a Net,
+    before: [BitBoard; 2],
+    now: [BitBoard; 2],
+    mover: Side,
+}
+
+impl Step<'_> {
+    /// Writes `N` blocks of `sums`, from `start` on, and gives their share of the output.
+    #[inline(always)]
+    fn advance<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        start: usize,
+        parent: &[[Block; 2]],
+        sums: &mut [[Block; 2]],
+    ) -> i64 {
+        let (before, now, blocks) = (self.before, self.now, parent.len());
+        let rows = &self.net.rows[start..];
+        let mut held = [[load(simd, &Block::zeroed()); 2]; N];
+        for (held, parent) in held.iter_mut().zip(&parent[start..start + N]) {
+            *held = [load(simd, &parent[0]), load(simd, &parent[1])];
+        }
+        // A partial sum may wrap round, but the whole one is in range.
+        for window in windows_over(before[0] ^ now[0] | before[1] ^ now[1]) {
+            let (old, new) = (inputs_of(window, before), inputs_of(window, now));
+            for view in 0..2 {
+                let row = |input: u16| &rows[usize::from(input) * blocks..][..N];
+                let (old, new) = (row(old[view]), row(new[view]));
+                for block in 0..N {
+                    held[block][view] += load(simd, &new[block]) - load(simd, &old[block]);
+                }
+            }
+        }
+
+        // At most 128 terms of 255 × 255 × 128, which fits in 32 bits.
+        let mut output = i32x16::splat(simd, 0);
+        for view in 0..2 {
+            let weights = &self.net.output[(view ^ self.mover.index()) * blocks + start..][..N];
+            for block in 0..N {
+                sums[start + block][view].0 = held[block][view].to_array();
+                let clamped = held[block][view].max(0).min(HIDDEN_SCALE as i16);
+                output += (clamped * load(simd, &weights[block])).pairwise_dot_product(clamped);
+            }
+        }
+        output.reduce_sum().into()
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, block: &Block) -> i16x32<S> {
+    i16x32::load_array_ref(simd, &block.0)
+}
+
+impl Evaluator for NetEvaluator {
+    #[inline(always)]
+    fn evaluate<S: Simd>(&mut self, simd: S, board: &Board, ply: usize) -> i32 {
+        self.score(simd, board.position(), ply)
+    }
+}

@@ -1,0 +1,153 @@
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use loa_rules::simd::{self, dispatch};
+use loa_rules::{Board, Position, Score};
+
+use crate::{Evaluator, Linear, Net, NetEvaluator};
+
+/// Where weights came from, as named facts. It holds no date, so the same training gives the same file.
+pub type Provenance = BTreeMap<String, String>;
+
+/// Bytes or numbers that are not usable weights.
+#[derive(Debug, thiserror::Error)]
+pub enum WeightsError {
+    /// The file could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// Neither safetensors nor TOML with a `[weights]` table.
+    #[error(
+        "line {line}: {cause}\nhint: weights are a net (.safetensors) or TOML with a [weights] table, as `loa train` writes"
+    )]
+    Foreign {
+        /// Where reading it as TOML failed.
+        line: usize,
+        /// Why.
+        cause: String,
+    },
+    /// A safetensors file that holds some other model.
+    #[error("it is a safetensors file, but not a net that loa trained")]
+    OtherModel,
+    /// A net's file that was cut short or changed.
+    #[error("it is damaged or cut short ({0})\nhint: copy or train it again")]
+    Damaged(String),
+    /// A format version that this build does not know.
+    #[error("it has format version {found}, and this loa reads version {known}\nhint: use a newer loa")]
+    Version {
+        /// The file's.
+        found: u32,
+        /// This build's.
+        known: u32,
+    },
+    /// A name that is no feature's.
+    #[error("`{name}` is not a feature\nhint: the nearest is `{nearest}`")]
+    UnknownFeature {
+        /// The name given.
+        name: String,
+        /// The feature that was most likely meant.
+        nearest: &'static str,
+    },
+    /// A size or a value that is out of range.
+    #[error("{0}")]
+    Invalid(String),
+    /// Another error, on a known line.
+    #[error("line {line}: {cause}")]
+    OnLine {
+        /// Counted from 1.
+        line: usize,
+        /// The error.
+        cause: Box<WeightsError>,
+    },
+}
+
+/// A weights file that could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot load weights from {}: {cause}", path.display())]
+pub struct LoadError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: WeightsError,
+}
+
+pub(crate) fn check_format(found: u32, known: u32) -> Result<(), WeightsError> {
+    if found == known { Ok(()) } else { Err(WeightsError::Version { found, known }) }
+}
+
+/// The weights of either evaluator. Clones share them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Weights {
+    /// Stored as TOML.
+    Linear(Arc<Linear>),
+    /// Stored as safetensors.
+    Net(Arc<Net>),
+}
+
+impl Weights {
+    /// The largest file that is read: twice the widest net.
+    pub const MAX_BYTES: usize = 16 << 20;
+
+    /// Reads either kind of file, whatever its name.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(WeightsError::Invalid(format!(
+                "it is larger than any weights file ({} MiB)",
+                Self::MAX_BYTES >> 20
+            )));
+        }
+        match bytes {
+            // safetensors starts with the 64-bit length of its JSON header.
+            [_, _, _, _, 0, 0, 0, 0, ..] => Net::from_safetensors(bytes).map(Self::from),
+            _ => Linear::from_toml(&encoding_rs::UTF_8.decode(bytes).0).map(Self::from),
+        }
+    }
+
+    /// Reads the file at `path`.
+    pub fn load(path: &Path) -> Result<Self, LoadError> {
+        let load = || {
+            let mut bytes = Vec::new();
+            File::open(path)?.take(Self::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+            Self::from_bytes(&bytes)
+        };
+        load().map_err(|cause| LoadError { path: path.to_owned(), cause })
+    }
+
+    /// The bytes of their file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match self {
+            Self::Linear(linear) => linear.to_toml().into_bytes(),
+            Self::Net(net) => net.to_safetensors(),
+        }
+    }
+
+    /// Where they came from.
+    pub fn provenance(&self) -> &Provenance {
+        match self {
+            Self::Linear(linear) => &linear.provenance,
+            Self::Net(net) => &net.provenance,
+        }
+    }
+
+    /// The mover's score in one position, with no search.
+    pub fn evaluate(&self, position: &Position) -> Score {
+        Score(dispatch!(simd::level(), simd => match self {
+            Self::Linear(linear) => Arc::clone(linear).evaluate(simd, &Board::new(simd, *position), 0),
+            Self::Net(net) => NetEvaluator::for_plies(Arc::clone(net), 1).score(simd, position, 0),
+        }) as i16)
+    }
+}
+
+impl From<Linear> for Weights {
+    fn from(linear: Linear) -> Self {
+        Self::Linear(Arc::new(linear))
+    }
+}
+
+impl From<Net> for Weights {
+    fn from(net: Net) -> Self {
+        Self::Net(Arc::new(net))
+    }
+}
