@@ -47,6 +47,8 @@ impl Stop {
 pub trait Progress: Send + Sync {
     /// Starts a task of `total` units, such as "games", of which `done` were done earlier.
     fn begin(&self, task: &str, units: &str, done: u64, total: u64);
+    /// Changes the task's total, for work whose length is only estimated.
+    fn expect(&self, total: u64);
     /// Counts `units` more as done.
     fn advance(&self, units: u64);
     /// Replaces the live text beside the bar.
@@ -63,6 +65,7 @@ pub struct Silent;
 
 impl Progress for Silent {
     fn begin(&self, _: &str, _: &str, _: u64, _: u64) {}
+    fn expect(&self, _: u64) {}
     fn advance(&self, _: u64) {}
     fn status(&self, _: &str) {}
     fn note(&self, _: &str) {}
