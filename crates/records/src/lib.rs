@@ -1,1 +1,34 @@
 //! Game files and tables, read and written.
+//!
+//! A [`DatasetWriter`] adds games to a folder of Parquet or CSV files. A [`Dataset`] reads such folders, and PGN, SGF
+//! and lists of moves, in chunks. A [`Table`] reads a user's own columns of numbers.
+
+mod convert;
+mod dataset;
+mod encode;
+mod error;
+mod format;
+mod frame;
+mod games;
+mod header;
+mod inspect;
+mod losses;
+mod parquet;
+mod positions;
+mod sheet;
+mod split;
+mod table;
+mod text;
+
+pub use convert::{ConvertSettings, Converted, convert};
+pub use dataset::{Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE};
+pub use error::{Error, Result};
+pub use format::Format;
+pub use games::Reading;
+pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, WeightsSummary, inspect};
+pub use losses::Losses;
+pub use split::{fingerprint, is_validation};
+pub use table::{Table, TableBlock};
+
+/// The version of the games format, in manifests and in our Parquet files.
+const VERSION: u32 = 1;

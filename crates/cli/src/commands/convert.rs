@@ -1,0 +1,17 @@
+use loa_records::ConvertSettings;
+
+use crate::app::App;
+
+/// Import, export or merge games, or write their positions as a table
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  loa convert downloads/ --out club.parquet --skip-invalid
+  loa convert games/ --positions --out positions.csv")]
+pub struct Args {
+    #[command(flatten)]
+    settings: ConvertSettings,
+}
+
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    app.print(&loa_records::convert(&args.settings, app.context())?)
+}

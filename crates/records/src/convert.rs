@@ -1,0 +1,174 @@
+//! Copying games from any files into one file of any format.
+
+use std::fmt;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use loa_jobs::{Context, FileError, WholeFile, is_same_file};
+use loa_rules::{GameRecord, Rules, Start};
+use serde::{Deserialize, Serialize};
+
+use crate::encode::{Assembler, Part};
+use crate::format::FileFormat;
+use crate::games::columns;
+use crate::losses::{Losses, counted};
+use crate::{Batch, Dataset, Error, GAMES_PER_FILE, Reading, Result, positions};
+
+/// About how many positions are encoded at once, however long the games are.
+const POSITIONS_PER_PART: usize = 200_000;
+
+/// What to convert, and to what.
+#[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
+pub struct ConvertSettings {
+    /// Datasets, folders, or files of Parquet, CSV, PGN, SGF or numbered moves
+    #[arg(required = true, value_name = "GAMES")]
+    pub games: Vec<PathBuf>,
+    /// The file to write: .parquet, .csv, .pgn, .sgf or .txt
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Write a row for each position, with its features, to .parquet or .csv
+    #[arg(long)]
+    pub positions: bool,
+    /// Leave out illegal games and damaged files, and count them
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// The start of games whose file gives none: standard, scrambled or a FEN
+    #[arg(long, default_value_t)]
+    pub start: Start,
+    /// The rules of games whose file gives none: standard or olympiad
+    #[arg(long, default_value_t)]
+    pub rules: Rules,
+}
+
+/// What [`convert`] wrote.
+#[derive(Clone, Debug, Serialize)]
+pub struct Converted {
+    /// The file.
+    pub out: PathBuf,
+    /// How many games it holds, or holds the positions of.
+    pub games: u64,
+    /// How many moves those games have.
+    pub positions: u64,
+    /// Its size.
+    pub bytes: u64,
+    /// What was left out.
+    #[serde(flatten)]
+    pub losses: Losses,
+}
+
+impl fmt::Display for Converted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (games, positions) = (counted(self.games, "game"), counted(self.positions, "position"));
+        writeln!(f, "Wrote {games} ({positions}) to {}.", self.out.display())?;
+        write!(f, "{}", self.losses)
+    }
+}
+
+/// Writes the games to one file, which appears whole or not at all.
+///
+/// Games from one source keep their numbers. Those from several are numbered afresh, and their pairs kept apart.
+pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converted> {
+    let out = settings.out.as_path();
+    let format = FileFormat::for_output(out)?;
+    if settings.positions && !matches!(format, FileFormat::Parquet | FileFormat::Csv) {
+        return Err(Error::file(out, "--positions writes a table: end the name in .parquet or .csv"));
+    }
+    let mut summary = Converted { out: out.into(), games: 0, positions: 0, bytes: 0, losses: Losses::default() };
+    let dataset = open(settings, &mut summary.losses)?;
+    let reading =
+        Reading { scores: true, skip_invalid: settings.skip_invalid, start: settings.start, rules: settings.rules };
+    let pair_offsets = pair_offsets(&dataset, reading, context)?;
+
+    let mut file = WholeFile::create(out)?;
+    let mut write = |bytes: Vec<u8>| {
+        summary.bytes += bytes.len() as u64;
+        file.write_all(&bytes).map_err(FileError::on("write", out))
+    };
+    let model = if settings.positions { positions::frame(&[]) } else { columns::frame(&[]) };
+    let (mut assembler, head) = Assembler::start(format, &model);
+    write(head)?;
+    let encode = |mut batch: Batch| {
+        if let Some(offsets) = &pair_offsets {
+            renumber(&mut batch, offsets);
+        }
+        let plies: usize = batch.games.iter().map(|game| game.moves.len()).sum();
+        (parts(&batch.games, plies, format, settings.positions), batch.games.len() as u64, plies as u64, batch.skipped)
+    };
+    context.progress.begin("convert", "games", 0, dataset.games());
+    let scanned = dataset.scan(reading, context, encode, |(parts, games, plies, skipped)| {
+        summary.games += games;
+        summary.positions += plies;
+        context.progress.advance(games + summary.losses.add(skipped));
+        parts.into_iter().try_for_each(|part| write(assembler.append(part))).map_err(Error::from)
+    });
+    context.progress.end();
+    scanned?;
+    write(assembler.finish())?;
+    if summary.games == 0 {
+        return Err(Error::NothingValid(summary.losses));
+    }
+    file.commit()?;
+    Ok(summary)
+}
+
+fn open(settings: &ConvertSettings, losses: &mut Losses) -> Result<Dataset> {
+    let (dataset, faults) = Dataset::open_leniently(&settings.games);
+    check_not_input(&settings.out, &dataset)?;
+    for fault in faults {
+        // A mistyped path is no damaged file, and skipping it would hide the mistake.
+        if !settings.skip_invalid || matches!(fault, Error::Io(_)) {
+            return Err(fault);
+        }
+        losses.add([(fault, 0)]);
+    }
+    if losses.is_empty() {
+        dataset.check_not_empty(&settings.games)?;
+    }
+    Ok(dataset)
+}
+
+fn check_not_input(out: &Path, dataset: &Dataset) -> Result<()> {
+    if out.exists() && dataset.files().iter().any(|input| is_same_file(input, out)) {
+        return Err(Error::file(out, "it is one of the inputs, and would be overwritten: use another --out"));
+    }
+    if crate::dataset::is_part_of_a_dataset(out) {
+        return Err(Error::file(out, "that name belongs to the dataset in its folder: use another --out"));
+    }
+    Ok(())
+}
+
+/// What to add to the pair numbers of each source so that no two share one; `None` if there is only one source.
+fn pair_offsets(dataset: &Dataset, reading: Reading, context: &Context) -> Result<Option<Vec<u64>>> {
+    if dataset.chunks().windows(2).all(|chunks| chunks[0].source() == chunks[1].source()) {
+        return Ok(None);
+    }
+    let mut pairs = vec![0u64; dataset.chunks().iter().map(|chunk| chunk.source() + 1).max().unwrap_or(0)];
+    let paired = |batch: Batch| -> Vec<_> {
+        batch.games.iter().zip(batch.sources).filter_map(|(game, source)| Some((source, game.pair?))).collect()
+    };
+    dataset.scan(Reading { scores: false, ..reading }, context, paired, |paired| {
+        paired.into_iter().for_each(|(source, pair)| pairs[source] = pairs[source].max(pair.saturating_add(1)));
+        Ok::<_, Error>(())
+    })?;
+    let offsets =
+        pairs.into_iter().scan(0u64, |total, pairs| Some(std::mem::replace(total, total.saturating_add(pairs))));
+    Ok(Some(offsets.collect()))
+}
+
+fn renumber(batch: &mut Batch, pair_offsets: &[u64]) {
+    for ((game, &source), &index) in batch.games.iter_mut().zip(&batch.sources).zip(&batch.indices) {
+        game.game = index;
+        game.pair = game.pair.map(|pair| pair.saturating_add(pair_offsets[source]));
+    }
+}
+
+fn parts(games: &[GameRecord], plies: usize, format: FileFormat, as_positions: bool) -> Vec<Part> {
+    let count = if as_positions { plies.div_ceil(POSITIONS_PER_PART) } else { games.len().div_ceil(GAMES_PER_FILE) };
+    if count == 0 {
+        return Vec::new();
+    }
+    let encode = |games| {
+        if as_positions { Part::of_frame(format, positions::frame(games)) } else { Part::of_games(format, games) }
+    };
+    games.chunks(games.len().div_ceil(count)).map(encode).collect()
+}

@@ -1,0 +1,214 @@
+//! Games from any folders and files, as chunks that are read independently.
+
+mod discover;
+mod file;
+mod manifest;
+mod writer;
+
+use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use loa_jobs::{Context, Finish, hash_bytes, run_in_order};
+use loa_rules::GameRecord;
+
+pub(crate) use file::GameFile;
+use file::Piece;
+pub use writer::{DatasetWriter, GAMES_PER_FILE};
+
+use crate::{Error, Reading, Result};
+
+/// The games under some paths: datasets, other folders and single files, in any mix of formats.
+///
+/// Every game that it gives is legal: it either matches the hash that it was written with, or has been replayed.
+#[derive(Clone, Debug, Default)]
+pub struct Dataset {
+    chunks: Vec<Chunk>,
+    files: Vec<PathBuf>,
+    settings: Vec<(PathBuf, serde_json::Value)>,
+}
+
+/// Some thousands of games, or a small file's worth, that any thread can read at any time.
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    file: Arc<GameFile>,
+    piece: Piece,
+    source: usize,
+    first: u64,
+}
+
+/// The games of one or more consecutive chunks.
+#[derive(Debug, Default)]
+pub struct Batch {
+    /// The valid games.
+    pub games: Vec<GameRecord>,
+    /// For each game, its [source](Chunk::source).
+    pub sources: Vec<usize>,
+    /// For each game, how many games of the dataset come before it, invalid ones included.
+    pub indices: Vec<u64>,
+    /// With [`Reading::skip_invalid`], what was left out and how many games that took away.
+    pub skipped: Vec<(Error, usize)>,
+}
+
+/// Whether writing to `path` would replace, or pass for, one of a dataset's files.
+pub(crate) fn is_part_of_a_dataset(path: &Path) -> bool {
+    discover::numbered_name(path).is_some()
+        && path.parent().is_some_and(|folder| manifest::Manifest::path(folder).exists())
+}
+
+impl Chunk {
+    /// How many games it holds.
+    pub fn games(&self) -> usize {
+        self.piece.games
+    }
+
+    /// The file that it is part of.
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// The index of the dataset or lone file that it is part of. Game and pair numbers are unique only within one.
+    pub fn source(&self) -> usize {
+        self.source
+    }
+
+    /// Its games.
+    pub fn read(&self) -> Result<Vec<GameRecord>> {
+        self.file.read(&self.piece, self.first, &Reading::default())?.into_iter().collect()
+    }
+
+    fn read_into(&self, batch: &mut Batch, reading: &Reading) -> Result<()> {
+        let mut skip = |error, games| {
+            if !reading.skip_invalid {
+                return Err(error);
+            }
+            batch.skipped.push((error, games));
+            Ok(())
+        };
+        let games = match self.file.read(&self.piece, self.first, reading) {
+            Ok(games) => games,
+            Err(error) => return skip(error, self.games()),
+        };
+        batch.games.reserve(games.len());
+        for (index, game) in (self.first..).zip(games) {
+            match game {
+                Ok(game) => {
+                    batch.games.push(game);
+                    batch.sources.push(self.source);
+                    batch.indices.push(index);
+                }
+                Err(error) => skip(error, 1)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Dataset {
+    /// Finds the games under `paths`. It is an error if there are none, or if a file cannot hold any.
+    pub fn open(paths: &[impl AsRef<Path>]) -> Result<Dataset> {
+        let dataset = Dataset::open_possibly_empty(paths)?;
+        dataset.check_not_empty(paths)?;
+        Ok(dataset)
+    }
+
+    fn open_possibly_empty(paths: &[impl AsRef<Path>]) -> Result<Dataset> {
+        let (dataset, faults) = Dataset::open_leniently(paths);
+        faults.into_iter().next().map_or(Ok(dataset), Err)
+    }
+
+    /// Finds what games it can under `paths`, and says which files it left out and why.
+    pub fn open_leniently(paths: &[impl AsRef<Path>]) -> (Dataset, Vec<Error>) {
+        let mut found = discover::Found::default();
+        paths.iter().for_each(|path| found.add(path.as_ref()));
+        let mut dataset = Dataset { chunks: Vec::new(), files: found.paths, settings: found.settings };
+        for (file, source) in found.files {
+            let file = Arc::new(file);
+            match file.pieces() {
+                Ok(pieces) if pieces.is_empty() => found.faults.push(Error::file(file.path(), "it holds no games")),
+                Ok(pieces) => {
+                    for piece in pieces {
+                        dataset.chunks.push(Chunk { file: Arc::clone(&file), piece, source, first: dataset.games() });
+                    }
+                }
+                Err(error) => found.faults.push(error),
+            }
+        }
+        (dataset, found.faults)
+    }
+
+    pub(crate) fn check_not_empty(&self, paths: &[impl AsRef<Path>]) -> Result<()> {
+        let path = paths.first().map_or(Path::new(""), AsRef::as_ref);
+        if self.chunks.is_empty() { Err(Error::no_games(path)) } else { Ok(()) }
+    }
+
+    /// How many games it holds, counting any that turn out to be invalid.
+    pub fn games(&self) -> u64 {
+        self.chunks.last().map_or(0, |last| last.first.saturating_add(last.games() as u64))
+    }
+
+    /// Its chunks, in the order of the games.
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    /// The files that it reads, manifests included.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The folder of each dataset in it, and the settings that its games were made with.
+    pub fn settings(&self) -> &[(PathBuf, serde_json::Value)] {
+        &self.settings
+    }
+
+    /// A hash of its files' contents, in order, wherever they are stored.
+    pub fn identity(&self) -> Result<String> {
+        let files = self.chunks.chunk_by(|a, b| Arc::ptr_eq(&a.file, &b.file));
+        Ok(hash_bytes(files.map(|chunks| chunks[0].file.hash()).collect::<Result<String>>()?.as_bytes()))
+    }
+
+    /// Every game at once.
+    pub fn read_all(&self) -> Result<Vec<GameRecord>> {
+        let mut batch = Batch::default();
+        self.chunks.iter().try_for_each(|chunk| chunk.read_into(&mut batch, &Reading::default()))?;
+        Ok(batch.games)
+    }
+
+    /// Reads every game in bounded memory. Batches are read and given to `work` on the context's threads, and what
+    /// comes of them is given to `deliver` on this thread, in order. A stop is [`Error::Stopped`].
+    pub fn scan<T: Send, E: From<Error> + Send>(
+        &self,
+        reading: Reading,
+        context: &Context,
+        work: impl Fn(Batch) -> T + Sync,
+        mut deliver: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let batches = self.batches();
+        let read = |(): &mut (), index: u64| {
+            let mut batch = Batch::default();
+            self.chunks[batches[index as usize].clone()]
+                .iter()
+                .try_for_each(|chunk| chunk.read_into(&mut batch, &reading))?;
+            Ok(Some(work(batch)))
+        };
+        let deliver = |_, item| deliver(item).map(ControlFlow::Continue);
+        match run_in_order(0..batches.len() as u64, context, || Ok(()), read, deliver)? {
+            Finish::Stopped => Err(Error::Stopped.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs of chunks, so that many small files make few batches.
+    fn batches(&self) -> Vec<Range<usize>> {
+        let mut batches: Vec<Range<usize>> = Vec::new();
+        for (index, chunk) in self.chunks.iter().enumerate() {
+            let end = chunk.first.saturating_add(chunk.games() as u64);
+            match batches.last_mut() {
+                Some(batch) if end - self.chunks[batch.start].first <= GAMES_PER_FILE as u64 => batch.end += 1,
+                _ => batches.push(index..index + 1),
+            }
+        }
+        batches
+    }
+}

@@ -1,0 +1,190 @@
+//! Adding games to a dataset, safely and off the caller's thread.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use loa_jobs::{Lock, Sink, SinkError, check_identity, hash_bytes};
+use loa_rules::GameRecord;
+use serde_json::{Value, json};
+
+use super::manifest::{Entry, Manifest};
+use super::{Dataset, discover};
+use crate::encode::games_file;
+use crate::{Error, Format, Result};
+
+/// Every file but the last has this many games, so a dataset's bytes do not depend on when it was interrupted.
+pub const GAMES_PER_FILE: usize = 4096;
+/// How often the last file is written again with the games that have arrived, and so the most that a kill loses.
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+
+/// A dataset that games are being added to. It holds the folder's lock.
+///
+/// ```
+/// use loa_jobs::Sink;
+/// use loa_records::{Dataset, DatasetWriter, Format};
+/// use loa_rules::{Game, GameRecord};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let mut writer = DatasetWriter::open(&folder, serde_json::json!({ "seed": 1 }), Format::Parquet)?;
+/// writer.push(GameRecord::of(&Game::default()))?;
+/// writer.flush()?;
+/// assert_eq!(Dataset::open(&[&folder])?.games(), 1);
+/// # Ok::<(), loa_jobs::SinkError>(())
+/// ```
+#[derive(Debug)]
+pub struct DatasetWriter {
+    folder: PathBuf,
+    stored: u64,
+    inbox: Arc<Mutex<Vec<GameRecord>>>,
+    /// `None` once it has failed.
+    saver: Option<(SyncSender<Request>, JoinHandle<Result<()>>)>,
+    _lock: Lock,
+}
+
+/// A call to save now, with someone to tell when everything is on the disk.
+type Request = Option<Sender<()>>;
+
+impl DatasetWriter {
+    /// Starts a dataset in `folder`, or resumes the one there if it was made with the same `identity` and `format`.
+    pub fn open(folder: impl AsRef<Path>, identity: Value, format: Format) -> Result<DatasetWriter> {
+        let folder = folder.as_ref();
+        let lock = Lock::folder(folder)?;
+        let saver = Saver::resume(folder, identity, format)?;
+        let stored = saver.manifest.files.iter().map(|file| file.games as u64).sum();
+        let inbox = Arc::<Mutex<_>>::default();
+        // Room for one waiting request holds the games in memory to a few files' worth when the disk is slow.
+        let (requests, receiver) = mpsc::sync_channel(1);
+        let shared = Arc::clone(&inbox);
+        let thread = thread::spawn(move || saver.serve(&shared, &receiver));
+        Ok(DatasetWriter { folder: folder.into(), stored, inbox, saver: Some((requests, thread)), _lock: lock })
+    }
+
+    /// The games on the disk, which may be none: those of earlier runs, and those flushed since.
+    pub fn dataset(&self) -> Result<Dataset> {
+        Dataset::open_possibly_empty(&[&self.folder])
+    }
+
+    fn request(&mut self, request: Request) -> Result<()> {
+        match &self.saver {
+            Some((requests, _)) if requests.send(request).is_ok() => Ok(()),
+            _ => Err(self.failure()),
+        }
+    }
+
+    /// Why the saver's thread has ended.
+    fn failure(&mut self) -> Error {
+        self.close().err().unwrap_or_else(|| Error::file(&self.folder, "an earlier write failed"))
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let Some((requests, thread)) = self.saver.take() else { return Ok(()) };
+        drop(requests);
+        thread.join().unwrap_or_else(|_| Err(Error::file(&self.folder, "the thread that saves games crashed")))
+    }
+}
+
+impl Sink<GameRecord> for DatasetWriter {
+    fn stored(&self) -> u64 {
+        self.stored
+    }
+
+    fn push(&mut self, game: GameRecord) -> Result<(), SinkError> {
+        if self.saver.as_ref().is_none_or(|(_, thread)| thread.is_finished()) {
+            return Err(self.failure().into());
+        }
+        self.inbox.lock().expect("the inbox is only pushed to and taken").push(game);
+        self.stored += 1;
+        if self.stored.is_multiple_of(GAMES_PER_FILE as u64) {
+            self.request(None)?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), SinkError> {
+        let (done, wait) = mpsc::channel();
+        self.request(Some(done))?;
+        Ok(wait.recv().map_err(|_| self.failure())?)
+    }
+}
+
+impl Drop for DatasetWriter {
+    /// Saves what it can. Only [`flush`](Sink::flush) reports a failure.
+    fn drop(&mut self) {
+        let _ = self.close();
+    }
+}
+
+/// The writer's thread.
+struct Saver {
+    folder: PathBuf,
+    manifest: Manifest,
+    /// The games after the last full file.
+    tail: Vec<GameRecord>,
+    /// How many of those are on the disk.
+    saved: usize,
+}
+
+impl Saver {
+    fn resume(folder: &Path, identity: Value, format: Format) -> Result<Saver> {
+        let mut manifest = Manifest::new(format, identity);
+        let mut tail = Vec::new();
+        let earlier = Manifest::load(folder)?.filter(|earlier| !earlier.files.is_empty());
+        if let Some(earlier) = earlier {
+            check_identity(&earlier.settings, &manifest.settings)
+                .and_then(|()| check_identity(&json!({ "format": earlier.format }), &json!({ "format": format })))
+                .map_err(|changed| Error::Changed { path: folder.into(), changed })?;
+            manifest = earlier;
+            for file in &manifest.files {
+                file.read(&folder.join(&file.name))?;
+            }
+            if let Some(last) = manifest.files.last().filter(|last| last.games < GAMES_PER_FILE) {
+                tail = Dataset::open(&[folder.join(&last.name)])?.read_all()?;
+            }
+        }
+        if let Some(stray) = discover::unlisted(&discover::entries(folder)?, &manifest).next() {
+            return Err(Error::file(stray, "no manifest lists it, and it would be overwritten: use another --out"));
+        }
+        manifest.save(folder)?;
+        Ok(Saver { folder: folder.into(), manifest, saved: tail.len(), tail })
+    }
+
+    fn serve(mut self, inbox: &Mutex<Vec<GameRecord>>, requests: &Receiver<Request>) -> Result<()> {
+        loop {
+            let request = requests.recv_timeout(SAVE_INTERVAL);
+            self.tail.append(&mut inbox.lock().expect("the inbox is only pushed to and taken"));
+            while self.tail.len() >= GAMES_PER_FILE {
+                self.store(GAMES_PER_FILE)?;
+                self.tail.drain(..GAMES_PER_FILE);
+                self.saved = 0;
+            }
+            if self.tail.len() > self.saved && !matches!(request, Ok(None)) {
+                self.store(self.tail.len())?;
+                self.saved = self.tail.len();
+            }
+            match request {
+                Ok(Some(done)) => {
+                    self.manifest.save(&self.folder)?;
+                    let _ = done.send(());
+                }
+                Err(RecvTimeoutError::Disconnected) => return self.manifest.save(&self.folder),
+                Ok(None) | Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
+    /// Writes the first `count` games of the tail as the last file.
+    fn store(&mut self, count: usize) -> Result<()> {
+        let games = &self.tail[..count];
+        let bytes = games_file(self.manifest.format.into(), games);
+        let entry = Entry {
+            name: self.manifest.file_name(self.manifest.files.len() - usize::from(self.saved > 0)),
+            games: count,
+            plies: games.iter().map(|game| game.moves.len() as u64).sum(),
+            hash: hash_bytes(&bytes),
+        };
+        self.manifest.store(&self.folder, entry, &bytes)
+    }
+}

@@ -1,0 +1,70 @@
+//! Games and frames as the bytes of a file, in parts that any thread can encode.
+
+use loa_rules::GameRecord;
+
+use crate::format::FileFormat;
+use crate::frame::Frame;
+use crate::games::{columns, pgn, sgf};
+use crate::parquet::{ParquetWriter, RowGroup};
+use crate::sheet;
+
+/// Some rows or games, encoded.
+pub(crate) enum Part {
+    Text(Vec<u8>),
+    Parquet(RowGroup),
+}
+
+impl Part {
+    pub fn of_games(format: FileFormat, games: &[GameRecord]) -> Part {
+        let write = match format {
+            FileFormat::Parquet | FileFormat::Csv => return Part::of_frame(format, columns::frame(games)),
+            FileFormat::Pgn => pgn::write,
+            FileFormat::Sgf => sgf::write,
+            FileFormat::List => pgn::write_list,
+        };
+        let mut text = String::new();
+        games.iter().for_each(|game| write(&mut text, game));
+        Part::Text(text.into_bytes())
+    }
+
+    pub fn of_frame(format: FileFormat, frame: Frame) -> Part {
+        if format == FileFormat::Parquet {
+            Part::Parquet(RowGroup::encode(frame))
+        } else {
+            Part::Text(sheet::lines(&frame))
+        }
+    }
+}
+
+/// Joins parts into a file. Each step gives the bytes that come next.
+pub(crate) struct Assembler(Option<ParquetWriter>);
+
+impl Assembler {
+    /// Starts a file whose columns, if it has any, are those of `model`.
+    pub fn start(format: FileFormat, model: &Frame) -> (Assembler, Vec<u8>) {
+        match format {
+            FileFormat::Parquet => (Assembler(Some(ParquetWriter::new(model))), Vec::new()),
+            FileFormat::Csv => (Assembler(None), sheet::header_line(model)),
+            _ => (Assembler(None), Vec::new()),
+        }
+    }
+
+    pub fn append(&mut self, part: Part) -> Vec<u8> {
+        match part {
+            Part::Text(bytes) => bytes,
+            Part::Parquet(group) => self.0.as_mut().expect("parts have their file's format").append(&group),
+        }
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.0.map(ParquetWriter::finish).unwrap_or_default()
+    }
+}
+
+/// A whole file of games.
+pub(crate) fn games_file(format: FileFormat, games: &[GameRecord]) -> Vec<u8> {
+    let (mut assembler, mut bytes) = Assembler::start(format, &columns::frame(&[]));
+    bytes.extend(assembler.append(Part::of_games(format, games)));
+    bytes.extend(assembler.finish());
+    bytes
+}

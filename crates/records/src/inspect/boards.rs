@@ -1,0 +1,112 @@
+//! One game, board by board.
+
+use std::fmt;
+
+use loa_rules::{Ending, GameRecord, GameResult, Move, Position, Rules, Score};
+use serde::{Serialize, Serializer};
+
+use super::summary::printable;
+use crate::positions::positions_of;
+
+const BOARDS_A_ROW: usize = 4;
+const BOARD_WIDTH: usize = 22;
+
+/// A game, shown as its start and the board after each move.
+#[derive(Debug)]
+pub struct Boards {
+    game: GameRecord,
+    /// The start, then the position after each move.
+    positions: Vec<Position>,
+}
+
+impl Boards {
+    pub(super) fn of(game: &GameRecord) -> Boards {
+        let mut positions: Vec<_> = positions_of(game).collect();
+        let last = positions.last().zip(game.moves.last()).map(|(position, &mv)| position.play_unchecked(mv));
+        positions.push(last.unwrap_or(game.start.position()));
+        Boards { game: game.clone(), positions }
+    }
+
+    /// The move that led to a board, and the score that its mover gave it.
+    fn caption(&self, board: usize) -> String {
+        let Some(ply) = board.checked_sub(1) else { return "start".into() };
+        let (mv, before) = (self.game.moves[ply], &self.positions[ply]);
+        let mark = if before.is_capture(mv) { 'x' } else { '-' };
+        let text = if mv.is_pass() { "pass".into() } else { format!("{}{mark}{}", mv.from(), mv.to()) };
+        let given = (ply < self.game.opening_plies.into()).then(|| "opening".into());
+        let note = self.game.scores[ply].as_ref().map(Score::to_string).or(given).unwrap_or_default();
+        format!("{board}. {} {text} {note}", ['X', 'O'][before.side().index()])
+    }
+}
+
+impl fmt::Display for Boards {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let game = &self.game;
+        let player = |name: &str, side, mark| {
+            if name.is_empty() {
+                format!("the {side} player ({mark})")
+            } else {
+                format!("{} ({mark})", printable(name))
+            }
+        };
+        let (first, second) = (player(&game.first, "first", 'X'), player(&game.second, "second", 'O'));
+        writeln!(f, "Game {}: {first} against {second}, {} rules.", game.game, game.rules)?;
+        for row in (0..self.positions.len()).step_by(BOARDS_A_ROW) {
+            let boards = row..self.positions.len().min(row + BOARDS_A_ROW);
+            let boards: Vec<_> =
+                boards.map(|board| format!("{}\n{}", self.caption(board), self.positions[board].diagram())).collect();
+            writeln!(f)?;
+            for line in 0..boards[0].lines().count() {
+                let pieces =
+                    boards.iter().map(|board| format!("{:BOARD_WIDTH$} ", board.lines().nth(line).unwrap_or_default()));
+                writeln!(f, "{}", pieces.collect::<String>().trim_end())?;
+            }
+        }
+        let result = match game.result {
+            Some(GameResult::FirstWins) => format!("Won by {first}"),
+            Some(GameResult::SecondWins) => format!("Won by {second}"),
+            Some(GameResult::Draw) => "Drawn".into(),
+            None => "Unfinished".into(),
+        };
+        let how = game.result.filter(|_| game.ending != Ending::Unknown).map(|_| format!(": {}", game.ending));
+        writeln!(f, "\n{result} after {} plies{}.", game.moves.len(), how.unwrap_or_default().replace('_', " "))?;
+        writeln!(f, "{}", self.positions[game.moves.len()])
+    }
+}
+
+impl Serialize for Boards {
+    /// The columns of a games file, and the FEN of each board.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Row<'a> {
+            game: u64,
+            pair: Option<u64>,
+            start: String,
+            rules: Rules,
+            first: &'a str,
+            second: &'a str,
+            moves: Vec<String>,
+            opening_plies: u16,
+            scores: Vec<Option<i16>>,
+            result: Option<i8>,
+            ending: Ending,
+            boards: Vec<String>,
+        }
+        let GameRecord { game, pair, start, rules, ref first, ref second, opening_plies, ending, .. } = self.game;
+        let row = Row {
+            game,
+            pair,
+            start: start.position().to_string(),
+            rules,
+            first,
+            second,
+            moves: self.game.moves.iter().map(Move::to_string).collect(),
+            opening_plies,
+            scores: self.game.scores.iter().map(|score| score.map(|score| score.0)).collect(),
+            result: self.game.result.map(|result| result as i8),
+            ending,
+            boards: self.positions.iter().map(Position::to_string).collect(),
+        };
+        row.serialize(serializer)
+    }
+}

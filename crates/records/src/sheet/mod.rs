@@ -1,0 +1,9 @@
+//! CSV, read as people and spreadsheets save it and written so that a spreadsheet runs none of it.
+
+mod number;
+mod read;
+mod write;
+
+pub(crate) use number::{DecimalMark, has_mark, is_missing, parse_number, plain_number};
+pub(crate) use read::Sheet;
+pub(crate) use write::{header_line, lines, unguarded};
