@@ -1,1 +1,24 @@
-//! Search and the classic player for Lines of Action.
+//! Choosing moves: the modern search, and the classic player that ratings are anchored to.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use loa_engine::{Limits, SearchSettings, Searcher};
+//! use loa_eval::Linear;
+//! use loa_rules::Game;
+//!
+//! let mut searcher = Searcher::new(Linear::classic_distance().into(), SearchSettings::default());
+//! let game = Game::default();
+//! let thought = searcher.search(&game, &Limits::depth(4), &AtomicBool::new(false), &mut |_| {});
+//! assert!(game.legal_moves().contains(&thought.best));
+//! ```
+
+mod classic;
+mod limits;
+mod search;
+mod thought;
+
+pub use classic::{Classic, ClassicCounts};
+pub use limits::{Clock, Limits};
+pub use search::{Param, ParamError, Params, SearchSettings, Searcher};
+pub use thought::Thought;

@@ -15,6 +15,6 @@ pub use context::{Context, Progress, Silent, Stop};
 pub use files::{FileError, WholeFile, hash_bytes, hash_file, is_same_file, open_text, read_text, write_whole};
 pub use identity::{Changed, check_identity, defaults};
 pub use lock::Lock;
-pub use ordered::{Finish, run_in_order};
+pub use ordered::{Finish, run_in_order, run_in_order_within};
 pub use seeds::{Rng, rng};
 pub use sink::{Sink, SinkError};

@@ -48,6 +48,18 @@ pub fn run_in_order<W, T: Send, E: Send>(
     context: &Context,
     new_worker: impl Fn() -> Result<W, E> + Sync,
     work: impl Fn(&mut W, u64) -> Result<Option<T>, E> + Sync,
+    deliver: impl FnMut(u64, T) -> Result<ControlFlow<()>, E>,
+) -> Result<Finish, E> {
+    run_in_order_within(LEAD_PER_THREAD, indices, context, new_worker, work, deliver)
+}
+
+/// As [`run_in_order`], for large results: each thread gets at most `lead` items ahead of delivery.
+pub fn run_in_order_within<W, T: Send, E: Send>(
+    lead: u64,
+    indices: Range<u64>,
+    context: &Context,
+    new_worker: impl Fn() -> Result<W, E> + Sync,
+    work: impl Fn(&mut W, u64) -> Result<Option<T>, E> + Sync,
     mut deliver: impl FnMut(u64, T) -> Result<ControlFlow<()>, E>,
 ) -> Result<Finish, E> {
     if indices.is_empty() {
@@ -61,7 +73,7 @@ pub fn run_in_order<W, T: Send, E: Send>(
         let close_on_panic = CloseOnDrop(&queue);
         let (mut worker, mut batch, mut handed_over) = (None, Vec::new(), Instant::now());
         while is_open() {
-            if queue.next.load(Relaxed).saturating_sub(queue.delivered.load(Relaxed)) >= threads * LEAD_PER_THREAD {
+            if queue.next.load(Relaxed).saturating_sub(queue.delivered.load(Relaxed)) >= threads * lead {
                 let _ = results.send(std::mem::take(&mut batch));
                 std::thread::sleep(Duration::from_micros(200));
                 continue;
@@ -78,7 +90,7 @@ pub fn run_in_order<W, T: Send, E: Send>(
             batch.push((index, result));
             if !goes_on {
                 queue.closed.store(true, Relaxed);
-            } else if handed_over.elapsed() >= HANDOVER || batch.len() as u64 >= LEAD_PER_THREAD / 4 {
+            } else if handed_over.elapsed() >= HANDOVER || batch.len() as u64 >= lead / 4 {
                 let _ = results.send(std::mem::take(&mut batch));
                 handed_over = Instant::now();
             }

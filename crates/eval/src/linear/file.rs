@@ -42,10 +42,7 @@ impl Linear {
         let file: File = toml::from_str(text).map_err(unreadable)?;
 
         let divisor = file.divisor.unwrap_or(Self::DIVISOR);
-        if !(1..=Self::MAX_WEIGHT).contains(&divisor) {
-            return Err(WeightsError::Invalid(format!("divisor must be from 1 to {}", Self::MAX_WEIGHT)));
-        }
-        let mut linear = Self { weights: [0; FEATURE_COUNT], divisor, provenance: file.provenance };
+        let mut linear = Self::new([0; FEATURE_COUNT], file.provenance).with_divisor(divisor)?;
         let mut is_set = [false; FEATURE_COUNT];
         for (key, value) in &file.weights {
             let name = key.get_ref();

@@ -33,6 +33,14 @@ impl Linear {
         Self { weights, divisor: Self::DIVISOR, provenance }
     }
 
+    /// The same weights over another divisor.
+    pub fn with_divisor(self, divisor: i32) -> Result<Self, WeightsError> {
+        if !(1..=Self::MAX_WEIGHT).contains(&divisor) {
+            return Err(WeightsError::Invalid(format!("divisor must be from 1 to {}", Self::MAX_WEIGHT)));
+        }
+        Ok(Self { divisor, ..self })
+    }
+
     /// The classic player's judgement alone: the opponent's distance minus the mover's.
     pub fn classic_distance() -> Self {
         /// Puts the distances roughly on the scale of scores, which the search's margins assume.

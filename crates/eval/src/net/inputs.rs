@@ -40,7 +40,7 @@ pub(super) fn windows_over(squares: BitBoard) -> BitBoard {
 
 /// The window's input as the owner of `pieces[0]` sees it, and as the owner of `pieces[1]` does.
 #[inline(always)]
-pub(super) fn inputs_of(window: Square, pieces: [BitBoard; 2]) -> [u16; 2] {
+pub fn inputs_of(window: Square, pieces: [BitBoard; 2]) -> [u16; 2] {
     let corners = |pieces: BitBoard| pieces.0 >> window.index() & 0x0303;
     let ranks = corners(pieces[0]) | corners(pieces[1]) << 2;
     let [one, other] = STATES_BY_PATTERN[usize::from((ranks | ranks >> 4) as u8)];

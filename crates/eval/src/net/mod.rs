@@ -10,7 +10,7 @@ mod inputs;
 use bytemuck::{Pod, Zeroable};
 
 pub use evaluator::NetEvaluator;
-pub use inputs::{INPUTS, STATES, WINDOWS, active_inputs};
+pub use inputs::{INPUTS, STATES, WINDOWS, active_inputs, inputs_of};
 
 use crate::{Provenance, WeightsError};
 

@@ -1,0 +1,144 @@
+//! When a search stops.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use web_time::Instant;
+
+/// The mover's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// What each move adds.
+    pub increment: Duration,
+}
+
+impl Clock {
+    /// The time after which no iteration starts, and the time at which one is abandoned.
+    fn allowance(self) -> (Duration, Duration) {
+        /// Never spent: the system may look away for this long.
+        const RESERVE: Duration = Duration::from_millis(25);
+        /// Games are short, and their last moves are forced and quick.
+        const MOVES_TO_GO: u32 = 12;
+        let usable = self.remaining.saturating_sub(RESERVE).max(self.remaining / 8);
+        let share = (usable / MOVES_TO_GO).saturating_add(self.increment);
+        let most = share.saturating_mul(3).min(usable / 2);
+        ((share / 8 * 5).min(most), most)
+    }
+}
+
+/// What ends a search: whichever limit comes first. With none, it runs until it is stopped or has solved the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// Plies.
+    pub depth: Option<u32>,
+    /// Nodes, never exceeded.
+    pub nodes: Option<u64>,
+    /// Nodes after which no new iteration starts.
+    pub soft_nodes: Option<u64>,
+    /// Time for this move.
+    pub movetime: Option<Duration>,
+    /// Time for the game, of which the search picks a share.
+    pub clock: Option<Clock>,
+}
+
+impl Limits {
+    /// The deepest search.
+    pub const MAX_DEPTH: u32 = 60;
+
+    /// A depth limit alone.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    pub(crate) fn last_depth(&self) -> u32 {
+        self.depth.unwrap_or(Self::MAX_DEPTH).clamp(1, Self::MAX_DEPTH)
+    }
+
+    /// More nodes than the search is likely to visit.
+    pub(crate) fn node_ceiling(&self) -> u64 {
+        const NODES_A_MICROSECOND: u64 = 8;
+        let by_time =
+            |time: Duration| u64::try_from(time.as_micros()).unwrap_or(u64::MAX).saturating_mul(NODES_A_MICROSECOND);
+        let ceilings = [
+            self.depth.map(|depth| 3u64.saturating_pow(depth).saturating_mul(64)),
+            self.nodes,
+            self.soft_nodes.map(|nodes| nodes.saturating_mul(4)),
+            self.movetime.map(by_time),
+            self.clock.map(|clock| by_time(clock.allowance().1)),
+        ];
+        ceilings.into_iter().flatten().min().unwrap_or(u64::MAX)
+    }
+}
+
+/// One thread's count of its nodes and time against the limits.
+pub(crate) struct Budget<'a> {
+    pub nodes: u64,
+    next_check: u64,
+    max_nodes: u64,
+    soft_nodes: u64,
+    started: Instant,
+    soft_time: Duration,
+    max_time: Duration,
+    stop: &'a AtomicBool,
+    spent: bool,
+}
+
+impl<'a> Budget<'a> {
+    /// The share of one of `threads`.
+    pub fn new(limits: &Limits, threads: usize, stop: &'a AtomicBool) -> Self {
+        let share = |nodes: Option<u64>| nodes.map_or(u64::MAX, |nodes| nodes / threads as u64);
+        let (soft_time, max_time) = limits.clock.map_or((Duration::MAX, Duration::MAX), Clock::allowance);
+        Self {
+            nodes: 0,
+            next_check: 0,
+            max_nodes: share(limits.nodes),
+            soft_nodes: share(limits.soft_nodes),
+            started: Instant::now(),
+            soft_time,
+            max_time: max_time.min(limits.movetime.unwrap_or(Duration::MAX)),
+            stop,
+            spent: false,
+        }
+    }
+
+    /// Counts a node, or gives false if there is no room for it.
+    #[inline(always)]
+    pub fn take_node(&mut self) -> bool {
+        if self.nodes >= self.next_check && !self.check() {
+            return false;
+        }
+        self.nodes += 1;
+        true
+    }
+
+    #[cold]
+    fn check(&mut self) -> bool {
+        /// More than a position has moves, so that only a node limit can cut the first ply short.
+        const NODES_BETWEEN_CHECKS: u64 = 256;
+        let is_late = || self.max_time != Duration::MAX && self.elapsed() >= self.max_time;
+        self.spent |=
+            self.nodes >= self.max_nodes || self.nodes > 0 && (self.stop.load(Ordering::Relaxed) || is_late());
+        if !self.spent {
+            self.next_check = self.max_nodes.min(self.nodes + NODES_BETWEEN_CHECKS);
+        }
+        !self.spent
+    }
+
+    /// Whether a node has been refused, so that the values now being returned mean nothing.
+    #[inline(always)]
+    pub fn is_spent(&self) -> bool {
+        self.spent
+    }
+
+    pub fn allows_iteration(&self) -> bool {
+        !self.spent
+            && self.nodes < self.soft_nodes
+            && (self.soft_time == Duration::MAX || self.elapsed() < self.soft_time)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+}

@@ -1,0 +1,182 @@
+//! The modern search: iterative principal-variation search on one or more threads that share a hash table.
+
+mod deepening;
+mod history;
+mod node;
+mod params;
+mod path;
+mod queue;
+mod selection;
+mod table;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use loa_eval::{Linear, NetEvaluator, Weights};
+use loa_rules::simd::{self, Level, dispatch};
+use loa_rules::{Game, Move};
+
+pub use params::{Param, ParamError, Params};
+
+use self::history::History;
+use self::node::Search;
+use self::path::Path;
+use self::table::Table;
+use crate::limits::Budget;
+use crate::{Limits, Thought};
+
+/// How a [`Searcher`] searches, whatever its limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SearchSettings {
+    /// The search's constants.
+    pub params: Params,
+    /// The most memory for the hash table. A small search uses only as much as it can fill.
+    pub hash_mib: usize,
+    /// With more than one, results vary from run to run.
+    pub threads: usize,
+}
+
+impl Default for SearchSettings {
+    fn default() -> Self {
+        Self { params: Params::default(), hash_mib: 16, threads: 1 }
+    }
+}
+
+enum AnyEvaluator {
+    Linear(Arc<Linear>),
+    Net(NetEvaluator),
+}
+
+/// What one thread keeps from move to move.
+struct Worker {
+    evaluator: AnyEvaluator,
+    history: Box<History>,
+    path: Path,
+}
+
+/// What all threads of one search read.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    game: &'a Game,
+    root_moves: &'a [Move],
+    last_depth: u32,
+    params: &'a Params,
+    table: &'a Table,
+    level: Level,
+}
+
+/// Weights, and the memory that searching with them needs.
+pub struct Searcher {
+    settings: SearchSettings,
+    level: Level,
+    table: Table,
+    workers: Vec<Worker>,
+}
+
+impl Searcher {
+    /// A searcher that is ready for a new game.
+    pub fn new(weights: Weights, settings: SearchSettings) -> Self {
+        let workers = (0..settings.threads.max(1)).map(|_| Worker::new(&weights)).collect();
+        Self { settings, level: simd::level(), table: Table::default(), workers }
+    }
+
+    /// Uses these vector instructions, which changes nothing but the speed.
+    #[must_use]
+    pub fn with_simd(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Forgets everything, so that the next game does not depend on the last.
+    pub fn new_game(&mut self) {
+        self.table.reset(0);
+        for worker in &mut self.workers {
+            bytemuck::write_zeroes(&mut *worker.history);
+        }
+    }
+
+    /// Searches until a limit is reached or `stop` is set, calling `report` after each iteration.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(&Thought),
+    ) -> Thought {
+        self.search_among(game, &game.legal_moves(), limits, stop, report)
+    }
+
+    /// As [`search`](Self::search), choosing among `moves` alone, which must be legal.
+    pub fn search_among(
+        &mut self,
+        game: &Game,
+        moves: &[Move],
+        limits: &Limits,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(&Thought),
+    ) -> Thought {
+        if moves.is_empty() {
+            return Thought::default();
+        }
+        let threads = self.workers.len();
+        let budget = Budget::new(limits, threads, stop);
+        self.grow_table(limits);
+        let (params, table, level) = (&self.settings.params, &self.table, self.level);
+        let task = Task { game, root_moves: moves, last_depth: limits.last_depth(), params, table, level };
+        let [main, helpers @ ..] = &mut self.workers[..] else { unreachable!("there is always one worker") };
+        if helpers.is_empty() || cfg!(target_family = "wasm") {
+            return main.run(task, budget, report);
+        }
+
+        let done = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            let budget_of_helper = || Budget::new(limits, threads, &done);
+            let helpers: Vec<_> = helpers
+                .iter_mut()
+                .map(|helper| scope.spawn(move || helper.run(task, budget_of_helper(), &mut |_| {})))
+                .collect();
+            let thought = main.run(task, budget, report);
+            done.store(true, Ordering::Relaxed);
+            helpers.into_iter().map(|helper| helper.join().expect("a search does not panic")).fold(thought, deeper)
+        })
+    }
+
+    /// A table that fits the search stays in the processor's cache, and is quick to clear for each game.
+    fn grow_table(&mut self, limits: &Limits) {
+        const FEWEST_SLOTS: u64 = 1 << 10;
+        let most =
+            (self.settings.hash_mib as u64).saturating_mul(Table::SLOTS_A_MIB as u64).clamp(FEWEST_SLOTS, 1 << 32);
+        let wanted = limits.node_ceiling().clamp(FEWEST_SLOTS, most) as usize;
+        if wanted / 2 >= self.table.len() {
+            self.table.reset(wanted);
+        }
+    }
+}
+
+/// The better founded of two threads' thoughts, with the nodes of both.
+fn deeper(main: Thought, helper: Thought) -> Thought {
+    let (nodes, elapsed) = (main.nodes + helper.nodes, main.elapsed);
+    let is_won = |thought: &Thought| thought.raw_value >= loa_rules::Score::PROVEN;
+    let prefers_helper =
+        if is_won(&main) || is_won(&helper) { helper.raw_value > main.raw_value } else { helper.depth > main.depth };
+    Thought { nodes, elapsed, ..if prefers_helper && helper.depth > 0 { helper } else { main } }
+}
+
+impl Worker {
+    fn new(weights: &Weights) -> Self {
+        let evaluator = match weights {
+            Weights::Linear(linear) => AnyEvaluator::Linear(Arc::clone(linear)),
+            Weights::Net(net) => AnyEvaluator::Net(NetEvaluator::new(Arc::clone(net))),
+        };
+        Self { evaluator, history: Box::new(bytemuck::Zeroable::zeroed()), path: Path::default() }
+    }
+
+    /// Chooses the evaluator and the vector level, once for the whole search.
+    fn run(&mut self, task: Task, budget: Budget, report: &mut dyn FnMut(&Thought)) -> Thought {
+        let (history, path) = (&mut *self.history, &mut self.path);
+        path.start_from(task.game);
+        dispatch!(task.level, simd => match &mut self.evaluator {
+            AnyEvaluator::Linear(linear) => Search::new(simd, task, budget, linear, history, path).deepen(report),
+            AnyEvaluator::Net(net) => Search::new(simd, task, budget, net, history, path).deepen(report),
+        })
+    }
+}

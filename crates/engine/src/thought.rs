@@ -1,0 +1,22 @@
+use std::time::Duration;
+
+use loa_rules::{Move, Score};
+
+/// What a search has found so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Thought {
+    /// The move to play: a pass if the game is over.
+    pub best: Move,
+    /// Its score. The classic player has none on our scale, nor has a search that was stopped at once.
+    pub score: Option<Score>,
+    /// Its value in the player's own units: the score, or the classic player's difference of distances.
+    pub raw_value: i32,
+    /// The deepest search that finished, in plies.
+    pub depth: u32,
+    /// How many positions were visited.
+    pub nodes: u64,
+    /// How long it took.
+    pub elapsed: Duration,
+    /// The play that is expected, starting with `best`.
+    pub line: Vec<Move>,
+}

@@ -1,0 +1,157 @@
+use std::sync::atomic::AtomicBool;
+
+use loa_engine::{Limits, Params, SearchSettings, Searcher, Thought};
+use loa_eval::net::{INPUTS, STATES};
+use loa_eval::{Linear, Net, NetParts, Provenance, Weights};
+use loa_rules::{Game, Position, Rules, Score, Start, simd};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+fn searcher() -> Searcher {
+    Searcher::new(Linear::classic_distance().into(), SearchSettings::default())
+}
+
+fn think(searcher: &mut Searcher, game: &Game, limits: Limits) -> Thought {
+    searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {})
+}
+
+fn nodes(nodes: u64) -> Limits {
+    Limits { nodes: Some(nodes), ..Limits::default() }
+}
+
+fn played_game(seed: u64, rules: Rules) -> Game {
+    let (mut game, mut rng) =
+        (Game::new(Start::STANDARD, rules).with_ply_limit(200), Xoshiro256PlusPlus::seed_from_u64(seed));
+    let mut searcher = searcher();
+    while game.outcome().is_none() {
+        let random = *game.legal_moves().choose(&mut rng).unwrap();
+        game.play(if game.moves().len() < 6 { random } else { think(&mut searcher, &game, nodes(300)).best });
+    }
+    game
+}
+
+/// Whether the side that is `to_move`, or else the other, can force a win within `plies`, trying every move.
+fn forces_win(position: &Position, rules: Rules, to_move: bool, plies: i16) -> bool {
+    if let Some(result) = position.connection(rules) {
+        return result.sign_for(position.side()) == if to_move { 1 } else { -1 };
+    }
+    let mut moves = position.legal_moves().into_iter();
+    let wins = |mv| forces_win(&position.play_unchecked(mv), rules, !to_move, plies - 1);
+    plies > 0 && if to_move { moves.any(wins) } else { moves.all(wins) }
+}
+
+#[test]
+fn claimed_wins_and_their_distances_hold_in_an_exhaustive_search() {
+    let (games, longest) = if cfg!(debug_assertions) { (10, 4) } else { (60, 5) };
+    let mut claims = 0;
+    for seed in 0..games {
+        let rules = Rules::ALL[seed as usize % 2];
+        let mut game = played_game(seed, rules);
+        for _ in 0..6 {
+            game.undo();
+            let thought = think(&mut searcher(), &game, Limits::depth(9));
+            let Some(plies) = thought.score.unwrap().plies_to_win().filter(|plies| plies.abs() <= longest) else {
+                assert!(!forces_win(game.position(), rules, true, 3), "missed a win in {}", game.position());
+                continue;
+            };
+            let (position, wins) = (game.position(), plies > 0);
+            assert!(
+                forces_win(&position.play(thought.best), rules, !wins, plies.abs() - 1),
+                "false claim in {position}"
+            );
+            assert!(!forces_win(position, rules, wins, plies.abs() - 1), "{position} ends before {plies}");
+            claims += 1;
+        }
+    }
+    assert!(claims > 2 * games, "only {claims} claims were checked");
+}
+
+#[test]
+fn every_vector_level_searches_the_same_tree() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut values = |count: usize| (0..count).map(|_| rng.random_range(-40..=40)).collect::<Vec<i16>>();
+    let (width, provenance) = (96, Provenance::new());
+    let mut parts = NetParts {
+        width,
+        rows: values(INPUTS * width),
+        bias: values(width),
+        output: values(2 * width),
+        output_bias: 0,
+        provenance,
+    };
+    parts.rows.chunks_mut(STATES * width).for_each(|window| window[..width].fill(0));
+    for weights in [Weights::from(Net::new(parts).unwrap()), Linear::classic_distance().into()] {
+        let search = |(_, level)| {
+            let mut searcher = Searcher::new(weights.clone(), SearchSettings::default()).with_simd(level);
+            let thought = think(&mut searcher, &Game::default(), Limits::depth(7));
+            (thought.line, thought.score, thought.nodes)
+        };
+        let results: Vec<_> = simd::available().into_iter().map(search).collect();
+        assert!(results.iter().all(|result| *result == results[0]), "{results:?}");
+    }
+}
+
+#[test]
+fn node_limit_is_never_exceeded_and_still_gives_a_legal_move() {
+    let game = Game::default();
+    for threads in [1, 3] {
+        let mut searcher =
+            Searcher::new(Linear::classic_distance().into(), SearchSettings { threads, ..SearchSettings::default() });
+        for limit in [0, 1, 2, 40, 5000] {
+            let thought = think(&mut searcher, &game, nodes(limit));
+            assert!(thought.nodes <= limit && game.legal_moves().contains(&thought.best), "{thought:?}");
+        }
+    }
+}
+
+#[test]
+fn new_game_forgets_the_last_one() {
+    let (game, mut used) = (Game::default(), searcher());
+    think(&mut used, &game, nodes(50_000));
+    used.new_game();
+    let (again, fresh) = (think(&mut used, &game, Limits::depth(6)), think(&mut searcher(), &game, Limits::depth(6)));
+    assert_eq!((again.line, again.score, again.nodes), (fresh.line, fresh.score, fresh.nodes));
+}
+
+#[test]
+fn move_that_repeats_a_position_scores_a_draw() {
+    let mut game = Game::default();
+    game.play_text("c8c6 a7c7 b1b3 h2f2 b3b1").unwrap();
+    let score_of_going_back = |game: &Game| {
+        let moves = ["f2h2".parse().unwrap()];
+        searcher().search_among(game, &moves, &Limits::depth(4), &AtomicBool::new(false), &mut |_| {}).score
+    };
+    assert_eq!(score_of_going_back(&game), Some(Score(0)));
+    let without_history = Game::new(Start::try_from(*game.position()).unwrap(), Rules::Standard);
+    assert_ne!(score_of_going_back(&without_history), Some(Score(0)));
+}
+
+#[test]
+fn win_beyond_the_ply_limit_is_a_draw() {
+    let won_in_three = |game: &Game| think(&mut searcher(), game, Limits::depth(5)).score == Some(Score::win_in(3));
+    let rewound = |seed| {
+        let mut game = played_game(seed, Rules::Standard);
+        (0..3).for_each(|_| _ = game.undo());
+        game
+    };
+    let game = (0..20).map(rewound).find(won_in_three).unwrap();
+    let limited = |plies| game.clone().with_ply_limit(game.moves().len() + plies);
+    assert!(won_in_three(&limited(3)));
+    assert_eq!(think(&mut searcher(), &limited(2), Limits::depth(5)).score, Some(Score(0)));
+}
+
+#[test]
+fn search_survives_the_ends_of_every_range() {
+    let mut game = played_game(3, Rules::Standard);
+    (0..9).for_each(|_| _ = game.undo());
+    for param in Params::TABLE {
+        for value in [param.min, param.max] {
+            let mut settings = SearchSettings::default();
+            settings.params.set(param.name, value).unwrap();
+            let thought = think(&mut Searcher::new(Linear::classic_distance().into(), settings), &game, nodes(5000));
+            assert!(game.legal_moves().contains(&thought.best), "{} = {value}", param.name);
+        }
+        assert!(Params::default().set(param.name, param.max + 1).is_err());
+    }
+}
