@@ -13,12 +13,15 @@
 //! assert!(game.legal_moves().contains(&thought.best));
 //! ```
 
+pub mod api;
 mod classic;
+mod levels;
 mod limits;
 mod search;
 mod thought;
 
 pub use classic::{Classic, ClassicCounts};
+pub use levels::{Level, LevelEvaluator, Levels, LevelsError, Noise};
 pub use limits::{Clock, Limits};
 pub use search::{Param, ParamError, Params, SearchSettings, Searcher};
 pub use thought::Thought;

@@ -101,7 +101,10 @@ impl Weights {
         match bytes {
             // safetensors starts with the 64-bit length of its JSON header.
             [_, _, _, _, 0, 0, 0, 0, ..] => Net::from_safetensors(bytes).map(Self::from),
-            _ => Linear::from_toml(&encoding_rs::UTF_8.decode(bytes).0).map(Self::from),
+            _ => match encoding_rs::UTF_8.decode(bytes).0 {
+                text if text.trim_start().starts_with('{') => Linear::from_json(text.as_bytes()).map(Self::from),
+                text => Linear::from_toml(&text).map(Self::from),
+            },
         }
     }
 

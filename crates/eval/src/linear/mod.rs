@@ -2,6 +2,7 @@
 
 mod features;
 mod file;
+mod json;
 
 use std::sync::Arc;
 

@@ -1,0 +1,112 @@
+//! How every level picks its move: it sets blunders aside, and of the rest plays the one whose score plus a
+//! random bonus is highest.
+
+use std::sync::atomic::AtomicBool;
+
+use loa_rules::{Game, Move};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Limits, Searcher, Thought};
+
+/// What a level adds to the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Noise {
+    /// The largest bonus.
+    pub size: u16,
+    /// Which bonuses are drawn. One seed serves a whole game, as the position is mixed in.
+    pub seed: u64,
+}
+
+impl Noise {
+    /// From 0 to `size`, in integers alone, so that every platform draws the same.
+    pub(crate) fn bonus(self, game: &Game, mv: Move) -> i32 {
+        let parts = [game.position().key(), game.moves().len() as u64, mv.index() as u64].map(u64::to_le_bytes);
+        (xxh3_64_with_seed(parts.as_flattened(), self.seed) % (u64::from(self.size) + 1)) as i32
+    }
+}
+
+/// What a move leads to within one reply, worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Prospect {
+    ConnectsOpponent,
+    AllowsConnection,
+    Safe,
+    Wins,
+}
+
+impl Prospect {
+    /// Leaves `game` as it was.
+    fn of(game: &mut Game, mv: Move) -> Self {
+        let mover = game.position().side();
+        game.play(mv);
+        let prospect = match game.outcome().map(|outcome| outcome.result.sign_for(mover)) {
+            Some(1) => Self::Wins,
+            Some(-1) => Self::ConnectsOpponent,
+            None if game.position().winning_move(game.rules()).is_some() => Self::AllowsConnection,
+            _ => Self::Safe,
+        };
+        game.undo();
+        prospect
+    }
+}
+
+/// The legal moves that share the best prospect. No depth, noise or time limit can make a level play another.
+pub(crate) fn sensible_moves(game: &Game) -> Vec<Move> {
+    let mut trial = game.clone();
+    let judged: Vec<_> = game.legal_moves().into_iter().map(|mv| (mv, Prospect::of(&mut trial, mv))).collect();
+    let best = judged.iter().map(|&(_, prospect)| prospect).max();
+    judged.into_iter().filter(|&(_, prospect)| Some(prospect) == best).map(|(mv, _)| mv).collect()
+}
+
+impl Searcher {
+    /// Searches an unfinished game as a level does. Earlier searches are forgotten first, so that the move is the same
+    /// in an app that has just loaded the game, or taken a move back, as in the arena.
+    pub fn search_as_level(
+        &mut self,
+        game: &Game,
+        noise: Noise,
+        limits: &Limits,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(&Thought),
+    ) -> Thought {
+        let (mut candidates, bonus) = (sensible_moves(game), |mv| noise.bonus(game, mv));
+        self.new_game();
+        let mut chosen = self.search_among(game, &candidates, &for_first_search(limits), stop, report);
+        let (mut rival, mut nodes, mut elapsed) = (chosen.clone(), chosen.nodes, chosen.elapsed);
+        let allowed = limits.movetime.or(limits.clock.map(|_| elapsed / 2 * 3));
+        let total = |thought: &Thought| thought.raw_value + bonus(thought.best);
+        // Each search finds the best of those left, so only moves with a larger bonus can still overtake it. That
+        // takes a few searches, where scoring every move would take dozens.
+        while is_estimate(&rival) {
+            candidates.retain(|&mv| rival.raw_value + bonus(mv) > total(&chosen));
+            if candidates.is_empty() {
+                break;
+            }
+            let left = Limits {
+                depth: Some(chosen.depth),
+                nodes: limits.nodes.map(|most| most.saturating_sub(nodes)),
+                movetime: allowed.map(|most| most.saturating_sub(elapsed)),
+                ..Limits::default()
+            };
+            rival = self.search_among(game, &candidates, &left, stop, &mut |_| {});
+            (nodes, elapsed) = (nodes + rival.nodes, elapsed + rival.elapsed);
+            if rival.score.is_none() || (is_estimate(&rival) && rival.depth < chosen.depth) {
+                break;
+            }
+            if total(&rival) > total(&chosen) {
+                chosen = rival.clone();
+            }
+        }
+        Thought { nodes, elapsed, ..chosen }
+    }
+}
+
+/// Whether a search finished a ply and proved nothing. Noise never passes over a proven win or picks a proven loss.
+fn is_estimate(thought: &Thought) -> bool {
+    thought.score.is_some_and(|score| score.plies_to_win().is_none())
+}
+
+/// Keeps a third of a move time back, for the searches that follow.
+fn for_first_search(limits: &Limits) -> Limits {
+    Limits { movetime: limits.movetime.map(|time| time / 3 * 2), ..*limits }
+}
