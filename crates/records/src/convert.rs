@@ -40,6 +40,21 @@ pub struct ConvertSettings {
     pub rules: Rules,
 }
 
+impl ConvertSettings {
+    /// Checks that the name of the output picks a format that fits.
+    pub fn check(&self) -> Result<()> {
+        self.format().map(drop)
+    }
+
+    fn format(&self) -> Result<FileFormat> {
+        let format = FileFormat::for_output(&self.out)?;
+        if self.positions && !matches!(format, FileFormat::Parquet | FileFormat::Csv) {
+            return Err(Error::file(&self.out, "--positions writes a table: end the name in .parquet or .csv"));
+        }
+        Ok(format)
+    }
+}
+
 /// What [`convert`] wrote.
 #[derive(Clone, Debug, Serialize)]
 pub struct Converted {
@@ -69,10 +84,7 @@ impl fmt::Display for Converted {
 /// Games from one source keep their numbers. Those from several are numbered afresh, and their pairs kept apart.
 pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converted> {
     let out = settings.out.as_path();
-    let format = FileFormat::for_output(out)?;
-    if settings.positions && !matches!(format, FileFormat::Parquet | FileFormat::Csv) {
-        return Err(Error::file(out, "--positions writes a table: end the name in .parquet or .csv"));
-    }
+    let format = settings.format()?;
     let mut summary = Converted { out: out.into(), games: 0, positions: 0, bytes: 0, losses: Losses::default() };
     let dataset = open(settings, &mut summary.losses)?;
     let reading =

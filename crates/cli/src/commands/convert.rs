@@ -1,6 +1,6 @@
 use loa_records::ConvertSettings;
 
-use crate::app::App;
+use crate::app::{App, Usage};
 
 /// Import, export or merge games, or write their positions as a table
 #[derive(clap::Args)]
@@ -13,5 +13,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    args.settings.check().map_err(|error| Usage(error.to_string()))?;
     app.print(&loa_records::convert(&args.settings, app.context())?)
 }

@@ -169,7 +169,9 @@ fn seat_colours(record: &mut GameRecord, [white, black]: [String; 2]) -> Result<
             stated == Some(result)
         }
         (_, None) => {
-            return Err("it does not show whether White or Black moved first: name the players in P1 and P2 tags".into());
+            return Err(
+                "it does not show whether White or Black moved first: name the players in P1 and P2 tags".into()
+            );
         }
     };
     (record.first, record.second) = if white_is_first { (white, black) } else { (black, white) };

@@ -50,6 +50,9 @@ impl ParquetFile {
         let seal = Seal::of(&metadata).map_err(|cause| Error::damaged(path, cause))?;
         if let Some(seal) = &seal {
             Error::check_version(path, seal.version)?;
+            if !seal.matches(read_range(path, source, seal.end()..u64::MAX)?) {
+                return Err(Error::damaged(path, "its footer does not match its hash"));
+            }
         }
         let file = ParquetFile { path: path.into(), metadata, fields, seal };
         file.check_counts()?;
@@ -121,9 +124,7 @@ impl ParquetFile {
     fn load(&self, source: &mut (impl Read + Seek), group: usize) -> Result<(u64, Buffer<u8>)> {
         let sealed = self.seal.as_ref().map(|seal| &seal.row_groups[group]);
         let range = sealed.map_or(self.metadata.row_groups[group].full_byte_range(), |sealed| sealed.range.clone());
-        let mut bytes = Vec::new();
-        source.seek(SeekFrom::Start(range.start)).map_err(Error::io(&self.path))?;
-        source.take(range.end.saturating_sub(range.start)).read_to_end(&mut bytes).map_err(Error::io(&self.path))?;
+        let bytes = read_range(&self.path, source, range.clone())?;
         if sealed.is_some_and(|sealed| sealed.hash != hash_bytes(&bytes)) {
             return Err(Error::damaged(&self.path, format!("row group {group} does not match its hash")));
         }
@@ -165,6 +166,14 @@ impl ParquetFile {
         }
         Column::new(array.as_ref()).ok_or_else(unreadable)
     }
+}
+
+/// The bytes in `range`, or as many as there are.
+fn read_range(path: &Path, source: &mut (impl Read + Seek), range: Range<u64>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.seek(SeekFrom::Start(range.start)).map_err(Error::io(path))?;
+    source.take(range.end.saturating_sub(range.start)).read_to_end(&mut bytes).map_err(Error::io(path))?;
+    Ok(bytes)
 }
 
 /// Runs a polars call, which on damaged input may fail or panic. Either becomes an error that names the file.

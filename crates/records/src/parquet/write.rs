@@ -19,7 +19,6 @@ use polars_parquet::write::{
 use super::seal::{CREATOR, HashedBytes, Seal};
 use crate::frame::{Frame, NULL, Values, Width};
 
-use crate::VERSION;
 
 /// Integers within this span get a dictionary, which packs each into just the bits it needs.
 const MAX_DICTIONARY_SPAN: i64 = 1 << 16;
@@ -142,7 +141,7 @@ impl ParquetWriter {
         let options = FileOptions { write_statistics: false, version: Version::V1 };
         let spool = Spool::default();
         let file = FileWriter::new(spool.clone(), schema, options, Some(CREATOR.into()));
-        ParquetWriter { file, spool, seal: Seal { version: VERSION, row_groups: Vec::new() } }
+        ParquetWriter { file, spool, seal: Seal::new() }
     }
 
     pub fn append(&mut self, group: &RowGroup) -> Vec<u8> {
@@ -151,14 +150,16 @@ impl ParquetWriter {
         });
         self.file.write(group.rows as u64, DynIter::new(columns)).expect("writing to memory succeeds");
         let bytes = self.spool.0.take();
-        let start = self.seal.row_groups.last().map_or(0, |previous| previous.range.end);
+        let start = self.seal.end();
         self.seal.row_groups.push(HashedBytes { range: start..start + bytes.len() as u64, hash: hash_bytes(&bytes) });
         bytes
     }
 
     pub fn finish(mut self) -> Vec<u8> {
         self.file.end(Some(vec![self.seal.to_metadata()])).expect("writing to memory succeeds");
-        self.spool.0.take()
+        let mut footer = self.spool.0.take();
+        Seal::sign(&mut footer);
+        footer
     }
 }
 

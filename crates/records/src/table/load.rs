@@ -6,10 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use loa_jobs::FileError;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::style::{EMPTY, Style, is_number_somewhere};
-use super::{Contents, Origin, Table};
+use super::{Contents, Origin, Table, stand_in};
 use crate::format::FileFormat;
 use crate::header::Header;
 use crate::parquet::{Column, ParquetFile};
@@ -72,7 +71,7 @@ impl Loader {
     fn push_other(&mut self, column: usize, cell: &[u8], fault: impl FnOnce() -> String) {
         let place = self.places[self.places.len() - 1] as u64;
         self.table.columns[column].fault.get_or_insert_with(|| (place, fault()));
-        self.values[column].push(xxh3_64(cell) as f64);
+        self.values[column].push(stand_in(cell));
     }
 
     fn spool_block(&mut self) -> Result<()> {

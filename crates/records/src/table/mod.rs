@@ -69,6 +69,11 @@ pub struct TableBlock {
     places: Vec<f64>,
 }
 
+/// What the spool holds for a cell that is not a number.
+fn stand_in(cell: &[u8]) -> f64 {
+    xxhash_rust::xxh3::xxh3_64(cell) as f64
+}
+
 impl TableBlock {
     /// The number of rows.
     pub fn rows(&self) -> usize {
@@ -115,6 +120,11 @@ impl Table {
     /// Whether a column has no number at all, like one of names or FENs.
     pub fn is_text(&self, column: usize) -> bool {
         !self.columns[column].has_numbers
+    }
+
+    /// The value in [`TableBlock::groups`] of the rows whose cell holds `text`.
+    pub fn group_of(text: &str) -> u64 {
+        stand_in(text.as_bytes()).to_bits()
     }
 
     /// The number of blocks.

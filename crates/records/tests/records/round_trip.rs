@@ -1,0 +1,120 @@
+use std::collections::HashSet;
+use std::fs::File;
+
+use loa_jobs::Context;
+use loa_records::{ConvertSettings, Dataset, Format, Table, convert, fingerprint, is_validation};
+use loa_rules::GameRecord;
+use polars::prelude::{DataFrame, DataType, ParquetReader, ParquetWriter, SerReader};
+
+use crate::samples::{Folder, SHORT, assert_fails, games, utf16};
+
+#[test]
+fn every_field_survives_each_format() {
+    let (folder, games) = (Folder::new(), games(200, 120));
+    folder.store("set", Format::Parquet, &games);
+    for name in ["a.parquet", "a.csv", "a.pgn", "a.sgf"] {
+        folder.convert(&["set"], name);
+        assert_eq!(folder.read(name).unwrap(), games, "{name}");
+    }
+}
+
+#[test]
+fn a_list_keeps_the_start_the_rules_the_moves_and_the_result() {
+    let (folder, games) = (Folder::new(), games(200, 60));
+    folder.store("set", Format::Parquet, &games);
+    folder.convert(&["set"], "a.txt");
+    let kept = |game: &GameRecord| (game.start, game.rules, game.moves.clone(), game.result);
+    assert!(folder.read("a.txt").unwrap().iter().map(kept).eq(games.iter().map(kept)));
+}
+
+#[test]
+fn large_text_files_are_read_in_chunks_without_losing_a_game() {
+    let (folder, games) = (Folder::new(), games(7000, 40));
+    folder.store("set", Format::Parquet, &games);
+    for name in ["a.csv", "a.pgn", "a.sgf"] {
+        folder.convert(&["set"], name);
+        let windows = String::from_utf8(folder.bytes(name)).unwrap().replace('\n', "\r\n");
+        let dataset = Dataset::open(&[folder.write(name, utf16(&windows))]).unwrap();
+        assert!(dataset.chunks().len() > 1 && dataset.games() == 7000, "{name}");
+        let mut chunks: Vec<_> = dataset.chunks().iter().rev().map(|chunk| chunk.read().unwrap()).collect();
+        chunks.reverse();
+        assert!(chunks.concat() == games, "{name}");
+    }
+}
+
+#[test]
+fn a_spreadsheet_would_run_no_name() {
+    let folder = Folder::new();
+    folder.store("set", Format::Csv, &games(50, 4));
+    let text = String::from_utf8(folder.bytes("set/games-000000.csv")).unwrap();
+    assert!(text.contains(",'=1+1,") && text.contains(",''=A1,") && text.contains(",'-5,"));
+    assert!(!text.contains(",=") && !text.contains(",\"="));
+}
+
+#[test]
+fn a_polars_frame_has_the_documented_types_and_can_be_saved_again() {
+    let (folder, games) = (Folder::new(), games(40, 30));
+    folder.store("set", Format::Parquet, &games);
+    let file = File::open(folder.path("set/games-000000.parquet")).unwrap();
+    let mut frame: DataFrame = ParquetReader::new(file).finish().unwrap();
+    let dtype = |name| frame.column(name).unwrap().dtype().clone();
+    assert_eq!(dtype("moves"), DataType::List(DataType::String.into()));
+    assert_eq!(dtype("scores"), DataType::List(DataType::Int16.into()));
+    assert_eq!([dtype("game"), dtype("first"), dtype("result")], [DataType::UInt64, DataType::String, DataType::Int8]);
+    ParquetWriter::new(File::create(folder.path("again.parquet")).unwrap()).finish(&mut frame).unwrap();
+    assert_eq!(folder.read("again.parquet").unwrap(), games);
+}
+
+#[test]
+fn merged_matches_keep_their_pairs_apart() {
+    let (folder, games) = (Folder::new(), games(6, 10));
+    folder.store("a", Format::Parquet, &games);
+    folder.store("b", Format::Csv, &games);
+    folder.convert(&["a", "b", "a"], "all.parquet");
+    let merged = folder.read("all.parquet").unwrap();
+    assert!(merged.iter().map(|game| (game.game, game.pair)).eq((0..12).map(|index| (index, Some(index / 2)))));
+}
+
+#[test]
+fn a_folder_of_datasets_may_hold_other_tables() {
+    let folder = Folder::new();
+    folder.store("run/one", Format::Parquet, &games(3, 10));
+    folder.write("run/ratings.csv", "player,elo\nnet,100\n");
+    assert_eq!(folder.read("run").unwrap().len(), 3);
+    assert_fails(folder.read("run/ratings.csv"), &["ratings.csv", "`moves`"]);
+}
+
+#[test]
+fn positions_are_from_the_movers_side() {
+    let folder = Folder::new();
+    folder.write("a.csv", format!("moves,scores,result\n{SHORT},_ -20 35 _ _ _ 29997 -29998 29999,1\n"));
+    let write =
+        |out| convert(&ConvertSettings { positions: true, ..folder.settings(&["a.csv"], out) }, &Context::silent(1));
+    write("p.csv").unwrap();
+    let text = String::from_utf8(folder.bytes("p.csv")).unwrap();
+    let rows: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!(rows[0][..11].join(" "), "game ply side fen us them move score win_in outcome split");
+    assert_eq!(rows[0][11..], loa_eval::linear::feature_names());
+    let fen = "1LLLLLL1/l6l/l6l/l6l/l6l/lL5l/l6l/1LL1LLL1 b - - 0 1";
+    assert_eq!(
+        rows[2][..10],
+        ["0", "1", "second", fen, "0x0081818181818100", "0x7e00000000020076", "h5g4", "-20", "", "0"]
+    );
+    assert_eq!((&rows[8][7..10], &rows[9][7..10]), (&["", "-2", "0"][..], &["", "1", "1"][..]));
+
+    write("p.parquet").unwrap();
+    let table = Table::open(folder.path("p.parquet"), "outcome").unwrap();
+    let pieces = ["pieces_us", "pieces_them"].map(|name| table.find(name).unwrap());
+    let block = table.read_block(0, &pieces, None).unwrap();
+    assert_eq!((block.rows(), block.columns[0][8], block.columns[1][8]), (9, 9.0, 12.0));
+}
+
+#[test]
+fn the_split_follows_the_moves_and_holds_out_a_twentieth() {
+    let games: Vec<_> = games(4000, 40).into_iter().filter(|game| game.moves.len() > 8).collect();
+    let held_out = games.iter().filter(|game| is_validation(game)).count() as f64 / games.len() as f64;
+    assert!((0.035..0.065).contains(&held_out), "{held_out}");
+    assert_eq!(games.iter().map(fingerprint).collect::<HashSet<_>>().len(), games.len());
+    let renamed = GameRecord { game: 99, first: "other".into(), ..games[0].clone() };
+    assert_eq!(fingerprint(&renamed), fingerprint(&games[0]));
+}
