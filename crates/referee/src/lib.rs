@@ -1,1 +1,31 @@
-//! Players, the UGI protocol, openings and the game loop.
+//! Who plays and how a game is run: player specs, UGI in both directions, the game loop and openings.
+//!
+//! A [`PlayerSpec`] is text. It resolves to an [`Entrant`], which holds loaded weights and is shared between threads.
+//! Each thread builds its own [`Player`] from that, and [`play_game`] sits one or two of them at the board.
+
+mod builtin;
+mod entrant;
+mod error;
+mod judge;
+mod limits;
+pub mod mock;
+mod openings;
+mod play;
+mod player;
+mod program;
+mod settings;
+mod spec;
+mod timekeeper;
+mod ugi;
+
+pub use entrant::{Entrant, Shipped};
+pub use error::{Fault, PlayerError, Setback};
+pub use judge::{Judge, Opinion};
+pub use limits::{PlayerLimits, TimeControl, TimeControlError};
+pub use openings::{OpeningError, Openings, Reserve};
+pub use play::{Effort, Played, Seats, play_game, play_game_while};
+pub use player::{Player, Reply, Turn};
+pub use program::Tunable;
+pub use settings::GameSettings;
+pub use spec::{PlayerSpec, Who};
+pub use ugi::{ConversationLog, ServeError, serve};

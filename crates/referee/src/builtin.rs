@@ -1,0 +1,96 @@
+//! The players that run inside this process.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use loa_engine::{Classic, Clock, Limits, Searcher, Thought};
+use loa_rules::{Game, Move, Score};
+use rand::seq::IndexedRandom;
+
+use crate::program::Program;
+use crate::{Entrant, Player, PlayerError, Reply, Setback, Turn};
+
+/// What the modern search spends on a move when nothing limits it.
+const UNLIMITED_MOVETIME: Duration = Duration::from_secs(1);
+
+pub(crate) struct Builtin {
+    entrant: Entrant,
+    /// Made when first needed, and again after a key changes.
+    searcher: Option<Searcher>,
+    seed: u64,
+}
+
+impl Builtin {
+    pub fn new(entrant: Entrant) -> Self {
+        Self { entrant, searcher: None, seed: 0 }
+    }
+
+    /// The limits of a search that is given none from outside.
+    pub fn own_limits(&self, clock: Option<Clock>) -> Limits {
+        let limits = self.entrant.limits().for_search(clock);
+        if self.entrant.needs_limits() { Limits { movetime: Some(UNLIMITED_MOVETIME), ..limits } } else { limits }
+    }
+
+    /// Forgets earlier games.
+    pub fn reset(&mut self, seed: u64) {
+        self.seed = seed;
+        self.searcher.iter_mut().for_each(Searcher::new_game);
+    }
+
+    /// Searches an unfinished game, passing each iteration's result to `report`.
+    pub fn think(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(&Thought),
+    ) -> Reply {
+        match self.entrant.program() {
+            Program::Modern { weights, settings } => {
+                let searcher = self.searcher.get_or_insert_with(|| Searcher::new(weights.clone(), *settings));
+                let thought = searcher.search(game, limits, stop, report);
+                Reply { best: thought.best, score: thought.score, nodes: thought.nodes }
+            }
+            &Program::Classic { width } => {
+                let thought = Classic { width }.search(game, limits, stop, report);
+                Reply { best: thought.best, score: Some(classic_score(thought.raw_value)), nodes: thought.nodes }
+            }
+            Program::Random => {
+                let mut rng =
+                    loa_jobs::rng(self.seed ^ game.position().key(), "random player", game.moves().len() as u64);
+                Reply { best: *game.legal_moves().choose(&mut rng).unwrap_or(&Move::PASS), score: None, nodes: 0 }
+            }
+            Program::Outside(_) => unreachable!("an outside engine is never built as a built-in player"),
+        }
+    }
+}
+
+/// The classic player's difference of distances as a rough score. It does not know how far off its wins are.
+fn classic_score(value: i32) -> Score {
+    const POINTS_A_STEP: i32 = 4;
+    Score((value * POINTS_A_STEP).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE) as i16)
+}
+
+impl Player for Builtin {
+    fn entrant(&self) -> &Entrant {
+        &self.entrant
+    }
+
+    fn new_game(&mut self, _: &Game, seed: u64, _: &AtomicBool) -> Result<(), Setback> {
+        self.reset(seed);
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn) -> Result<Reply, Setback> {
+        let limits = self.own_limits(turn.clocks[turn.game.position().side().index()]);
+        let reply = self.think(turn.game, &limits, turn.interrupt, &mut |_| {});
+        // A search that was cut short would not repeat, so its move must not be played.
+        if turn.interrupt.load(Ordering::Relaxed) { Err(Setback::Interrupted) } else { Ok(reply) }
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {
+        self.entrant.set(key, value)?;
+        self.searcher = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,228 @@
+//! A player spec, checked and with its files loaded.
+
+use std::fmt;
+use std::path::Path;
+
+use loa_engine::Classic;
+use loa_eval::Weights;
+use serde_json::{Value, json};
+
+use crate::builtin::Builtin;
+use crate::error::excerpt;
+use crate::program::Program;
+use crate::spec::usual_spelling;
+use crate::ugi::{OutsideEngine, OutsidePlayer};
+use crate::{ConversationLog, Player, PlayerError, PlayerLimits, PlayerSpec, Tunable, Who};
+
+/// The weights files that `linear` and `net` stand for. The binary embeds them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shipped {
+    /// The linear weights.
+    pub linear: &'static [u8],
+    /// The net.
+    pub net: &'static [u8],
+}
+
+/// A player that is ready to be built, once for each worker thread.
+///
+/// ```
+/// use loa_referee::{Entrant, Shipped};
+///
+/// let entrant = Entrant::resolve(&"classic,depth=5,width=50,name=deep".parse()?, &Shipped::default())?;
+/// assert_eq!((entrant.name(), entrant.limits().depth), ("deep", Some(5)));
+/// # Ok::<(), loa_referee::PlayerError>(())
+/// ```
+#[derive(Clone)]
+pub struct Entrant {
+    spec: PlayerSpec,
+    name: String,
+    limits: PlayerLimits,
+    program: Program,
+}
+
+impl Entrant {
+    /// Checks the keys and loads the weights. An outside engine is found and hashed, but not yet started.
+    pub fn resolve(spec: &PlayerSpec, shipped: &Shipped) -> Result<Self, PlayerError> {
+        let name = spec.to_string();
+        let refuse = |cause| PlayerError::new(&name, cause);
+        let saved = match spec.who() {
+            Who::File(path) if holds_a_spec(path) => PlayerSpec::read(path).map_err(refuse)?,
+            who => PlayerSpec::new(who.clone()),
+        };
+        let program = load(saved.who(), shipped).map_err(refuse)?;
+        let mut entrant =
+            Self { spec: PlayerSpec::new(saved.who().clone()), name, limits: PlayerLimits::default(), program };
+        saved.keys().chain(spec.keys()).try_for_each(|(key, value)| entrant.set(key, value))?;
+        Ok(entrant)
+    }
+
+    /// These weights in the modern search, with no limits yet.
+    pub fn from_weights(name: &str, weights: Weights) -> Self {
+        let spec = PlayerSpec::new(Who::File(name.into()));
+        Self { spec, name: name.into(), limits: PlayerLimits::default(), program: Program::modern(weights) }
+    }
+
+    /// The `name` key, or else the spec as it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The spec with every key set since.
+    pub fn spec(&self) -> &PlayerSpec {
+        &self.spec
+    }
+
+    /// How long it may think.
+    pub fn limits(&self) -> &PlayerLimits {
+        &self.limits
+    }
+
+    /// Its weights, if it is the modern search.
+    pub fn weights(&self) -> Option<&Weights> {
+        if let Program::Modern { weights, .. } = &self.program { Some(weights) } else { None }
+    }
+
+    /// Whether its scores are 400 times the log-odds of winning. The classic player's and outside engines' are not.
+    pub fn scores_on_our_scale(&self) -> bool {
+        matches!(self.program, Program::Modern { .. })
+    }
+
+    /// Whether it has no limits and no natural ones. The classic player has a usual depth, and `random` needs none.
+    pub fn needs_limits(&self) -> bool {
+        self.limits.is_empty() && matches!(self.program, Program::Modern { .. } | Program::Outside(_))
+    }
+
+    /// Whether the same game and seed always get the same move, as far as its settings can promise that.
+    pub fn is_repeatable(&self) -> bool {
+        !self.limits.is_timed() && !self.needs_limits() && self.spec.get("threads").is_none_or(|threads| threads == "1")
+    }
+
+    /// The same player with other weights, if it is the modern search.
+    #[must_use]
+    pub fn with_weights(&self, weights: Weights) -> Self {
+        let mut entrant = self.clone();
+        if let Program::Modern { weights: old, .. } = &mut entrant.program {
+            *old = weights;
+        }
+        entrant
+    }
+
+    /// The same player with these limits, unless it has any of its own.
+    #[must_use]
+    pub fn with_default_limits(&self, limits: &PlayerLimits) -> Self {
+        Self { limits: if self.limits.is_empty() { *limits } else { self.limits }, ..self.clone() }
+    }
+
+    /// The same player with these limits, only if it [needs some](Self::needs_limits).
+    #[must_use]
+    pub fn with_limits_if_needed(&self, limits: &PlayerLimits) -> Self {
+        if self.needs_limits() { self.with_default_limits(limits) } else { self.clone() }
+    }
+
+    /// Sets any key that a spec may have.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {
+        let key = usual_spelling(key);
+        self.apply(&key, value).map_err(|cause| PlayerError::new(&self.name, cause))?;
+        self.spec.set(&key, value);
+        Ok(())
+    }
+
+    /// Has an outside engine's conversation written to `log`.
+    pub fn log_to(&mut self, log: &ConversationLog) {
+        if let Program::Outside(engine) = &mut self.program {
+            engine.log = Some(log.clone());
+        }
+    }
+
+    /// The numbers that shape its play: search parameters, or the spin options of an outside engine, which is started
+    /// to ask. The hash size and the threads are left out.
+    pub fn tunables(&self) -> Result<Vec<Tunable>, PlayerError> {
+        let mut all = match &self.program {
+            Program::Outside(engine) => OutsidePlayer::start(self, engine)?.tunables(),
+            builtin => builtin.keys(),
+        };
+        all.retain(|tunable| !["hash", "threads"].contains(&tunable.key.as_str()));
+        Ok(all)
+    }
+
+    /// All that decides its moves, with hashes of its weights or of its program and the files that it is given.
+    pub fn identity(&self) -> Value {
+        let mut identity = json!({ "name": self.name });
+        for (key, value) in self.limits.keys() {
+            identity[key] = value.parse::<u64>().map_or(value.into(), Value::from);
+        }
+        if let (Some(all), Value::Object(program)) = (identity.as_object_mut(), self.program.identity()) {
+            all.extend(program);
+        }
+        identity
+    }
+
+    /// Makes a player. For an outside engine that starts it, shakes hands and checks its options; otherwise it is cheap.
+    pub fn build(&self) -> Result<Box<dyn Player>, PlayerError> {
+        Ok(match &self.program {
+            Program::Outside(engine) => Box::new(OutsidePlayer::start(self, engine)?),
+            _ => Box::new(Builtin::new(self.clone())),
+        })
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.program
+    }
+
+    fn apply(&mut self, key: &str, value: &str) -> Result<(), String> {
+        const MAX_NAME_BYTES: usize = 200;
+        let is_outside = matches!(self.program, Program::Outside(_));
+        match key {
+            _ if key.contains(char::is_control) || value.contains(char::is_control) => {
+                return Err("a key or value holds a control character".into());
+            }
+            "name" if !(1..=MAX_NAME_BYTES).contains(&value.trim().len()) => {
+                return Err(format!("a name has from 1 to {MAX_NAME_BYTES} bytes"));
+            }
+            "name" => self.name = value.trim().into(),
+            "soft_nodes" if is_outside => return Err("UGI has no soft_nodes; use nodes".into()),
+            _ if PlayerLimits::KEYS.contains(&key) => self.limits.set(key, value)?,
+            _ if self.program.set(key, value)? => {}
+            _ => return Err(self.describe_unknown(key)),
+        }
+        Ok(())
+    }
+
+    fn describe_unknown(&self, key: &str) -> String {
+        let hint = if let Program::Outside(_) = self.program {
+            format!("write an engine's own option as option.{}=VALUE", excerpt(key))
+        } else {
+            let general = PlayerLimits::KEYS.into_iter().chain(["name"]).map(String::from);
+            let known = general.chain(self.program.keys().into_iter().map(|known| known.key));
+            format!("the nearest is `{}`", loa_rules::nearest_name(key, known).unwrap_or_default())
+        };
+        format!("it has no key `{}`\nhint: {hint}", excerpt(key))
+    }
+}
+
+impl fmt::Debug for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entrant").field("name", &self.name).field("limits", &self.limits).finish_non_exhaustive()
+    }
+}
+
+fn holds_a_spec(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("player"))
+}
+
+fn load(who: &Who, shipped: &Shipped) -> Result<Program, String> {
+    let embedded = |bytes| Weights::from_bytes(bytes).map_err(|error| format!("the shipped weights: {error}"));
+    Ok(match who {
+        Who::Random => Program::Random,
+        Who::Classic => Program::Classic { width: Classic::default().width },
+        Who::Linear => Program::modern(embedded(shipped.linear)?),
+        Who::Net => Program::modern(embedded(shipped.net)?),
+        Who::Ugi(command) => Program::Outside(OutsideEngine::find(command)?),
+        Who::File(path) if holds_a_spec(path) => return Err("one .player file cannot name another".into()),
+        Who::File(path) if !path.exists() => {
+            let (path, named) = (excerpt(&path.to_string_lossy()), Who::NAMED.map(|(name, _)| name).join(", "));
+            return Err(format!("there is no file `{path}`\nhint: a player is {named}, a weights file or ugi:COMMAND"));
+        }
+        Who::File(path) => Program::modern(Weights::load(path).map_err(|error| error.to_string())?),
+    })
+}

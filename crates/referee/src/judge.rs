@@ -1,0 +1,74 @@
+//! A player that is asked for scores, outside a game.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use loa_rules::{Game, GameResult, Move, Score};
+
+use crate::program::Program;
+use crate::{Entrant, Player, PlayerError, Setback, Turn};
+
+/// How long an outside engine may take over a position, beyond its move time or clock.
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+/// What a [`Judge`] makes of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opinion {
+    /// The move that it would play.
+    pub best: Move,
+    /// The score for the mover, on the player's own scale.
+    pub score: Score,
+    /// The nodes that it searched.
+    pub nodes: u64,
+}
+
+/// Scores positions with any player that gives scores. There is no game to lose here, so a fault is an error.
+pub struct Judge(Box<dyn Player>);
+
+impl Judge {
+    /// Builds the player.
+    pub fn new(entrant: &Entrant) -> Result<Self, PlayerError> {
+        if let Program::Random = entrant.program() {
+            return Err(PlayerError::new(
+                entrant.name(),
+                "it gives no scores; use a player that searches, such as net",
+            ));
+        }
+        entrant.build().map(Self)
+    }
+
+    /// Forgets earlier games, before the positions of `game` are scored. It gives `None` if interrupted.
+    pub fn new_game(&mut self, game: &Game, interrupt: &AtomicBool) -> Result<Option<()>, PlayerError> {
+        let ready = self.0.new_game(game, 0, interrupt);
+        self.settle(ready, game)
+    }
+
+    /// Searches the last position of an unfinished game. It gives `None` if interrupted.
+    pub fn score(&mut self, game: &Game, interrupt: &AtomicBool) -> Result<Option<Opinion>, PlayerError> {
+        let limits = self.0.entrant().limits().for_search(None);
+        let own_time = limits.movetime.or(limits.clock.map(|clock| clock.remaining)).unwrap_or_default();
+        let turn = Turn { game, clocks: [limits.clock; 2], allowed: own_time + TIMEOUT, interrupt };
+        let reply = self.0.choose(&turn);
+        let Some(reply) = self.settle(reply, game)? else { return Ok(None) };
+        let score = reply.score.ok_or_else(|| self.error("it gave no score", game))?;
+        // Players that count no distance to a win still see this one.
+        let position = game.position();
+        let wins =
+            position.play_unchecked(reply.best).connection(game.rules()) == Some(GameResult::win_for(position.side()));
+        let score = if wins { Score::win_in(1) } else { score };
+        Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes }))
+    }
+
+    fn settle<T>(&self, answer: Result<T, Setback>, game: &Game) -> Result<Option<T>, PlayerError> {
+        match answer {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Setback::Interrupted) => Ok(None),
+            Err(Setback::Fault(fault)) => Err(self.error(&fault.detail, game)),
+            Err(Setback::Unusable(error)) => Err(error),
+        }
+    }
+
+    fn error(&self, cause: &str, game: &Game) -> PlayerError {
+        PlayerError::new(self.0.entrant().name(), format!("{cause}, in {}", game.position()))
+    }
+}

@@ -1,0 +1,175 @@
+//! The game loop, for matches and self-play alike.
+
+use std::ops::AddAssign;
+use std::time::{Duration, Instant};
+
+use loa_jobs::Stop;
+use loa_rules::{Ending, Game, GameRecord, GameResult, Outcome, Score, Side};
+
+use crate::timekeeper::Timekeeper;
+use crate::{Fault, GameSettings, Player, PlayerError, Setback, Turn};
+
+/// Who sits at the board.
+pub enum Seats<'a> {
+    /// One player takes both sides, so that each of its searches builds on the last.
+    One(&'a mut dyn Player),
+    /// The first player and the second.
+    Two(&'a mut dyn Player, &'a mut dyn Player),
+}
+
+impl Seats<'_> {
+    fn of(&mut self, side: Side) -> &mut dyn Player {
+        match (self, side) {
+            (Self::One(player), _) | (Self::Two(player, _), Side::First) | (Self::Two(_, player), Side::Second) => {
+                *player
+            }
+        }
+    }
+}
+
+/// The work that a player did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    /// The moves that it chose.
+    pub moves: u64,
+    /// The nodes that it says it searched.
+    pub nodes: u64,
+    /// The time that it took, by the referee's clock.
+    pub time: Duration,
+}
+
+impl AddAssign for Effort {
+    fn add_assign(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.nodes = self.nodes.saturating_add(other.nodes);
+        self.time += other.time;
+    }
+}
+
+/// A finished game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Played {
+    /// Its record, numbered 0 and in no pair.
+    pub record: GameRecord,
+    /// The first and the second player's work.
+    pub effort: [Effort; 2],
+    /// Who lost by a fault, and how.
+    pub fault: Option<(Side, Fault)>,
+}
+
+/// Plays a game on from `opening`. It gives `None` if `stop` came first, and an error if an outside engine that had
+/// broken down could not be restarted.
+///
+/// ```
+/// use loa_referee::{Entrant, GameSettings, Seats, Shipped, play_game};
+///
+/// let build = |spec: &str| Entrant::resolve(&spec.parse()?, &Shipped::default())?.build();
+/// let (mut classic, mut random, settings) = (build("classic,depth=2")?, build("random")?, GameSettings::default());
+/// let seats = Seats::Two(&mut *classic, &mut *random);
+/// let played = play_game(settings.new_game(), seats, &settings, 1, &Default::default())?.unwrap();
+/// assert_eq!(played.record.result, Some(loa_rules::GameResult::FirstWins));
+/// # Ok::<(), loa_referee::PlayerError>(())
+/// ```
+pub fn play_game(
+    opening: Game,
+    seats: Seats,
+    settings: &GameSettings,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Option<Played>, PlayerError> {
+    play_game_while(opening, seats, settings, seed, stop, &|_| true)
+}
+
+/// As [`play_game`], but also gives up, with `None`, as soon as the game is no longer `wanted`.
+pub fn play_game_while(
+    opening: Game,
+    mut seats: Seats,
+    settings: &GameSettings,
+    seed: u64,
+    stop: &Stop,
+    wanted: &dyn Fn(&Game) -> bool,
+) -> Result<Option<Played>, PlayerError> {
+    let timekeepers =
+        [Side::First, Side::Second].map(|side| Timekeeper::new(seats.of(side).entrant().limits(), settings));
+    let (opening_plies, scores) = (opening.moves().len() as u16, vec![None; opening.moves().len()]);
+    let mut table = Table { game: opening, seats, settings, stop, timekeepers, scores, effort: Default::default() };
+    let (outcome, fault) = match table.play_out(seed, wanted) {
+        Ok(outcome) => (outcome, None),
+        Err((side, Setback::Fault(fault))) => {
+            (Outcome { result: GameResult::win_for(!side), ending: fault.ending }, Some((side, fault)))
+        }
+        Err((_, Setback::Interrupted)) => return Ok(None),
+        Err((_, Setback::Unusable(error))) => return Err(error),
+    };
+    let record = GameRecord {
+        first: table.seats.of(Side::First).entrant().name().into(),
+        second: table.seats.of(Side::Second).entrant().name().into(),
+        opening_plies,
+        scores: table.scores,
+        result: Some(outcome.result),
+        ending: outcome.ending,
+        ..GameRecord::of(&table.game)
+    };
+    Ok(Some(Played { record, effort: table.effort, fault }))
+}
+
+/// A game under way.
+struct Table<'a, 'p> {
+    game: Game,
+    seats: Seats<'p>,
+    settings: &'a GameSettings,
+    stop: &'a Stop,
+    timekeepers: [Timekeeper; 2],
+    scores: Vec<Option<Score>>,
+    effort: [Effort; 2],
+}
+
+impl Table<'_, '_> {
+    fn play_out(&mut self, seed: u64, wanted: &dyn Fn(&Game) -> bool) -> Result<Outcome, (Side, Setback)> {
+        let players = if matches!(self.seats, Seats::One(_)) { 1 } else { 2 };
+        for side in [Side::First, Side::Second].into_iter().take(players) {
+            self.seats.of(side).new_game(&self.game, seed, self.stop.flag()).map_err(|setback| (side, setback))?;
+        }
+        loop {
+            let side = self.game.position().side();
+            if let Some(outcome) = self.game.outcome().or_else(|| self.adjudicate()) {
+                return Ok(outcome);
+            }
+            if self.stop.is_due() || !wanted(&self.game) {
+                return Err((side, Setback::Interrupted));
+            }
+            self.play_move(side).map_err(|setback| (side, setback))?;
+        }
+    }
+
+    fn play_move(&mut self, side: Side) -> Result<(), Setback> {
+        let turn = Turn {
+            game: &self.game,
+            clocks: self.timekeepers.each_ref().map(Timekeeper::clock),
+            allowed: self.timekeepers[side.index()].allowed(),
+            interrupt: self.stop.flag(),
+        };
+        let (player, started) = (self.seats.of(side), Instant::now());
+        let reply = player.choose(&turn)?;
+        let time = started.elapsed();
+        self.timekeepers[side.index()].charge(time)?;
+        self.game.try_play(reply.best).map_err(|illegal| Setback::fault(Ending::IllegalMove, illegal))?;
+        self.scores.push(reply.score.filter(|_| player.entrant().scores_on_our_scale()));
+        self.effort[side.index()] += Effort { moves: 1, nodes: reply.nodes, time };
+        Ok(())
+    }
+
+    /// A win for the side that the latest scores, of both players, all favour by enough.
+    fn adjudicate(&self) -> Option<Outcome> {
+        let enough = i32::from(self.settings.adjudicate?);
+        let since = self.scores.len().checked_sub(self.settings.adjudicate_plies.into())?;
+        let favours = |winner: Side| {
+            self.scores[since..].iter().zip(&self.game.positions()[since..]).all(|(score, position)| {
+                let sign = if position.side() == winner { 1 } else { -1 };
+                score.is_some_and(|score| sign * i32::from(score.0) >= enough)
+            })
+        };
+        let winner = [Side::First, Side::Second].into_iter().find(|&side| favours(side))?;
+        Some(Outcome { result: GameResult::win_for(winner), ending: Ending::Adjudication })
+    }
+}

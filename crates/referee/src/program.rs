@@ -1,0 +1,98 @@
+//! The kinds of player, and the keys that each has besides a name and limits.
+
+use std::ops::RangeInclusive;
+
+use loa_engine::{Params, SearchSettings};
+use loa_eval::Weights;
+use serde_json::{Value, json};
+
+use crate::limits::whole_number;
+use crate::ugi::OutsideEngine;
+
+const HASH_MIB: RangeInclusive<usize> = 1..=16_384;
+const THREADS: RangeInclusive<usize> = 1..=256;
+const CLASSIC_WIDTH: RangeInclusive<usize> = 1..=1000;
+
+/// A whole-number key of a player, with its range.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tunable {
+    /// What [`Entrant::set`](crate::Entrant::set) calls it.
+    pub key: String,
+    /// Its present value.
+    pub value: i64,
+    /// Its least value.
+    pub min: i64,
+    /// Its greatest value.
+    pub max: i64,
+}
+
+impl Tunable {
+    fn new(key: &str, value: usize, range: RangeInclusive<usize>) -> Self {
+        Self { key: key.into(), value: value as i64, min: *range.start() as i64, max: *range.end() as i64 }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Program {
+    Random,
+    Classic { width: usize },
+    Modern { weights: Weights, settings: SearchSettings },
+    Outside(OutsideEngine),
+}
+
+impl Program {
+    pub fn modern(weights: Weights) -> Self {
+        Self::Modern { weights, settings: SearchSettings::default() }
+    }
+
+    /// The keys of a built-in player. An outside engine's are known only once it runs.
+    pub fn keys(&self) -> Vec<Tunable> {
+        match self {
+            Self::Random | Self::Outside(_) => Vec::new(),
+            Self::Classic { width } => vec![Tunable::new("width", *width, CLASSIC_WIDTH)],
+            Self::Modern { settings, .. } => {
+                let hash = Tunable::new("hash", settings.hash_mib, HASH_MIB);
+                let params = Params::TABLE.iter().map(|param| Tunable {
+                    key: param.name.into(),
+                    value: settings.params.get(param.name).unwrap_or(param.default).into(),
+                    min: param.min.into(),
+                    max: param.max.into(),
+                });
+                [hash, Tunable::new("threads", settings.threads, THREADS)].into_iter().chain(params).collect()
+            }
+        }
+    }
+
+    /// Sets a key, or gives `false` if this kind of player has no such key.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<bool, String> {
+        if let Self::Outside(engine) = self {
+            return engine.set(key, value);
+        }
+        let Some(known) = self.keys().into_iter().find(|known| known.key == key) else { return Ok(false) };
+        let number = whole_number(key, value, known.min..=known.max)?;
+        match (self, key) {
+            (Self::Classic { width }, _) => *width = number as usize,
+            (Self::Modern { settings, .. }, "hash") => settings.hash_mib = number as usize,
+            (Self::Modern { settings, .. }, "threads") => settings.threads = number as usize,
+            (Self::Modern { settings, .. }, _) => {
+                settings.params.set(key, number as i32).map_err(|error| error.to_string())?
+            }
+            (Self::Random | Self::Outside(_), _) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Everything about the program that decides its moves.
+    pub fn identity(&self) -> Value {
+        let mut identity = match self {
+            Self::Random => json!({ "who": "random" }),
+            Self::Classic { .. } => json!({ "who": "classic" }),
+            Self::Modern { weights, .. } => json!({ "weights": loa_jobs::hash_bytes(&weights.to_bytes()) }),
+            Self::Outside(engine) => engine.identity(),
+        };
+        for Tunable { key, value, .. } in self.keys() {
+            identity[key] = value.into();
+        }
+        identity
+    }
+}

@@ -1,0 +1,55 @@
+//! The conditions that games are played under.
+
+use loa_rules::{Game, Rules, Score, Start};
+use serde::{Deserialize, Serialize};
+
+use crate::limits::MAX_SECONDS;
+
+/// What self-play and matches share: where games start and how they end.
+#[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
+pub struct GameSettings {
+    /// standard, scrambled or the FEN of an unfinished game
+    #[arg(long, default_value_t)]
+    pub start: Start,
+    /// standard, or olympiad, where a move that connects both sides draws
+    #[arg(long, default_value_t)]
+    pub rules: Rules,
+    /// Draw a game at this many plies, the opening included
+    #[arg(long, value_name = "N", default_value_t = Game::USUAL_PLY_LIMIT as u16,
+          value_parser = clap::value_parser!(u16).range(1..=Game::MAX_PLIES as i64))]
+    pub max_plies: u16,
+    /// End a game once both sides' scores favour one of them by this much [default: play every game out]
+    #[arg(long, value_name = "SCORE", value_parser = clap::value_parser!(i16).range(1..i64::from(Score::WIN)))]
+    pub adjudicate: Option<i16>,
+    /// For how many plies in a row the scores must reach --adjudicate
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(2..))]
+    pub adjudicate_plies: u16,
+    /// Milliseconds by which a player may overrun its clock or move time
+    #[arg(long, value_name = "MS", default_value_t = 200)]
+    pub time_margin: u32,
+    /// Seconds that an outside engine may take over a move when it has no clock or move time
+    #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = seconds)]
+    pub timeout: f64,
+}
+
+impl GameSettings {
+    /// A game at the start, under these rules and this ply limit.
+    pub fn new_game(&self) -> Game {
+        self.game_from(self.start)
+    }
+
+    pub(crate) fn game_from(&self, start: Start) -> Game {
+        Game::new(start, self.rules).with_ply_limit(self.max_plies.into())
+    }
+}
+
+impl Default for GameSettings {
+    fn default() -> Self {
+        loa_jobs::defaults()
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
+    seconds.ok_or_else(|| format!("write a number of seconds above 0 and at most {MAX_SECONDS}"))
+}

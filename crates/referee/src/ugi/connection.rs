@@ -1,0 +1,201 @@
+//! Lines to and from an engine's process, in bounded time and memory whatever the engine does.
+
+use std::{
+    io::{self, BufRead, BufReader, ErrorKind, Read},
+    process::{ChildStderr, Command, ExitStatus, Stdio},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use super::{
+    family::Family,
+    log::{ConversationLog, EngineLog},
+    pipes::Pipes,
+};
+use crate::error::excerpt;
+
+/// The longest line that an engine may write.
+pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
+/// The most that an engine may write between two of our requests.
+pub(super) const MAX_REPLY_BYTES: usize = 4 << 20;
+/// How much of one reply, or of one process's stderr, goes into the log.
+const MAX_LOGGED_BYTES: usize = 256 << 10;
+/// How often a wait looks for an interruption, or for a dead engine whose child still holds its stdout.
+const GLANCE: Duration = Duration::from_millis(50);
+/// How long an engine has to exit once it has been told to, or has closed its output.
+const EXIT_GRACE: Duration = Duration::from_millis(500);
+
+/// Why a conversation broke off.
+pub(super) enum Breakdown {
+    /// The deadline passed.
+    Late,
+    /// The engine exited or closed its pipes.
+    Gone,
+    /// The engine wrote more than it may.
+    Flood,
+    /// The referee was told to stop.
+    Interrupted,
+}
+
+/// How long to wait for an engine.
+#[derive(Clone, Copy)]
+pub(super) struct Patience<'a> {
+    pub deadline: Instant,
+    pub interrupt: &'a AtomicBool,
+}
+
+pub(super) struct Connection {
+    pipes: Pipes,
+    family: Family,
+    /// Received bytes, of which `unread` are still to be handed out.
+    buffer: Box<[u8]>,
+    unread: std::ops::Range<usize>,
+    reply_bytes: usize,
+    log: Option<EngineLog>,
+    stderr: Stderr,
+}
+
+impl Connection {
+    pub fn open(command: &mut Command, name: &str, log: Option<&ConversationLog>) -> io::Result<Self> {
+        let mut family = Family::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let engine = &mut family.engine;
+        let log = log.map(|log| log.for_engine(name, engine.id()));
+        let piped = "all three were asked for above";
+        let pipes = Pipes::new(engine.stdin.take().expect(piped), engine.stdout.take().expect(piped))?;
+        let stderr = Stderr::drain(engine.stderr.take().expect(piped), log.clone())?;
+        Ok(Self { pipes, family, buffer: vec![0; MAX_LINE_BYTES].into(), unread: 0..0, reply_bytes: 0, log, stderr })
+    }
+
+    /// Sends whole lines.
+    pub fn send(&mut self, lines: &str, patience: Patience) -> Result<(), Breakdown> {
+        self.note('<', lines);
+        self.reply_bytes = 0;
+        let mut unsent = lines.as_bytes();
+        while !unsent.is_empty() {
+            unsent = &unsent[retry(&mut self.family, patience, |wait| self.pipes.write(unsent, wait))?..];
+        }
+        Ok(())
+    }
+
+    /// Hands the engine's lines to `read` until it makes something of one.
+    pub fn receive<T>(&mut self, patience: Patience, mut read: impl FnMut(&str) -> Option<T>) -> Result<T, Breakdown> {
+        loop {
+            while let Some(length) = self.buffer[self.unread.clone()].iter().position(|&byte| byte == b'\n') {
+                let line = String::from_utf8_lossy(&self.buffer[self.unread.start..][..length]);
+                self.unread.start += length + 1;
+                self.reply_bytes += length + 1;
+                if self.reply_bytes <= MAX_LOGGED_BYTES {
+                    self.note('>', &line);
+                }
+                if let Some(found) = read(line.trim_start_matches('\u{feff}').trim()) {
+                    return Ok(found);
+                }
+            }
+            self.refill(patience)?;
+        }
+    }
+
+    fn refill(&mut self, patience: Patience) -> Result<(), Breakdown> {
+        if self.unread.len() == MAX_LINE_BYTES || self.reply_bytes > MAX_REPLY_BYTES {
+            return Err(Breakdown::Flood);
+        }
+        self.buffer.copy_within(self.unread.clone(), 0);
+        self.unread = 0..self.unread.len();
+        let free = &mut self.buffer[self.unread.end..];
+        self.unread.end += retry(&mut self.family, patience, |wait| self.pipes.read(free, wait))?;
+        Ok(())
+    }
+
+    /// Adds to the log, if there is one.
+    pub fn note(&self, direction: char, text: &str) {
+        if let Some(log) = &self.log {
+            log.write(direction, text);
+        }
+    }
+
+    /// How an engine that is [`Breakdown::Gone`] ended, and the last that it wrote to stderr.
+    pub fn obituary(&mut self) -> String {
+        let how = self.exit().map_or("it closed its pipes".into(), |status| format!("it exited ({status})"));
+        match self.stderr.last_words() {
+            words if words.is_empty() => how,
+            words => format!("{how} after saying: {words}"),
+        }
+    }
+
+    /// Gives the engine a moment to exit by itself.
+    pub fn quit(mut self) {
+        let at_once = Patience { deadline: Instant::now(), interrupt: &AtomicBool::new(false) };
+        if self.send("quit\n", at_once).is_ok() {
+            self.exit();
+        }
+    }
+
+    fn exit(&mut self) -> Option<ExitStatus> {
+        self.family.exit_within(EXIT_GRACE)
+    }
+}
+
+/// Repeats a read or a write until it moves some bytes. It is always tried once, so that an answer which came in time
+/// is not missed because the referee itself was slow to look.
+fn retry(
+    family: &mut Family,
+    patience: Patience,
+    mut transfer: impl FnMut(Duration) -> io::Result<usize>,
+) -> Result<usize, Breakdown> {
+    let mut has_exited = false;
+    loop {
+        let left = patience.deadline.saturating_duration_since(Instant::now());
+        match transfer(left.min(GLANCE)) {
+            _ if patience.interrupt.load(Ordering::Relaxed) => return Err(Breakdown::Interrupted),
+            Ok(count @ 1..) => return Ok(count),
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) && !has_exited => {}
+            _ => return Err(Breakdown::Gone),
+        }
+        has_exited = family.exit_within(Duration::ZERO).is_some();
+        if left.is_zero() && !has_exited {
+            return Err(Breakdown::Late);
+        }
+    }
+}
+
+/// Keeps an engine's stderr from filling up, and remembers how it ended.
+struct Stderr {
+    last_lines: Arc<Mutex<[String; 2]>>,
+    reader: JoinHandle<()>,
+}
+
+impl Stderr {
+    fn drain(pipe: ChildStderr, log: Option<EngineLog>) -> io::Result<Self> {
+        let last_lines = Arc::new(Mutex::new(<[String; 2]>::default()));
+        let shared = Arc::clone(&last_lines);
+        let reader = thread::Builder::new().spawn(move || {
+            let (mut pipe, mut bytes, mut total) = (BufReader::new(pipe), Vec::new(), 0usize);
+            while let Ok(count @ 1..) = pipe.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes) {
+                total = total.saturating_add(count);
+                let line = String::from_utf8_lossy(&bytes);
+                if let Some(log) = log.as_ref().filter(|_| total <= MAX_LOGGED_BYTES) {
+                    log.write('!', &line);
+                }
+                if let (false, Ok(mut lines)) = (line.trim().is_empty(), shared.lock()) {
+                    lines.swap(0, 1);
+                    lines[1] = excerpt(line.trim());
+                }
+                bytes.clear();
+            }
+        })?;
+        Ok(Self { last_lines, reader })
+    }
+
+    fn last_words(&self) -> String {
+        // A child of the engine may hold the pipe open, so the reader cannot simply be joined.
+        let deadline = Instant::now() + GLANCE;
+        while !self.reader.is_finished() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(1));
+        }
+        self.last_lines.lock().map(|lines| lines.join(" ").trim().to_owned()).unwrap_or_default()
+    }
+}

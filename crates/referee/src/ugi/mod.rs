@@ -1,0 +1,20 @@
+//! The Universal Game Interface: being an engine, and running other people's.
+
+mod client;
+mod connection;
+mod family;
+mod log;
+pub(crate) mod messages;
+mod outside;
+mod pipes;
+mod server;
+
+pub(crate) use client::OutsidePlayer;
+pub use log::ConversationLog;
+pub(crate) use outside::OutsideEngine;
+pub use server::{ServeError, serve};
+
+/// The option by which an engine is told the rule set.
+const RULES_OPTION: &str = "Rules";
+/// The option by which an engine is told the ply limit.
+const PLY_LIMIT_OPTION: &str = "PlyLimit";

@@ -1,0 +1,195 @@
+use loa_referee::{ConversationLog, GameSettings};
+use loa_rules::{Ending, GameResult, Side};
+
+use crate::fixtures::{MOCK, duel, mock, play, resolve};
+
+/// The engine breaks down on its third move. Restarted, it does the same in the next game, as the second player.
+fn assert_loses_and_restarts(behaviour: &str, keys: &str, ending: Ending, phrase: &str) {
+    let mut engine = mock(&format!("{behaviour} 2,{keys}")).build().unwrap();
+    let mut classic = resolve("classic,depth=1").unwrap().build().unwrap();
+    let settings = GameSettings { timeout: if ending == Ending::Hang { 0.5 } else { 60.0 }, ..Default::default() };
+    let games = [play(&mut *engine, &mut *classic, &settings), play(&mut *classic, &mut *engine, &settings)];
+    for (played, loser) in games.into_iter().zip([Side::First, Side::Second]) {
+        let (record, (side, fault)) = (played.record, played.fault.unwrap());
+        assert_eq!((record.ending, record.result, side), (ending, Some(GameResult::win_for(!loser)), loser));
+        assert_eq!(record.replay().unwrap().moves().len(), 4 + loser.index());
+        assert!(fault.detail.contains(phrase), "{fault}");
+    }
+}
+
+#[test]
+fn an_illegal_move_loses() {
+    assert_loses_and_restarts("illegal", "depth=1", Ending::IllegalMove, "a1b3 is illegal");
+    assert_loses_and_restarts("garbled", "depth=1", Ending::IllegalMove, "`(none)` is not a move");
+}
+
+#[test]
+fn an_untimed_engine_that_hangs_loses() {
+    assert_loses_and_restarts("hang", "depth=1", Ending::Hang, "no answer");
+}
+
+#[test]
+fn an_engine_that_overruns_its_clock_or_move_time_loses() {
+    assert_loses_and_restarts("hang", "tc=0.3", Ending::Time, "no answer");
+    assert_loses_and_restarts("hang", "movetime=300", Ending::Time, "no answer");
+}
+
+#[test]
+fn the_margin_cannot_be_spent_on_every_move() {
+    let settings = GameSettings { time_margin: 500, ..Default::default() };
+    let played = duel(&mock("slow,tc=0.01"), &mock("sound,depth=1"), &settings);
+    assert_eq!(played.record.ending, Ending::Time);
+    assert!((1..=2).contains(&played.effort[0].moves), "{:?}", played.effort);
+}
+
+#[test]
+fn an_engine_that_exits_loses() {
+    assert_loses_and_restarts("exit", "depth=1", Ending::Crash, "exited");
+}
+
+#[test]
+fn an_engine_that_floods_loses() {
+    assert_loses_and_restarts("flood", "depth=1", Ending::Flood, "4 MiB");
+    assert_loses_and_restarts("endless-line", "depth=1", Ending::Flood, "64 KiB");
+}
+
+#[test]
+fn crlf_blank_lines_odd_info_and_a_busy_stderr_change_nothing() {
+    let settings = GameSettings { max_plies: 30, ..Default::default() };
+    let [clean, noisy] =
+        ["sound", "noisy"].map(|how| mock(&format!("{how},nodes=5,name=a"))).map(|a| duel(&a, &a, &settings));
+    assert_eq!(clean.record, noisy.record);
+    assert_eq!((noisy.fault, noisy.effort[0].nodes), (None, 1500));
+    assert!(noisy.record.scores.iter().all(Option::is_none));
+}
+
+#[test]
+fn a_failed_handshake_or_a_bad_option_is_an_error_before_any_game() {
+    for (rest, phrase) in [
+        ("mute", "never said `ugiok` in the UGI handshake: it exited"),
+        ("mute", "cannot find my weights"),
+        ("sound,option.Stile=1", "no option `Stile`\nhint: the nearest is `Style`"),
+        ("sound,option.Style=101", "from 0 to 100"),
+        ("sound,hash=16", "no option `hash`"),
+    ] {
+        let error = mock(rest).build().err().unwrap().to_string();
+        assert!(error.contains(phrase), "{rest}: {error}");
+    }
+}
+
+#[test]
+fn options_reach_the_engine_at_the_start_and_between_games() {
+    let settings = GameSettings { max_plies: 10, ..Default::default() };
+    let (mut engine, mut other) = (mock("sound").build().unwrap(), resolve("random").unwrap().build().unwrap());
+    let plain = play(&mut *engine, &mut *other, &settings).record.moves;
+    engine.set("option.style", "3").unwrap();
+    let changed = play(&mut *engine, &mut *other, &settings).record.moves;
+    let styled = mock("sound,option.Style=3");
+    assert_ne!(plain, changed);
+    assert_eq!(changed, play(&mut *styled.build().unwrap(), &mut *other, &settings).record.moves);
+    let tunable = styled.tunables().unwrap().remove(0);
+    assert_eq!((tunable.key.as_str(), tunable.value, tunable.max), ("option.Style", 3, 100));
+}
+
+#[test]
+fn the_log_shows_one_process_playing_every_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ugi.log");
+    let mut entrant = mock("sound,tc=60+0.5,depth=3,name=mock");
+    entrant.log_to(&ConversationLog::create(&path).unwrap());
+    let (mut engine, mut other) = (entrant.build().unwrap(), resolve("random").unwrap().build().unwrap());
+    let settings = GameSettings { max_plies: 2, start: "scrambled".parse().unwrap(), ..Default::default() };
+    (0..3).for_each(|_| drop(play(&mut *engine, &mut *other, &settings)));
+    drop(engine);
+    let log = std::fs::read_to_string(path).unwrap();
+    for (line, count) in [
+        ("< ugi\n", 1),
+        ("< uginewgame\n", 3),
+        ("< position fen 1lLlLlL1/L6l/l6L/L6l/l6L/L6l/l6L/1LlLlLl1 w - - 0 1\n", 3),
+        ("< go p1time 60000 p2time 60000 p1inc 500 p2inc 500 depth 3\n", 3),
+        ("> bestmove ", 3),
+        ("< quit\n", 1),
+    ] {
+        assert_eq!(log.matches(line).count(), count, "{line}{log}");
+    }
+}
+
+#[test]
+fn identity_follows_the_files_that_the_command_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("weights");
+    let identity_with = |bytes: &str| {
+        std::fs::write(&path, bytes).unwrap();
+        mock(&format!("sound '--weights={}'", path.display())).identity()
+    };
+    assert_eq!(identity_with("old")["binary"], loa_jobs::hash_file(MOCK.as_ref()).unwrap());
+    assert_ne!(identity_with("old"), identity_with("new"));
+}
+
+#[cfg(unix)]
+mod scripts {
+    use std::io::Read;
+    use std::path::Path;
+
+    use loa_referee::{Entrant, Seats, play_game};
+
+    use super::*;
+
+    fn script(folder: &Path, text: &str) -> Entrant {
+        let path = folder.join("engine.sh");
+        std::fs::write(&path, format!("cd '{}'\n{text}", folder.display())).unwrap();
+        resolve(&format!("ugi:sh '{}',depth=1", path.display())).unwrap()
+    }
+
+    /// The engine's child holds its stdout, and a named pipe that reads as ended only once the child is gone.
+    #[test]
+    fn a_crash_is_seen_though_a_child_lives_on_and_the_child_is_ended() {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("alive");
+        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let entrant =
+            script(folder.path(), &format!("exec 3>alive\n(sleep 30; echo survived >&3) &\nexec '{MOCK}' exit 1"));
+        let watcher = std::thread::spawn(move || {
+            let mut text = String::new();
+            std::fs::File::open(pipe).unwrap().read_to_string(&mut text).map(|_| text).unwrap()
+        });
+        assert_eq!(duel(&entrant, &mock("sound"), &GameSettings::default()).record.ending, Ending::Crash);
+        assert_eq!(watcher.join().unwrap(), "");
+    }
+
+    #[test]
+    fn an_engine_that_cannot_be_restarted_stops_the_match() {
+        let folder = tempfile::tempdir().unwrap();
+        let entrant = script(folder.path(), &format!("mkdir started && exec '{MOCK}' exit"));
+        let (mut engine, settings) = (entrant.build().unwrap(), GameSettings::default());
+        let mut game = || play_game(settings.new_game(), Seats::One(&mut *engine), &settings, 0, &Default::default());
+        assert_eq!(game().unwrap().unwrap().record.ending, Ending::Crash);
+        assert!(game().unwrap_err().cause.contains("could not be restarted"));
+    }
+
+    #[test]
+    fn a_program_that_was_rebuilt_is_not_started_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("engine");
+        std::fs::write(&path, "old").unwrap();
+        let entrant = resolve(&format!("ugi:'{}'", path.display())).unwrap();
+        std::fs::write(&path, "new").unwrap();
+        assert!(entrant.build().err().unwrap().cause.contains("has changed"));
+    }
+
+    #[test]
+    fn arbitrary_output_is_a_fault_or_a_move() {
+        use proptest::prelude::*;
+        let words = "(info|bestmove|option|name|type|spin|var|min|score|cp|mate|nodes|multipv|b1b3|-?[0-9]{1,20}|\\PC)";
+        let (folder, settings) = (tempfile::tempdir().unwrap(), GameSettings { max_plies: 1, ..Default::default() });
+        let entrant = script(
+            folder.path(),
+            "read -r _; cat noise; echo ugiok readyok readyok | tr ' ' '\\n'; cat noise; echo bestmove; read -r _ && read -r _ && read -r _ && read -r _ && read -r _",
+        );
+        proptest!(crate::fixtures::seeded(15), |(noise in proptest::string::string_regex(&format!("((info|option name) ({words} ){{0,9}}\n){{40}}")).unwrap())| {
+            std::fs::write(folder.path().join("noise"), noise).unwrap();
+            let played = duel(&entrant, &resolve("random").unwrap(), &settings);
+            prop_assert_eq!(played.record.ending, Ending::IllegalMove);
+        });
+    }
+}

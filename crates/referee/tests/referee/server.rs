@@ -1,0 +1,138 @@
+use std::io::{BufRead, BufReader, Write};
+
+use loa_referee::{Entrant, serve};
+use loa_rules::Game;
+use proptest::prelude::*;
+
+use crate::fixtures::{WIN_IN_ONE, resolve, searcher, seeded};
+
+fn talk_to(entrant: &Entrant, input: impl AsRef<[u8]>) -> String {
+    let mut output = Vec::new();
+    serve(entrant, input.as_ref(), &mut output).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+fn talk(input: impl AsRef<[u8]>) -> String {
+    talk_to(&searcher("depth=2"), input)
+}
+
+fn last_number(output: &str, key: &str) -> u64 {
+    output.rsplit_once(&format!(" {key} ")).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_handshake_lists_every_search_parameter() {
+    let output = talk("\u{feff}ugi\r\n\r\n  isready \r\n");
+    assert!(output.starts_with("id name loa ") && output.ends_with("ugiok\nreadyok\n"), "{output}");
+    for loa_engine::Param { name, default, min, max, .. } in loa_engine::Params::TABLE {
+        assert!(output.contains(&format!("option name {name} type spin default {default} min {min} max {max}\n")));
+    }
+    assert!(output.contains("option name Rules type combo default standard var standard var olympiad\n"));
+}
+
+#[test]
+fn go_keeps_to_its_limits_and_a_bare_go_to_the_players() {
+    assert_eq!(last_number(&talk("go\n"), "depth"), 2);
+    assert_eq!(last_number(&talk("go depth 5\n"), "depth"), 5);
+    assert_eq!(last_number(&talk("go nodes 777\n"), "nodes"), 777);
+    assert_eq!(last_number(&talk_to(&resolve("classic").unwrap(), "go\n"), "depth"), 3);
+}
+
+#[test]
+fn every_kind_of_go_ends_in_a_two_word_legal_bestmove() {
+    for limits in
+        ["nodes 1", "depth 0", "movetime 8", "movetime 0", "p1time 99999999 p2time 40 p1inc 0 p2inc 1", "p2time -3"]
+    {
+        for entrant in [searcher(""), resolve("classic").unwrap(), resolve("random").unwrap()] {
+            let output = talk_to(&entrant, format!("position startpos moves b1b3\ngo {limits}\n"));
+            let best = output.lines().last().unwrap().strip_prefix("bestmove ").unwrap();
+            assert!(best.len() == 4 && Game::default().play_text(&format!("b1b3 {best}")).is_ok(), "{output}");
+        }
+    }
+}
+
+#[test]
+fn a_win_is_reported_in_moves() {
+    let output = talk(format!("position startpos moves {WIN_IN_ONE}\ngo\n"));
+    assert!(output.contains(" score mate 1 ") && output.ends_with("bestmove e1e5\n"), "{output}");
+}
+
+#[test]
+fn an_infinite_search_answers_isready_and_moves_only_when_stopped() {
+    let ((input, mut tell), (hear, output)) = (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    let engine = std::thread::spawn(move || serve(&searcher(""), BufReader::new(input), output).unwrap());
+    let mut lines = BufReader::new(hear).lines().map(Result::unwrap);
+    for moves in ["", WIN_IN_ONE] {
+        writeln!(tell, "position startpos moves {moves}\ngo infinite").unwrap();
+        assert!(lines.next().unwrap().starts_with("info depth 1 "));
+        writeln!(tell, "isready").unwrap();
+        assert_eq!(lines.find(|line| !line.starts_with("info")).unwrap(), "readyok");
+        writeln!(tell, "stop").unwrap();
+        assert!(lines.find(|line| !line.starts_with("info")).unwrap().starts_with("bestmove "));
+    }
+    writeln!(tell, "go depth 60\nquit").unwrap();
+    engine.join().unwrap();
+}
+
+#[test]
+fn query_knows_connection_repetition_and_the_ply_limit() {
+    let ask =
+        |setup: &str| talk(format!("{setup}\nquery p1turn\nquery gameover\nquery result\n")).replace("response ", "");
+    let shuffle = "b1b3 a2c2 b3b1 c2a2";
+    assert_eq!(ask("position startpos"), "true\nfalse\nnone\n");
+    assert_eq!(ask(&format!("position startpos moves {WIN_IN_ONE} e1e5")), "false\ntrue\np1win\n");
+    assert_eq!(ask(&format!("position startpos moves {shuffle}")), "true\nfalse\nnone\n");
+    assert_eq!(ask(&format!("position startpos moves {shuffle} {shuffle}")), "true\ntrue\ndraw\n");
+    assert_eq!(ask("setoption name PlyLimit value 2\nposition startpos moves b1b3 a2c2"), "true\ntrue\ndraw\n");
+
+    let both_connected = "position fen LL6/8/8/8/8/8/8/ll6 w - - 0 1";
+    assert_eq!(ask(both_connected), "true\ntrue\np2win\n");
+    assert_eq!(ask(&format!("{both_connected}\nsetoption name rules value Olympiad")), "true\ntrue\ndraw\n");
+}
+
+#[test]
+fn go_in_a_finished_game_still_answers() {
+    assert!(talk(format!("position startpos moves {WIN_IN_ONE} e1e5\ngo\n")).ends_with("bestmove 0000\n"));
+}
+
+#[test]
+fn an_option_changes_the_search() {
+    let nodes = |setup: &str| last_number(&talk(format!("{setup}go depth 5\n")), "nodes");
+    let param = loa_engine::Params::TABLE.iter().find(|param| param.name.starts_with("reduction")).unwrap();
+    assert_ne!(nodes(""), nodes(&format!("setoption name {} value {}\n", param.name, param.max)));
+}
+
+#[test]
+fn a_bad_command_is_named_and_changes_nothing() {
+    let overlong = "x".repeat(3 << 20);
+    for (command, phrase) in [
+        ("position startpos moves b1b3 a2a3", "move 2: a2a3 is illegal"),
+        ("position fen 8/8 w", "8 ranks"),
+        ("position", "position startpos"),
+        ("setoption name Hsh value 1", "the nearest is `hash`"),
+        ("setoption name Hash value 0", "from 1 to"),
+        ("query mood", "p1turn"),
+        ("dance", "not a UGI command"),
+        (&overlong, "longer than"),
+    ] {
+        let output = talk(format!("position startpos moves b1b3\n{command}\nquery p1turn\n"));
+        let lines: Vec<_> = output.lines().collect();
+        assert!(lines[0].starts_with("info string error: ") && lines[0].contains(phrase), "{output}");
+        assert_eq!(lines[1..], ["response false"]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_engine_is_still_ready_after_any_input(
+        commands in "((position|position startpos|position fen|setoption name|query|uginewgame|stop|go nodes 9 ;)\
+                     ( (moves|b1b3|a2c2|0000|value|Rules|PlyLimit|depth|result|infinite|p1time|-?[0-9]{1,22}|\\PC)){0,5}\n){1,8}",
+        bytes in prop::collection::vec(any::<u8>(), 0..40),
+    ) {
+        let output = talk([commands.as_bytes(), &bytes, b"\nstop\nisready\n"].concat());
+        prop_assert!(output.ends_with("readyok\n"));
+        prop_assert_eq!(output.matches("\nbestmove").count(), commands.matches("go nodes").count());
+    }
+}
