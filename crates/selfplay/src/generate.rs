@@ -1,0 +1,130 @@
+//! Self-play.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use loa_jobs::{Context, Rng, Sink, Stop, run_in_order};
+use loa_referee::{Entrant, GameSettings, Played, Player, PlayerLimits, Reserve, Seats, play_game_while};
+use loa_rules::{Game, GameRecord};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::{Error, PlyRange, Summary};
+
+/// Raise this when a change gives other games for the same settings, so that old datasets are not resumed with them.
+const VERSION: u32 = 1;
+/// The limit of a player that has none. Many cheap games teach more than few deep ones.
+const USUAL_SOFT_NODES: u64 = 400;
+/// How many openings are tried for one game.
+const MAX_ATTEMPTS: u32 = 10_000;
+/// After this many attempts the opening gets a ply longer: with very few random plies, all may lead into the reserve.
+const ATTEMPTS_TO_LENGTHEN: u32 = 100;
+
+/// What decides the games, and how many there are.
+#[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
+pub struct SelfplaySettings {
+    /// How many games the dataset should hold; raise it to extend one
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..1 << 48))]
+    pub games: u64,
+    /// The seed of the openings
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+    /// How many random plies each game opens with: a number, or a range to draw from
+    #[arg(long, value_name = "MIN-MAX", default_value = "5-12")]
+    pub opening_plies: PlyRange,
+    /// Where games start and how they end.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub game: GameSettings,
+}
+
+impl Default for SelfplaySettings {
+    fn default() -> Self {
+        loa_jobs::defaults()
+    }
+}
+
+/// All that decides game *i*, which a dataset must share to be resumed. How many games there are is no part of it.
+pub fn identity(entrant: &Entrant, settings: &SelfplaySettings) -> Value {
+    let mut identity = json!({ "selfplay": VERSION, "player": with_limits(entrant).identity() });
+    if let (Some(all), Value::Object(settings)) = (identity.as_object_mut(), json!(settings)) {
+        all.extend(settings.into_iter().filter(|(key, _)| key != "games"));
+    }
+    identity
+}
+
+/// Plays the games that `sink` still lacks, on the context's threads, and stores them in order.
+///
+/// ```
+/// use loa_referee::{Entrant, Shipped};
+/// use loa_selfplay::{SelfplaySettings, generate};
+///
+/// let player = Entrant::resolve(&"classic,depth=1".parse()?, &Shipped::default())?;
+/// let mut games = Vec::new();
+/// generate(&player, &SelfplaySettings { games: 10, ..Default::default() }, &mut games, &loa_jobs::Context::silent(2))?;
+/// assert_eq!(games.len(), 10);
+/// # Ok::<(), loa_selfplay::Error>(())
+/// ```
+pub fn generate(
+    entrant: &Entrant,
+    settings: &SelfplaySettings,
+    sink: &mut dyn Sink<GameRecord>,
+    context: &Context,
+) -> Result<Summary, Error> {
+    let (entrant, started, mut summary) = (with_limits(entrant), Instant::now(), Summary::default());
+    context.progress.begin("selfplay", "games", sink.stored(), settings.games);
+    let finish = run_in_order(
+        sink.stored()..settings.games,
+        context,
+        || Ok(entrant.build()?),
+        |player, index| play(&mut **player, settings, index, &context.stop),
+        |index, Played { record, effort, .. }| {
+            summary.count(&record, effort[0].nodes.saturating_add(effort[1].nodes));
+            context.progress.advance(1);
+            sink.push(GameRecord { game: index, ..record }).map(ControlFlow::Continue).map_err(Error::Storage)
+        },
+    );
+    context.progress.end();
+    finish.and(sink.flush().map_err(Error::Storage))?;
+    Ok(summary.close(sink.stored(), settings.games, started.elapsed()))
+}
+
+fn with_limits(entrant: &Entrant) -> Entrant {
+    entrant.with_limits_if_needed(&PlayerLimits { soft_nodes: Some(USUAL_SOFT_NODES), ..Default::default() })
+}
+
+/// Plays game `index`. One that reaches a position kept for matches is dropped there, and drawn again.
+fn play(
+    player: &mut dyn Player,
+    settings: &SelfplaySettings,
+    index: u64,
+    stop: &Stop,
+) -> Result<Option<Played>, Error> {
+    let (mut rng, reserve) = (loa_jobs::rng(settings.seed, "selfplay", index), Reserve::new(settings.game.start));
+    let is_for_training = |game: &Game| !reserve.holds(game.position());
+    for attempt in 0..MAX_ATTEMPTS {
+        let PlyRange { min, max } = settings.opening_plies;
+        let plies = rng.random_range(u32::from(min)..=max.into()) + attempt / ATTEMPTS_TO_LENGTHEN;
+        let Some(opening) = random_opening(settings.game.new_game(), plies, &mut rng, is_for_training) else {
+            continue;
+        };
+        let played =
+            play_game_while(opening, Seats::One(player), &settings.game, rng.random(), stop, &is_for_training)?;
+        if played.is_some() || stop.is_due() {
+            return Ok(played);
+        }
+    }
+    Err(Error::NoOpening { plies: settings.opening_plies })
+}
+
+fn random_opening(mut game: Game, plies: u32, rng: &mut Rng, is_allowed: impl Fn(&Game) -> bool) -> Option<Game> {
+    for _ in 0..plies {
+        game.play(*game.legal_moves().choose(rng)?);
+        if game.outcome().is_some() || !is_allowed(&game) {
+            return None;
+        }
+    }
+    Some(game)
+}
