@@ -5,6 +5,8 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
+use crate::summary::printable;
+
 const SINGLE_SIZE: (u32, u32) = (760, 400);
 const PANEL_SIZE: (u32, u32) = (330, 220);
 const FONT: &str = "sans-serif";
@@ -58,18 +60,21 @@ impl From<(f64, f64)> for Point {
 ///     .to_svg();
 /// assert!(svg.starts_with("<svg"));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Chart {
     title: String,
     x_label: String,
     y_label: String,
     series: Vec<(String, Vec<Point>)>,
+    references: Vec<f64>,
+    /// Heights that the vertical axis covers even if no point does.
+    span: Vec<f64>,
 }
 
 impl Chart {
     /// A chart with no series yet. An empty title or label takes no room.
     pub fn new(title: &str, x_label: &str, y_label: &str) -> Self {
-        Self { title: printable(title), x_label: printable(x_label), y_label: printable(y_label), series: Vec::new() }
+        Self { title: printable(title), x_label: printable(x_label), y_label: printable(y_label), ..Self::default() }
     }
 
     /// Adds a line through `(x, y)` pairs or [`Point`]s. One with an empty name stays out of the legend.
@@ -79,6 +84,18 @@ impl Chart {
             (point.x.is_finite() && point.y.is_finite()).then_some(Point { interval, ..point })
         };
         self.series.push((printable(name), points.into_iter().map(Into::into).filter_map(finite).collect()));
+        self
+    }
+
+    /// Adds a dashed horizontal line.
+    pub fn reference(mut self, y: f64) -> Self {
+        self.references.push(y);
+        self.spanning(y, y)
+    }
+
+    /// Makes the vertical axis cover at least this range.
+    pub fn spanning(mut self, low: f64, high: f64) -> Self {
+        self.span.extend([low, high].into_iter().filter(|y| y.is_finite()));
         self
     }
 
@@ -100,7 +117,8 @@ impl Chart {
         let points = || self.series.iter().flat_map(|(_, points)| points);
         let heights =
             points().flat_map(|point| point.interval.map_or([point.y; 3], |(low, high)| [low, point.y, high]));
-        let (x_range, y_range) = (padded(points().map(|point| point.x), 0.03), padded(heights, 0.06));
+        let (x_range, y_range) =
+            (padded(points().map(|point| point.x), 0.03), padded(heights.chain(self.span.iter().copied()), 0.06));
         let whole_x = points().all(|point| point.x.fract() == 0.0);
         let x_tick = |&x: &f64| if whole_x && (x - x.round()).abs() > 1e-6 { String::new() } else { tick(x) };
         let room = |label: &str| if label.is_empty() { 0 } else { 20 };
@@ -113,7 +131,7 @@ impl Chart {
             .margin_right(20)
             .x_label_area_size(22 + room(&self.x_label))
             .y_label_area_size(50 + room(&self.y_label))
-            .build_cartesian_2d(x_range, y_range)?;
+            .build_cartesian_2d(x_range.clone(), y_range)?;
         chart
             .configure_mesh()
             .disable_x_mesh()
@@ -129,6 +147,9 @@ impl Chart {
             .x_desc(&self.x_label)
             .y_desc(&self.y_label)
             .draw()?;
+        for &y in self.references.iter().filter(|y| y.is_finite()) {
+            chart.draw_series(DashedLineSeries::new([(x_range.start, y), (x_range.end, y)], 5, 4, MUTED.into()))?;
+        }
         for ((_, points), colour) in self.series.iter().zip(COLOURS.iter().cycle()) {
             chart
                 .draw_series(LineSeries::new(points.iter().map(|point| (point.x, point.y)), colour.stroke_width(2)))?;
@@ -174,11 +195,6 @@ fn render(size: (u32, u32), draw: impl FnOnce(&Area) -> Drawn) -> String {
     area.fill(&WHITE).and_then(|()| draw(&area)).and_then(|()| area.present()).expect("writing to a string succeeds");
     drop(area);
     svg
-}
-
-/// XML has no way to write control characters.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// The span of the values, widened at each end by a share of itself.

@@ -1,14 +1,29 @@
 //! Matches between players, and what their results prove.
+//!
+//! An [`Arena`] plays a match or a tournament and a [`Tuner`] improves a player's numbers. A [`Scoreboard`] turns any
+//! games into a [`Summary`]. Beneath them, [`Tally`], [`Sprt`] and [`Ratings`] are pure statistics.
 
+mod arena;
+mod bench;
+mod book;
 mod chart;
+mod conditions;
 mod error;
 mod ratings;
+mod scoreboard;
 mod statistics;
+mod summary;
+mod tune;
 
+pub use arena::{Arena, ArenaSettings};
 pub use chart::{Chart, Point};
+pub use conditions::Conditions;
 pub use error::Error;
 pub use ratings::{MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
+pub use scoreboard::{Entry, Scoreboard};
 pub use statistics::{
     EloBounds, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, Tally, Verdict, elo_of_score,
     expected_score,
 };
+pub use summary::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary};
+pub use tune::{Parameter, ParameterChoice, TuneSettings, TuneSummary, TunedValue, Tuner};

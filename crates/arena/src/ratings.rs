@@ -82,10 +82,10 @@ impl Ratings {
     pub fn fit(pairings: &[Pairing], anchor: &str) -> Result<Self, Error> {
         let (names, tallies) = merge(pairings);
         if names.len() > MAX_PLAYERS {
-            return Err(Error::TooManyPlayers(names.len()));
+            return Err(Error::TooManyPlayers);
         }
         let Some(anchor_index) = names.iter().position(|&name| name == anchor) else {
-            return Err(Error::unknown_anchor(anchor, names));
+            return Err(Error::unknown_player(anchor, names));
         };
         let model = Model::new(names.len(), anchor_index, &tallies);
         let elos = model.likeliest();

@@ -139,4 +139,29 @@ impl Sprt {
         let [lower, upper] = self.llr_limits();
         SprtState { llr, verdict: (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1)) }
     }
+
+    /// How many more pairs the test should take if the players go on as they have.
+    ///
+    /// The ratio is taken for a Brownian motion, and this is its mean time to either limit.
+    pub fn expected_pairs_left(&self, tally: &Tally) -> u64 {
+        let SprtState { llr, verdict: None } = self.judge(tally) else { return 0 };
+        let (pairs, EloBounds { elo0, elo1 }) = (tally.pairs.total() as f64, self.bounds);
+        // One even-handed pair of each extreme kind keeps the spread sane while there are few.
+        let mut sample = tally.sample();
+        sample.counts[0] += 1.0;
+        sample.counts[4] += 1.0;
+        let spread = match self.model {
+            SprtModel::Normalized => (elo1 - elo0) / NELO_PER_DEVIATION * sample.games_each.sqrt(),
+            SprtModel::Logistic => (expected_score(elo1) - expected_score(elo0)) / sample.moments().1,
+        };
+        let (variance, drift, [lower, upper]) = (spread * spread, llr / (pairs + 1.0), self.llr_limits());
+        // Mirrored so that the drift is upwards, which keeps the exponentials small.
+        let (ahead, behind) = if drift > 0.0 { (upper - llr, llr - lower) } else { (llr - lower, upper - llr) };
+        let pull = 2.0 * drift.abs() / variance;
+        if pull < 1e-6 {
+            return (ahead * behind / variance) as u64;
+        }
+        let arrives = libm::expm1(-pull * behind) / libm::expm1(-pull * (ahead + behind));
+        ((arrives * ahead - (1.0 - arrives) * behind) / drift.abs()) as u64
+    }
 }

@@ -61,7 +61,7 @@ fn players_without_a_chain_of_games_to_the_anchor_have_no_rating() {
 #[test]
 fn unknown_anchor_and_too_many_players_are_refused() {
     let message = Ratings::fit(&[Pairing::new("a", "b", AHEAD)], "c").unwrap_err().to_string();
-    assert_eq!(message, "the anchor `c` is not one of the players: `a`, `b`");
+    assert_eq!(message, "`c` is not one of the players: `a`, `b`");
     let crowd: Vec<_> = (0..MAX_PLAYERS).map(|n| Pairing::new(n.to_string(), "a", AHEAD)).collect();
-    assert!(matches!(Ratings::fit(&crowd, "a"), Err(Error::TooManyPlayers(_))));
+    assert!(matches!(Ratings::fit(&crowd, "a"), Err(Error::TooManyPlayers)));
 }

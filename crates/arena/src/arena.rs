@@ -1,0 +1,240 @@
+//! Matches and tournaments: who meets whom on which opening, and when to stop.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use clap::value_parser;
+use loa_jobs::{Context, Finish, Progress, Sink, run_in_order};
+use loa_referee::{Effort, Entrant, Played};
+use loa_rules::GameRecord;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::bench::{Bench, FaultNotes};
+use crate::book::Book;
+use crate::summary::printable;
+use crate::{Conditions, Duel, Entry, Error, MatchEnd, Scoreboard, Speed, Sprt, SprtSettings, Summary};
+
+/// The most pairs that two players can be asked to play.
+pub(crate) const MAX_PAIRS: u64 = 100_000_000;
+const DEFAULT_PAIRS: u64 = 100;
+const DEFAULT_SPRT_PAIRS: u64 = 100_000;
+/// A clock, so that a slow feature pays for its cost.
+const DEFAULT_CLOCK: &str = "1+0.01";
+/// Players who have only repeated their games for this many rounds have nothing more to show.
+const REPEATED_ROUNDS: u64 = 8;
+const STATUS_INTERVAL: Duration = Duration::from_millis(200);
+
+/// How a match or a tournament is played.
+#[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
+pub struct ArenaSettings {
+    /// Pairs of games for each two players who meet [default: 100, or at most 100000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_PAIRS))]
+    pub pairs: Option<u64>,
+    /// The first player meets each of the others, who do not meet each other
+    #[arg(long)]
+    pub gauntlet: bool,
+    /// The name of the player who is rated 0 [default: classic, or else the last player]
+    #[arg(long, value_name = "NAME")]
+    pub anchor: Option<String>,
+    /// The test that ends the match.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub sprt: SprtSettings,
+    /// Limits, openings and rules.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub conditions: Conditions,
+}
+
+/// A match between two players, or a tournament between more.
+///
+/// Games are counted in the order of the schedule, whichever ends first. So short games cannot bias a test, and an
+/// interrupted match goes on as if it had never stopped.
+pub struct Arena {
+    schedule: Schedule,
+    standings: Standings,
+}
+
+/// Game number `n` is half of pair `n / 2`, and each round has one pair for every meeting.
+struct Schedule {
+    settings: ArenaSettings,
+    benches: Vec<Bench>,
+    meetings: Vec<[usize; 2]>,
+    book: Book,
+}
+
+struct Standings {
+    scoreboard: Scoreboard,
+    sprt: Option<Sprt>,
+    games: u64,
+    /// How many more repeated pairs in a row end the match, and that number in full.
+    patience: u64,
+    full_patience: u64,
+    end: Option<MatchEnd>,
+}
+
+impl Arena {
+    /// Checks the settings and starts each player once. Players who share a name are told apart by a number.
+    ///
+    /// The `judge` picks balanced openings when they are generated; without one, the classic distance does.
+    pub fn new(entrants: &[Entrant], judge: Option<&Entrant>, settings: &ArenaSettings) -> Result<Self, Error> {
+        Self::with_book(entrants, settings, Book::whole(settings.conditions.openings(judge)?))
+    }
+
+    pub(crate) fn with_book(entrants: &[Entrant], settings: &ArenaSettings, book: Book) -> Result<Self, Error> {
+        if entrants.len() < 2 {
+            return Err(Error::TooFewPlayers);
+        }
+        let (mut scoreboard, mut named) = (Scoreboard::default(), Vec::new());
+        for entrant in entrants {
+            let (mut limited, mut copies) = (settings.conditions.limited(entrant, DEFAULT_CLOCK), 1);
+            while scoreboard.enter(limited.name())? < named.len() {
+                copies += 1;
+                limited.set("name", &format!("{} #{copies}", entrant.name()))?;
+            }
+            named.push(limited);
+        }
+        let sprt = settings.sprt.test();
+        // A wrong anchor or test should fail now, and not after the games.
+        scoreboard.summary_so_far(settings.anchor.as_deref(), sprt)?;
+
+        let hosts = if settings.gauntlet { 1 } else { named.len() };
+        let meetings: Vec<_> = (0..hosts).flat_map(|a| (a + 1..named.len()).map(move |b| [a, b])).collect();
+        let benches = named.into_iter().map(Bench::new).collect::<Result<_, _>>()?;
+        let patience = REPEATED_ROUNDS * meetings.len() as u64;
+        Ok(Self {
+            schedule: Schedule { settings: settings.clone(), benches, meetings, book },
+            standings: Standings { scoreboard, sprt, games: 0, patience, full_patience: patience, end: None },
+        })
+    }
+
+    /// Everything that must stay the same for saved games to be resumed. The number of pairs is not part of it.
+    pub fn identity(&self) -> Value {
+        let Schedule { settings, benches, book, .. } = &self.schedule;
+        let mut identity = settings.conditions.identity(&book.openings);
+        identity["command"] = json!("arena");
+        identity["players"] = benches.iter().map(|bench| bench.entrant.identity()).collect();
+        identity["gauntlet"] = json!(settings.gauntlet);
+        identity["sprt"] = json!(self.standings.sprt);
+        identity
+    }
+
+    /// Counts the next games that an earlier run of the same match saved.
+    pub fn recall(&mut self, games: &[GameRecord]) -> Result<(), Error> {
+        games.iter().try_for_each(|game| self.standings.count(game))
+    }
+
+    /// Plays the remaining games into `sink`, whose earlier games must have been [recalled](Self::recall).
+    pub fn play(self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<Summary, Error> {
+        let Self { schedule, mut standings } = self;
+        Error::check_recalled(standings.games, sink.stored())?;
+        let (progress, anchor) = (&*context.progress, schedule.settings.anchor.as_deref());
+        let total = if standings.end.is_some() { standings.games } else { schedule.games() };
+        let mut efforts = vec![Effort::default(); schedule.benches.len()];
+        let (mut notes, mut shown) = (FaultNotes::default(), Instant::now());
+
+        progress.begin("arena", "games", standings.games, total);
+        let finish = run_in_order(
+            standings.games..total,
+            &Bench::sharing_cores(&schedule.benches, context),
+            || Ok(()),
+            |(), index| schedule.play(index, context),
+            |index, played| {
+                notes.tell(&played, progress);
+                for (player, effort) in schedule.seating(index).into_iter().zip(played.effort) {
+                    efforts[player] += effort;
+                }
+                standings.count(&played.record)?;
+                sink.push(played.record).map_err(Error::Sink)?;
+                progress.advance(1);
+                if shown.elapsed() >= STATUS_INTERVAL {
+                    standings.show(anchor, total, progress)?;
+                    shown = Instant::now();
+                }
+                Ok(if standings.end.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            },
+        );
+        progress.end();
+        let flushed = sink.flush().map_err(Error::Sink);
+        let finish = finish.and_then(|finish| flushed.map(|()| finish))?;
+
+        let mut summary = standings.scoreboard.summary_so_far(anchor, standings.sprt)?;
+        summary.finish = standings.end.or(Some(match finish {
+            Finish::Stopped => MatchEnd::Stopped,
+            _ => MatchEnd::Complete,
+        }));
+        for player in &mut summary.players {
+            player.speed = speed(&efforts[standings.scoreboard.enter(&player.rating.name)?]);
+        }
+        Ok(summary)
+    }
+}
+
+impl Schedule {
+    fn games(&self) -> u64 {
+        let default = if self.settings.sprt.sprt.is_some() { DEFAULT_SPRT_PAIRS } else { DEFAULT_PAIRS };
+        2 * self.settings.pairs.unwrap_or(default) * self.meetings.len() as u64
+    }
+
+    /// Who moves first and second in a game.
+    fn seating(&self, game: u64) -> [usize; 2] {
+        let [a, b] = self.meetings[(game / 2 % self.meetings.len() as u64) as usize];
+        if game.is_multiple_of(2) { [a, b] } else { [b, a] }
+    }
+
+    /// Meetings get different openings, since their results are taken to be independent. Each starts at its own
+    /// place in a book of known length, so that it sees the whole book before any opening again.
+    fn opening(&self, game: u64) -> u64 {
+        let (pair, meetings) = (game / 2, self.meetings.len() as u64);
+        self.book.count().map_or(pair, |count| pair / meetings + pair % meetings * (count / meetings).max(1))
+    }
+
+    fn play(&self, game: u64, context: &Context) -> Result<Option<Played>, Error> {
+        let benches = self.seating(game).map(|player| &self.benches[player]);
+        let opening = self.book.get(self.opening(game))?;
+        Bench::play(benches, |_, _| Ok(()), opening, game, &self.settings.conditions, context)
+    }
+}
+
+impl Standings {
+    fn count(&mut self, game: &GameRecord) -> Result<(), Error> {
+        self.games += 1;
+        match self.scoreboard.add(game)? {
+            Entry::Counted => {
+                self.patience = self.full_patience;
+                let verdict = self.sprt.and_then(|sprt| sprt.judge(&self.scoreboard.duel_tally()).verdict);
+                self.end = verdict.map(|_| MatchEnd::Verdict);
+            }
+            Entry::Repeat => {
+                self.patience = self.patience.saturating_sub(1);
+                self.end = (self.patience == 0).then_some(MatchEnd::Repeating);
+            }
+            Entry::Waiting | Entry::Unratable => {}
+        }
+        Ok(())
+    }
+
+    /// Updates the live line, and the number of games that a test can expect to take.
+    fn show(&self, anchor: Option<&str>, total: u64, progress: &dyn Progress) -> Result<(), Error> {
+        let summary = self.scoreboard.summary_so_far(anchor, self.sprt)?;
+        let leader = &summary.players[0].rating;
+        let lead = || format!("{} leads, Elo {:+.0}", printable(&leader.name), leader.elo.unwrap_or_default());
+        progress.status(&summary.duel.as_ref().map_or_else(lead, Duel::live_line));
+        if let Some(sprt) = self.sprt {
+            let pairs_left = sprt.expected_pairs_left(&self.scoreboard.duel_tally());
+            progress.expect(total.min(self.games.saturating_add(pairs_left.saturating_mul(2))));
+        }
+        Ok(())
+    }
+}
+
+fn speed(effort: &Effort) -> Option<Speed> {
+    let (moves, seconds) = (effort.moves as f64, effort.time.as_secs_f64());
+    let nodes = (effort.nodes > 0).then_some(effort.nodes as f64);
+    (effort.moves > 0).then(|| Speed {
+        nodes_per_second: nodes.filter(|_| seconds > 0.0).map(|nodes| nodes / seconds),
+        nodes_per_move: nodes.map(|nodes| nodes / moves),
+        seconds_per_move: seconds / moves,
+    })
+}

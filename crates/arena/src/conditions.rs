@@ -1,0 +1,64 @@
+//! The settings that every game of a match or a tuning run shares.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+use loa_referee::{Entrant, GameSettings, Openings, PlayerLimits, TimeControl};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::Error;
+
+/// Limits, openings and rules.
+#[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
+pub struct Conditions {
+    /// A clock, in seconds and increment, for players with no limit of their own
+    #[arg(long, value_name = "TIME+INC", group = "limit")]
+    pub tc: Option<TimeControl>,
+    /// Nodes a move, for players with no limit of their own
+    #[arg(long, value_name = "N", group = "limit", value_parser = value_parser!(u64).range(1..))]
+    pub nodes: Option<u64>,
+    /// Plies a move, for players with no limit of their own
+    #[arg(long, value_name = "PLIES", group = "limit", value_parser = value_parser!(u8).range(1..))]
+    pub depth: Option<u8>,
+    /// Milliseconds a move, for players with no limit of their own
+    #[arg(long, value_name = "MS", group = "limit", value_parser = value_parser!(u32).range(1..))]
+    pub movetime: Option<u32>,
+    /// A file of FENs or move lists, one a line [default: generated, balanced openings]
+    #[arg(long, value_name = "FILE")]
+    pub openings: Option<PathBuf>,
+    /// Chooses the openings and every other random choice
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// The rules and the referee's settings.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub game: GameSettings,
+}
+
+impl Conditions {
+    /// Reads the openings, or prepares to generate them.
+    pub(crate) fn openings(&self, judge: Option<&Entrant>) -> Result<Openings, Error> {
+        Ok(match &self.openings {
+            Some(path) => Openings::read(path, &self.game, self.seed)?,
+            None => Openings::generated(&self.game, self.seed, judge)?,
+        })
+    }
+
+    /// The player under these limits unless it has its own, and on `default_clock` if it still needs one.
+    pub(crate) fn limited(&self, entrant: &Entrant, default_clock: &str) -> Entrant {
+        let movetime = self.movetime.map(|ms| Duration::from_millis(ms.into()));
+        let given = PlayerLimits { tc: self.tc, nodes: self.nodes, depth: self.depth, movetime, soft_nodes: None };
+        let tc = Some(default_clock.parse().expect("the default clock is valid"));
+        entrant.with_default_limits(&given).with_limits_if_needed(&PlayerLimits { tc, ..PlayerLimits::default() })
+    }
+
+    /// What fixes the games, apart from the players, which carry their limits. A book goes by its contents.
+    pub(crate) fn identity(&self, openings: &Openings) -> Value {
+        let mut identity = json!(self.game);
+        identity["seed"] = json!(self.seed);
+        identity["openings"] = openings.identity();
+        identity
+    }
+}

@@ -1,0 +1,191 @@
+//! Turns games into evidence: joins them into pairs, and counts no game twice.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use loa_rules::{Ending, GameRecord, GameResult, Rules, Side};
+
+use crate::summary::{Duel, LeftOut, PlayerSummary, Summary};
+use crate::{Error, MAX_PLAYERS, Pairing, Ratings, Sprt, Tally};
+
+/// The player that ratings are anchored at, when it takes part and no other is chosen.
+const USUAL_ANCHOR: &str = "classic";
+
+/// What became of a game that was added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// It counts, with its partner if it has one.
+    Counted,
+    /// It waits for the other game of its pair.
+    Waiting,
+    /// It or its partner was seen before, so neither counts.
+    Repeat,
+    /// It has no result, or the same player on both sides.
+    Unratable,
+}
+
+/// What the statistics need of one game.
+#[derive(Clone, Copy)]
+struct Outcome {
+    players: [usize; 2],
+    result: GameResult,
+    ending: Ending,
+    /// Equal for games with the same players, moves and result.
+    fingerprint: u64,
+}
+
+impl Outcome {
+    fn half_points(&self, player: usize) -> usize {
+        let side = if self.players[0] == player { Side::First } else { Side::Second };
+        (self.result.sign_for(side) + 1) as usize
+    }
+}
+
+/// What a game shares with its partner, given the players' seats. Pair numbers alone recur from match to match.
+#[derive(PartialEq, Eq, Hash)]
+struct Seating {
+    pair: u64,
+    opening: u64,
+    players: [usize; 2],
+}
+
+/// The evidence in a stream of games, which may come from several matches and in any order.
+#[derive(Default)]
+pub struct Scoreboard {
+    names: Vec<String>,
+    numbers: HashMap<String, usize>,
+    faults: Vec<BTreeMap<Ending, u64>>,
+    /// From the side of the lower-numbered player.
+    tallies: BTreeMap<[usize; 2], Tally>,
+    waiting: HashMap<Seating, Vec<Outcome>>,
+    seen: HashSet<u64>,
+    rules: Option<Rules>,
+    left_out: LeftOut,
+}
+
+impl Scoreboard {
+    /// Puts a player on the board, and gives its number. A match of two is told from the side of number 0.
+    pub fn enter(&mut self, name: &str) -> Result<usize, Error> {
+        if let Some(&number) = self.numbers.get(name) {
+            return Ok(number);
+        }
+        if self.names.len() == MAX_PLAYERS {
+            return Err(Error::TooManyPlayers);
+        }
+        self.numbers.insert(name.to_owned(), self.names.len());
+        self.names.push(name.to_owned());
+        self.faults.push(BTreeMap::new());
+        Ok(self.names.len() - 1)
+    }
+
+    /// Adds a game, entering its players if they are new.
+    pub fn add(&mut self, game: &GameRecord) -> Result<Entry, Error> {
+        let Some(result) = game.result else {
+            self.left_out.unfinished += 1;
+            return Ok(Entry::Unratable);
+        };
+        if game.first == game.second {
+            self.left_out.same_player += 1;
+            return Ok(Entry::Unratable);
+        }
+        let earlier = *self.rules.get_or_insert(game.rules);
+        if earlier != game.rules {
+            return Err(Error::MixedRules { game: game.game, rules: game.rules, earlier });
+        }
+        let players = [self.enter(&game.first)?, self.enter(&game.second)?];
+        let fingerprint = hash((players, game.start, &game.moves, result));
+        let outcome = Outcome { players, result, ending: game.ending, fingerprint };
+        let Some(pair) = game.pair else { return Ok(self.count(&[outcome])) };
+
+        let opening = hash((game.start, game.moves.get(..usize::from(game.opening_plies))));
+        if let Some(partner) = self.take_waiting(&Seating { pair, opening, players: [players[1], players[0]] }) {
+            return Ok(self.count(&[partner, outcome]));
+        }
+        self.waiting.entry(Seating { pair, opening, players }).or_default().push(outcome);
+        self.left_out.half_pairs += 1;
+        Ok(Entry::Waiting)
+    }
+
+    fn take_waiting(&mut self, seating: &Seating) -> Option<Outcome> {
+        let (seating, mut games) = self.waiting.remove_entry(seating)?;
+        let partner = games.pop();
+        if !games.is_empty() {
+            self.waiting.insert(seating, games);
+        }
+        self.left_out.half_pairs -= 1;
+        partner
+    }
+
+    /// Counts a single game or a pair.
+    fn count(&mut self, games: &[Outcome]) -> Entry {
+        if games.iter().any(|game| self.seen.contains(&game.fingerprint)) {
+            self.left_out.repeats += games.len() as u64;
+            return Entry::Repeat;
+        }
+        let [a, b] = games[0].players;
+        let players = [a.min(b), a.max(b)];
+        let tally = self.tallies.entry(players).or_default();
+        match games {
+            [one, other] => tally.add_pair([one, other].map(|game| game.half_points(players[0]))),
+            _ => tally.singles[games[0].half_points(players[0])] += 1,
+        }
+        for game in games {
+            self.seen.insert(game.fingerprint);
+            for loser in players.into_iter().filter(|&player| game.ending.is_fault() && game.half_points(player) == 0) {
+                *self.faults[loser].entry(game.ending).or_default() += 1;
+            }
+        }
+        Entry::Counted
+    }
+
+    /// What player 0 scored against player 1.
+    pub(crate) fn duel_tally(&self) -> Tally {
+        self.tallies.get(&[0, 1]).copied().unwrap_or_default()
+    }
+
+    /// Rates the players against `anchor`, or else `classic`, or else the last of them. A test needs just two.
+    ///
+    /// It fails if no game counts, or if a player who was entered by name is in none of the games.
+    pub fn summary(&self, anchor: Option<&str>, sprt: Option<Sprt>) -> Result<Summary, Error> {
+        if self.tallies.is_empty() {
+            return Err(Error::NothingToRate(self.left_out));
+        }
+        let waiting = self.waiting.keys().map(|seating| &seating.players);
+        let seated: HashSet<usize> = self.tallies.keys().chain(waiting).flatten().copied().collect();
+        let (present, absent): (Vec<usize>, _) = (0..self.names.len()).partition(|player| seated.contains(player));
+        match absent.first() {
+            Some(&absent) => Err(Error::unknown_player(&self.names[absent], present.iter().map(|&n| &*self.names[n]))),
+            None => self.summary_so_far(anchor, sprt),
+        }
+    }
+
+    /// As [`summary`](Self::summary), for players who may not have played yet.
+    pub(crate) fn summary_so_far(&self, anchor: Option<&str>, sprt: Option<Sprt>) -> Result<Summary, Error> {
+        let last = self.names.last().ok_or(Error::TooFewPlayers)?;
+        if sprt.is_some() && self.names.len() != 2 {
+            return Err(Error::SprtNeedsTwo(self.names.len()));
+        }
+        let anchor = anchor.unwrap_or(if self.numbers.contains_key(USUAL_ANCHOR) { USUAL_ANCHOR } else { last });
+        let met = |(&[a, b], &tally): (&[usize; 2], &Tally)| Pairing::new(&self.names[a], &self.names[b], tally);
+        let pairings: Vec<Pairing> = self.tallies.iter().map(met).collect();
+        let entered = self.names.iter().map(|name| Pairing::new(name, name, Tally::default()));
+        let ratings = Ratings::fit(&entered.chain(pairings.iter().cloned()).collect::<Vec<_>>(), anchor)?;
+        let players = ratings.players.into_iter().map(|rating| {
+            let faults = self.faults[self.numbers[&rating.name]].clone();
+            PlayerSummary { rating, faults, speed: None }
+        });
+        let duel = <[String; 2]>::try_from(self.names.clone()).ok();
+        Ok(Summary {
+            duel: duel.map(|names| Duel::new(Some(names), self.duel_tally(), sprt)),
+            players: players.collect(),
+            anchor: Some(ratings.anchor),
+            pairings,
+            left_out: self.left_out,
+            finish: None,
+        })
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}

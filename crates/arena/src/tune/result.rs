@@ -1,0 +1,154 @@
+//! What a tuning run leaves: a player, a plot and a summary.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use loa_jobs::{FileError, is_same_file, write_whole};
+use loa_referee::{PlayerSpec, Who};
+use serde::Serialize;
+
+use super::{Parameter, Tuner};
+use crate::summary::Align::{Left, Right};
+use crate::summary::{Table, printable};
+use crate::{Chart, Error, Summary};
+
+const PLOT_COLUMNS: usize = 4;
+const PLOT_POINTS: usize = 300;
+
+/// A parameter and where tuning took it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TunedValue {
+    /// Its name, start, range and step.
+    #[serde(flatten)]
+    pub parameter: Parameter,
+    /// Its value after tuning.
+    pub tuned: i64,
+}
+
+impl TunedValue {
+    fn steps_moved(&self) -> f64 {
+        (self.tuned - self.parameter.start) as f64 / self.parameter.step
+    }
+}
+
+/// The result of tuning, finished or not.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TuneSummary {
+    /// The pairs that were tuned on.
+    pub pairs: u64,
+    /// Whether those are all that were asked for.
+    pub finished: bool,
+    /// How many of their games were lost by a fault.
+    pub faults: u64,
+    /// The values.
+    pub values: Vec<TunedValue>,
+    /// A file that names the tuned player, and can be given wherever a player is.
+    pub player: PathBuf,
+    /// The tuned linear weights, if any were tuned.
+    pub weights: Option<PathBuf>,
+    /// The plot of each value's course.
+    pub plot: PathBuf,
+    /// The closing match, once it has been played.
+    #[serde(rename = "match")]
+    pub closing_match: Option<Summary>,
+}
+
+impl Tuner {
+    fn values(&self) -> Vec<TunedValue> {
+        let spsa = &self.course.spsa;
+        spsa.parameters
+            .iter()
+            .cloned()
+            .zip(spsa.result())
+            .map(|(parameter, tuned)| TunedValue { parameter, tuned })
+            .collect()
+    }
+
+    /// The value that has moved furthest.
+    pub(super) fn live_line(&self) -> String {
+        let values = self.values();
+        let furthest = values.iter().max_by(|a, b| a.steps_moved().abs().total_cmp(&b.steps_moved().abs()));
+        let line = |value: &TunedValue| format!("{} {} → {}", value.parameter.name, value.parameter.start, value.tuned);
+        printable(&furthest.map(line).unwrap_or_default())
+    }
+
+    /// Writes the values so far into `folder`: `tuned.player`, `trajectories.svg`, and `tuned.toml` for weights.
+    pub fn save(&self, folder: &Path) -> Result<TuneSummary, Error> {
+        let (pairs, values) = (self.course.games / 2, self.values());
+        let variation = self.variation(&self.course.spsa.result());
+        let story =
+            format!("SPSA over {pairs} pairs from {}, seed {}", self.original.name(), self.settings.conditions.seed);
+        let [player, weights, plot] = Self::outputs(folder);
+
+        let mut who = self.original.spec().who().clone();
+        if let Some(mut linear) = variation.linear.clone() {
+            linear.provenance.insert("tuned".into(), story.clone());
+            write_whole(&weights, linear.to_toml())?;
+            who = Who::File(weights.clone());
+        }
+        if let Who::File(path) = &mut who {
+            *path = std::path::absolute(&path).map_err(FileError::on("find", path))?;
+        }
+        let mut spec = PlayerSpec::new(who);
+        self.original.spec().keys().filter(|(key, _)| *key != "name").for_each(|(key, value)| spec.set(key, value));
+        variation.keys.iter().for_each(|(key, value)| spec.set(key, value));
+        write_whole(&player, format!("# {}\n{spec}\n", printable(&story)))?;
+        write_whole(&plot, self.plot(&values))?;
+
+        let weights = variation.linear.map(|_| weights);
+        let (finished, faults) = (self.is_finished(), self.course.faults);
+        Ok(TuneSummary { pairs, finished, faults, values, player, weights, plot, closing_match: None })
+    }
+
+    /// Refuses a folder in which [`save`](Self::save) would replace the player that tuning starts from.
+    pub fn check_folder(&self, folder: &Path) -> Result<(), Error> {
+        let named = self.original.name().parse::<PlayerSpec>();
+        for spec in named.iter().chain([self.original.spec()]) {
+            if let Who::File(input) = spec.who()
+                && Self::outputs(folder).iter().any(|output| is_same_file(input, output))
+            {
+                let input = input.display();
+                return Err(Error::Untunable(format!("the result would replace {input}\nhint: use another --out")));
+            }
+        }
+        Ok(())
+    }
+
+    fn outputs(folder: &Path) -> [PathBuf; 3] {
+        ["tuned.player", "tuned.toml", "trajectories.svg"].map(|name| folder.join(name))
+    }
+
+    fn plot(&self, values: &[TunedValue]) -> String {
+        let spsa = &self.course.spsa;
+        let chart = |(index, value): (usize, &TunedValue)| {
+            let TunedValue { parameter: Parameter { name, start, step, .. }, tuned } = value;
+            let course = spsa.course(index).step_by(spsa.path.len().div_ceil(PLOT_POINTS));
+            Chart::new(&format!("{name}: {start} → {tuned}"), "pairs", "")
+                .series("", course)
+                .reference(*tuned as f64)
+                // A value that hardly moved should look flat, not be magnified until its noise fills the panel.
+                .spanning(value.parameter.clamp(*start as f64 - step), value.parameter.clamp(*start as f64 + step))
+        };
+        Chart::grid_to_svg(&values.iter().enumerate().map(chart).collect::<Vec<_>>(), PLOT_COLUMNS)
+    }
+}
+
+impl fmt::Display for TuneSummary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let cells = |cell: fn(&TunedValue) -> String| self.values.iter().map(cell);
+        let table = Table::default()
+            .column("Parameter", Left, cells(|value| value.parameter.name.clone()))
+            .column("Start", Right, cells(|value| value.parameter.start.to_string()))
+            .column("Tuned", Right, cells(|value| value.tuned.to_string()))
+            .column("Step", Right, cells(|value| value.parameter.step.to_string()))
+            .column("Steps moved", Right, cells(|value| format!("{:+.1}", value.steps_moved())));
+        writeln!(f, "Tuned on {} pairs{}\n{table}\n", self.pairs, if self.finished { "" } else { " so far" })?;
+        if self.faults > 0 {
+            writeln!(f, "Faults   {} games were lost by one", self.faults)?;
+        }
+        writeln!(f, "Player   {}", self.player.display())?;
+        self.weights.iter().try_for_each(|weights| writeln!(f, "Weights  {}", weights.display()))?;
+        write!(f, "Plot     {}", self.plot.display())?;
+        self.closing_match.iter().try_for_each(|summary| write!(f, "\n\nClosing match, on other openings: {summary}"))
+    }
+}

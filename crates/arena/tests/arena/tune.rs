@@ -1,0 +1,98 @@
+use std::collections::HashSet;
+use std::path::Path;
+
+use loa_arena::{Error, TuneSummary, Tuner};
+use loa_eval::{Linear, Weights};
+use loa_jobs::Context;
+use loa_referee::Entrant;
+use loa_rules::GameRecord;
+
+use crate::{entrant, settings};
+
+fn tuned(player: &Entrant, flags: &str, games: &mut Vec<GameRecord>, threads: usize) -> Tuner {
+    let mut tuner = Tuner::new(player, None, &settings(flags)).unwrap();
+    tuner.recall(games);
+    tuner.play(games, &Context::silent(threads)).unwrap();
+    tuner
+}
+
+fn load(summary: &TuneSummary) -> Entrant {
+    entrant(summary.player.to_str().unwrap())
+}
+
+fn refusal(player: &str, flags: &str) -> String {
+    let Err(Error::Untunable(message)) = Tuner::new(&entrant(player), None, &settings(flags)) else {
+        panic!("{flags}")
+    };
+    message
+}
+
+#[test]
+fn recovers_from_a_weight_of_the_wrong_sign() {
+    let (folder, mut linear) = (tempfile::tempdir().unwrap(), Linear::classic_distance());
+    linear.set("edge_them", -2000).unwrap();
+    let flags = "--param edge_them --depth 1 --pairs 800 --rate 0.1 --match-pairs 100";
+    let mut games = Vec::new();
+    let tuner = tuned(&Entrant::from_weights("bad", linear.into()), flags, &mut games, 2);
+    let summary = tuner.save(folder.path()).unwrap();
+    assert!(summary.values[0].tuned > 0, "{summary}");
+
+    let saved = Weights::load(summary.weights.as_deref().unwrap()).unwrap();
+    assert_eq!(load(&summary).weights(), Some(&saved));
+
+    let mut closing = Vec::new();
+    let verdict = tuner.closing_match().unwrap().unwrap().play(&mut closing, &Context::silent(2)).unwrap();
+    assert!(verdict.duel.as_ref().unwrap().estimate.elo_low.unwrap() > 50.0, "{verdict}");
+    let openings = |games: &[GameRecord]| -> HashSet<_> {
+        games.iter().map(|game| game.moves[..game.opening_plies.into()].to_vec()).collect()
+    };
+    assert!(openings(&games).is_disjoint(&openings(&closing)));
+}
+
+#[test]
+fn resuming_or_extending_on_any_threads_gives_the_same_values() {
+    let (folder, player) = (tempfile::tempdir().unwrap(), entrant("linear,nodes=100"));
+    let flags = |pairs| format!("--pairs {pairs} --batch 4 --rate 1");
+    let mut whole = Vec::new();
+    let expected = tuned(&player, &flags(12), &mut whole, 1).save(folder.path()).unwrap();
+    assert!(expected.values.iter().any(|value| value.tuned != value.parameter.start), "{expected}");
+
+    let mut shorter = Vec::new();
+    tuned(&player, &flags(6), &mut shorter, 2);
+    for mut games in [shorter, whole[..7].to_vec(), whole[..8].to_vec(), whole.clone()] {
+        assert_eq!(tuned(&player, &flags(12), &mut games, 3).save(folder.path()).unwrap(), expected);
+        assert_eq!(games, whole);
+    }
+    let loaded = load(&expected);
+    assert!(expected.values.iter().all(|v| loaded.spec().get(&v.parameter.name) == Some(&v.tuned.to_string())));
+}
+
+#[test]
+fn outside_engines_options_are_tuned_from_the_given_value() {
+    let (folder, player) = (tempfile::tempdir().unwrap(), entrant("mock sound,option.Style=40,nodes=1"));
+    let mut games = Vec::new();
+    let summary =
+        tuned(&player, "--pairs 8 --batch 2 --param style=30..50:3", &mut games, 2).save(folder.path()).unwrap();
+    let parameter = &summary.values[0].parameter;
+    assert_eq!((&*parameter.name, parameter.start, parameter.max, parameter.step), ("option.Style", 40, 50, 3.0));
+    assert!(games.chunks(2).all(|pair| pair[0].moves != pair[1].moves), "the two sides had different options");
+    assert!(std::fs::read_to_string(&summary.plot).unwrap().contains("option.Style: 40"));
+}
+
+#[test]
+fn what_cannot_be_tuned_is_refused_by_name() {
+    assert!(refusal("random", "").contains("no search parameters"));
+    assert!(refusal("classic", "--weights").contains("no linear weights"));
+    assert!(refusal("linear", "--param distanse_us").contains("the nearest is `distance_us`"));
+    assert!(refusal("linear", "--param distance_us=0..10").contains("starts at -400, outside 0..10"));
+    assert!(refusal("mock sound", "--param Style=0..500").contains("from 0 to 100"));
+}
+
+#[test]
+fn result_never_replaces_the_starting_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tuned.toml");
+    std::fs::write(&path, Linear::classic_distance().to_toml()).unwrap();
+    let tuner = Tuner::new(&entrant(path.to_str().unwrap()), None, &settings("--weights")).unwrap();
+    assert!(tuner.check_folder(folder.path()).is_err() && tuner.check_folder(Path::new("elsewhere")).is_ok());
+}
