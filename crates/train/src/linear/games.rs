@@ -1,0 +1,116 @@
+//! Fits the built-in features to the positions of games.
+
+use loa_eval::linear::{FEATURE_COUNT, feature_index, feature_names, features};
+use loa_eval::{Linear, Weights};
+use loa_jobs::Context;
+use loa_rules::Score;
+use loa_rules::simd::{self, dispatch};
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::pass::{BLOCK_ROWS, Block, Rows, reduce, residuals};
+use super::{Start, newton};
+use crate::samples::{Sample, Samples};
+use crate::training::{Fitted, provenance};
+use crate::{Metrics, TrainError, TrainSettings};
+
+/// Their features take 300 MB, and more would change the weights by less than they matter.
+const MAX_POSITIONS: u64 = 2_000_000;
+/// The integer weight that stands for one natural log of the odds.
+const SCALE: f64 = (Score::PER_LOGIT * Linear::DIVISOR) as f64;
+
+/// The features of some samples, computed once, in blocks laid out as [`Block`].
+struct Features(Vec<(Vec<i32>, Vec<f32>)>);
+
+impl Features {
+    fn new(samples: &[Sample]) -> Self {
+        let block = |samples: &[Sample]| {
+            let mut values = vec![0; FEATURE_COUNT * samples.len()];
+            dispatch!(simd::level(), simd => for (row, sample) in samples.iter().enumerate() {
+                for (feature, value) in features(simd, &sample.position()).into_iter().enumerate() {
+                    values[feature * samples.len() + row] = value;
+                }
+            });
+            (values, samples.iter().map(|sample| sample.target).collect())
+        };
+        Self(samples.par_chunks(BLOCK_ROWS).map(block).collect())
+    }
+
+    fn squared_errors(&self, weights: &[f64]) -> Result<f64, TrainError> {
+        reduce(self, 0.0, |block| residuals(block, weights).iter().map(|error| error * error).sum(), |a, b| a + b)
+    }
+}
+
+impl Rows for Features {
+    fn parts(&self) -> usize {
+        self.0.len()
+    }
+
+    fn part(&self, index: usize) -> Result<Vec<Block>, TrainError> {
+        let (features, targets) = &self.0[index];
+        Ok(vec![Block {
+            features: features.iter().copied().map(f64::from).collect(),
+            targets: targets.iter().copied().map(f64::from).collect(),
+        }])
+    }
+}
+
+/// The weights of `--init`, with `--freeze` and `--drop` applied.
+pub(crate) fn starting_weights(settings: &TrainSettings, init: Option<&Weights>) -> Result<Start, TrainError> {
+    let given = match init {
+        Some(Weights::Linear(linear)) => linear.points().map(|points| Some(points / f64::from(Score::PER_LOGIT))),
+        _ => [None; FEATURE_COUNT],
+    };
+    // The last feature is the constant. It goes first, so that a feature that never changes is the redundant one.
+    let free = [FEATURE_COUNT - 1].into_iter().chain(0..FEATURE_COUNT - 1).collect();
+    let find = |name: &str| feature_index(name.trim()).map_err(|error| TrainError::Usage(error.to_string()));
+    let mut start =
+        Start::new(feature_names().map(String::from).into(), &given, free, (&settings.linear, SCALE), find)?;
+    for name in &settings.linear.drop {
+        let dropped = find(name)?;
+        start.weights[dropped] = 0.0;
+        start.free.retain(|&free| free != dropped);
+    }
+    match start.weights.iter().position(|weight| (weight * SCALE).abs() > f64::from(Linear::MAX_WEIGHT)) {
+        Some(large) => {
+            Err(TrainError::Usage(format!("the weight of `{}` is beyond ±{}", start.names[large], Linear::MAX_WEIGHT)))
+        }
+        None => Ok(start),
+    }
+}
+
+/// It takes seconds at most, so it has no checkpoints and does not stop early.
+pub(crate) fn fit_games(
+    stream: &mut Samples,
+    start: &Start,
+    settings: &TrainSettings,
+    identity: &Value,
+    context: &Context,
+) -> Result<Fitted, TrainError> {
+    let count = settings.samples.unwrap_or(u64::MAX).min(stream.positions()).min(MAX_POSITIONS);
+    context.progress.begin("fitting", "positions", 0, count);
+    let mut samples = Vec::new();
+    stream.draw(0..count, &mut samples)?;
+    let rows = Features::new(&samples);
+    let solution = newton::fit(&rows, start, None)?;
+    context.progress.advance(count);
+    context.progress.end();
+
+    let validation_loss = |weights| stream.validation.loss(|samples| Features::new(samples).squared_errors(weights));
+    let best = Metrics {
+        samples: count,
+        learning_rate: None,
+        training_loss: Some(rows.squared_errors(&solution.weights)? / count as f64),
+        validation_loss: validation_loss(&solution.weights)?,
+    };
+    let integers = std::array::from_fn(|feature| (solution.weights[feature] * SCALE).round() as i32);
+    Ok(Fitted {
+        weights: Linear::new(integers, provenance(identity, &best)).into(),
+        finished: true,
+        device: "cpu".into(),
+        samples: 0..count,
+        best,
+        curve: vec![Metrics::at_start(validation_loss(&start.weights)?), best],
+        warnings: solution.warnings,
+    })
+}

@@ -1,0 +1,218 @@
+//! The training loop: steps, validation, checkpoints and the check for divergence.
+
+use std::time::{Duration, Instant};
+
+use burn::tensor::Tensor;
+use loa_eval::Weights;
+use loa_jobs::Context;
+
+use super::DEFAULT_WIDTH;
+use super::floats::Floats;
+use super::model::{Model, read};
+use super::optimizer::schedule;
+use super::processor::{self, Processor};
+use super::state::{Progress, State};
+use crate::job::{Checkpoint, Job};
+use crate::samples::Samples;
+use crate::training::{Fitted, provenance};
+use crate::{Metrics, NetSettings, TrainError, TrainSettings};
+
+/// Shows each position twice in each symmetry.
+const DEFAULT_SAMPLES_A_POSITION: u64 = 16;
+const MIN_DEFAULT_STEPS: u64 = 100;
+const MAX_VALIDATIONS: u64 = 100;
+/// Samples trained on between validations, for each position validated. It keeps validation near 2% of the time.
+const SAMPLES_A_VALIDATION_POSITION: u64 = 16;
+const MIN_STEPS_A_VALIDATION: u64 = 20;
+const MIN_VALIDATION_BATCH: usize = 4096;
+const MIN_CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
+/// Training goes on for at least this many times as long as the last checkpoint took.
+const CHECKPOINT_PATIENCE: u32 = 100;
+/// Training has diverged when its loss is this many times that of always guessing a draw, and worse than at the start.
+const DIVERGED: f64 = 1.2;
+/// Keeps that limit from zero, which it would be if every game were drawn.
+const NOISE: f64 = 0.001;
+
+pub(crate) struct Trainer<'a> {
+    settings: &'a TrainSettings,
+    job: &'a Job,
+    context: &'a Context,
+    processor: Box<dyn Processor>,
+    start: Floats,
+}
+
+/// How long a training is.
+struct Plan {
+    samples: u64,
+    batch: u64,
+    steps: u64,
+    steps_a_validation: u64,
+}
+
+impl Plan {
+    fn new(settings: &TrainSettings, stream: &Samples) -> Self {
+        let batch = settings.net.batch as u64;
+        let default = (DEFAULT_SAMPLES_A_POSITION * stream.positions()).max(MIN_DEFAULT_STEPS * batch);
+        let samples = settings.samples.unwrap_or(default);
+        let steps = samples.div_ceil(batch);
+        let affordable = SAMPLES_A_VALIDATION_POSITION * stream.validation.positions() / batch;
+        let steps_a_validation = steps.div_ceil(MAX_VALIDATIONS).max(affordable).max(MIN_STEPS_A_VALIDATION);
+        Self { samples, batch, steps, steps_a_validation }
+    }
+
+    fn samples_after(&self, step: u64) -> u64 {
+        self.samples.min(step * self.batch)
+    }
+}
+
+impl<'a> Trainer<'a> {
+    /// Does all that can fail before the games are read.
+    pub fn new(
+        settings: &'a TrainSettings,
+        init: Option<&Weights>,
+        job: &'a Job,
+        context: &'a Context,
+    ) -> Result<Self, TrainError> {
+        let start = match init {
+            Some(Weights::Net(net)) => Floats::from_net(net),
+            _ => Floats::random(settings.net.width.unwrap_or(DEFAULT_WIDTH), settings.seed),
+        };
+        if let Some(width) = settings.net.width.filter(|&width| width != start.width()) {
+            let cause = format!("its width is {}, not {width}; leave out --width or --init", start.width());
+            return Err(TrainError::input(settings.init.as_slice(), cause));
+        }
+        TrainSettings { net: NetSettings { width: Some(start.width()), ..settings.net }, ..settings.clone() }
+            .check()?;
+        Ok(Self { settings, job, context, processor: processor::open(settings.net.device)?, start })
+    }
+
+    pub fn run(&self, stream: &mut Samples, checkpoint: Option<Checkpoint>) -> Result<Fitted, TrainError> {
+        let plan = Plan::new(self.settings, stream);
+        let mut state = match checkpoint {
+            Some(saved) => State::from_checkpoint(saved, self.start.width()).ok_or_else(|| self.job.damaged())?,
+            None => State::at_start(self.start.clone()),
+        };
+        stream.resume(&state.progress.places)?;
+        let resumed_at = plan.samples_after(state.progress.step);
+
+        self.context.progress.begin("training", "samples", resumed_at, plan.samples);
+        let trained = self.train_with_checkpoints(&plan, stream, &mut state);
+        self.context.progress.end();
+        trained?;
+
+        let (finished, best) = (state.progress.step == plan.steps, state.progress.curve[state.progress.best]);
+        Ok(Fitted {
+            weights: self.best_weights(&state),
+            finished,
+            device: self.processor.name(),
+            samples: resumed_at..plan.samples_after(state.progress.step),
+            best,
+            warnings: advice(&state.progress).filter(|_| finished).into_iter().collect(),
+            curve: state.progress.curve,
+        })
+    }
+
+    fn train_with_checkpoints(&self, plan: &Plan, stream: &mut Samples, state: &mut State) -> Result<(), TrainError> {
+        let mut model = Model::new(&*self.processor, &state.model);
+        if state.progress.curve.is_empty() {
+            state.progress.curve.push(Metrics::at_start(self.validation_loss(&model, stream)?));
+        }
+        let mut interval = MIN_CHECKPOINT_INTERVAL;
+        loop {
+            model = self.train_until(Instant::now() + interval, model, plan, stream, state)?;
+            if state.progress.step == plan.steps {
+                return Ok(());
+            }
+            let started = Instant::now();
+            (state.model, state.progress.places) = (model.state()?, stream.places());
+            self.job.save_checkpoint(state.to_checkpoint())?;
+            self.job.save_metrics(&state.progress.curve)?;
+            if self.context.stop.is_due() {
+                return Ok(());
+            }
+            interval = MIN_CHECKPOINT_INTERVAL.max(CHECKPOINT_PATIENCE * started.elapsed());
+        }
+    }
+
+    fn train_until<'m>(
+        &self,
+        pause: Instant,
+        mut model: Model<'m>,
+        plan: &Plan,
+        stream: &mut Samples,
+        state: &mut State,
+    ) -> Result<Model<'m>, TrainError> {
+        let device = self.processor.device();
+        let mut loss_sum = Tensor::<1>::from_floats([state.progress.loss_sum], &device);
+        let mut batch = Vec::new();
+        while state.progress.step < plan.steps && !self.context.stop.is_due() && Instant::now() < pause {
+            let step = state.progress.step + 1;
+            stream.draw(plan.samples_after(step - 1)..plan.samples_after(step), &mut batch)?;
+            let learning_rate = self.settings.net.learning_rate * schedule(step, plan.steps);
+            let loss;
+            (model, loss) = model.step(&batch, step, learning_rate as f32, self.settings.net.weight_decay as f32);
+            loss_sum = loss_sum + loss;
+            state.progress.step = step;
+            self.context.progress.advance(batch.len() as u64);
+
+            if step.is_multiple_of(plan.steps_a_validation) || step == plan.steps {
+                let sum = read(std::mem::replace(&mut loss_sum, Tensor::zeros([1], &device)))?[0];
+                let row = Metrics {
+                    samples: plan.samples_after(step),
+                    learning_rate: Some(learning_rate),
+                    training_loss: Some(f64::from(sum) / ((step - 1) % plan.steps_a_validation + 1) as f64),
+                    validation_loss: self.validation_loss(&model, stream)?,
+                };
+                self.record(row, &model, stream, state)?;
+            }
+        }
+        state.progress.loss_sum = read(loss_sum)?[0];
+        Ok(model)
+    }
+
+    fn validation_loss(&self, model: &Model, stream: &Samples) -> Result<f64, TrainError> {
+        let batch = self.settings.net.batch.max(MIN_VALIDATION_BATCH);
+        stream.validation.loss(|samples| model.squared_errors(samples, batch))
+    }
+
+    /// Adds a row to the curve, keeps the weights if they are the best yet, and fails if they have blown up.
+    fn record(&self, row: Metrics, model: &Model, stream: &Samples, state: &mut State) -> Result<(), TrainError> {
+        let curve = &mut state.progress.curve;
+        if row.validation_loss < curve[state.progress.best].validation_loss {
+            (state.progress.best, state.best_weights) = (curve.len(), model.weights()?);
+        }
+        curve.push(row);
+        self.context.progress.status(&format!("validation loss {:.5}", row.validation_loss));
+
+        let start = curve[0].validation_loss;
+        let loss = row.training_loss.unwrap_or_default().min(row.validation_loss);
+        let is_number = row.validation_loss.is_finite() && row.training_loss.is_none_or(f64::is_finite);
+        if is_number && (loss <= start || loss <= DIVERGED * stream.validation.loss_of_guessing_draws() + NOISE) {
+            return Ok(());
+        }
+        self.job.save_metrics(curve)?;
+        self.job.discard_checkpoint()?;
+        let best = (state.progress.best > 0).then(|| self.job.save_unfinished(&self.best_weights(state).to_bytes()));
+        Err(TrainError::Diverged { samples: row.samples, start, loss: row.validation_loss, best: best.transpose()? })
+    }
+
+    fn best_weights(&self, state: &State) -> Weights {
+        let best = &state.progress.curve[state.progress.best];
+        state.best_weights.quantise(provenance(self.job.identity(), best)).into()
+    }
+}
+
+/// What to change next time, if the last weights were not the best by far.
+fn advice(progress: &Progress) -> Option<String> {
+    const OVERFITTED: f64 = 1.05;
+    let (best, last) = (progress.curve[progress.best], progress.curve.last()?);
+    if progress.best == 0 {
+        return Some(
+            "training never lowered the validation loss, so these are the starting weights: \
+             use more games or a lower --learning-rate"
+                .into(),
+        );
+    }
+    (last.validation_loss > OVERFITTED * best.validation_loss)
+        .then(|| format!("the net overfitted after {} samples: use more games or fewer --samples", best.samples))
+}
