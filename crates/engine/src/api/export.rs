@@ -13,6 +13,11 @@ use crate::Levels;
 pub const LEVELS_FILE: &str = "levels.json";
 const NET_FILE: &str = "weights.safetensors";
 const LINEAR_FILE: &str = "weights.json";
+const TOML_FILE: &str = "weights.toml";
+const VECTORS_FILE: &str = "vectors.json";
+const LEVEL_VECTORS_FILE: &str = "level-vectors.json";
+/// Every file that an export of either kind of weights has.
+pub const EXPORT_FILES: [&str; 6] = [LEVELS_FILE, NET_FILE, LINEAR_FILE, TOML_FILE, VECTORS_FILE, LEVEL_VECTORS_FILE];
 
 impl Engine {
     /// Loads an export's folder.
@@ -30,18 +35,17 @@ impl Engine {
         Ok(Self::new(weights, levels))
     }
 
-    /// The name and contents of each file of this engine's export. [`LEVELS_FILE`] is the last.
+    /// The name and contents of each file of this engine's export. [`LEVELS_FILE`] is the first.
     pub fn export(&mut self) -> Vec<(&'static str, Vec<u8>)> {
         let mut files = match &self.weights {
             Weights::Net(_) => vec![(NET_FILE, self.weights.to_bytes())],
             Weights::Linear(linear) => {
-                vec![(LINEAR_FILE, linear.to_json().into()), ("weights.toml", self.weights.to_bytes())]
+                vec![(LINEAR_FILE, linear.to_json().into()), (TOML_FILE, self.weights.to_bytes())]
             }
         };
-        let levels = self.levels.to_json(files[0].0);
-        files.push(("vectors.json", vectors::of_positions(&self.weights).into()));
-        files.push(("level-vectors.json", vectors::of_levels(self).into()));
-        files.push((LEVELS_FILE, levels.into()));
+        files.insert(0, (LEVELS_FILE, self.levels.to_json(files[0].0).into()));
+        files.push((VECTORS_FILE, vectors::of_positions(&self.weights).into()));
+        files.push((LEVEL_VECTORS_FILE, vectors::of_levels(self).into()));
         files
     }
 }

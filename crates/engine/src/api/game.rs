@@ -1,6 +1,8 @@
 //! A game as an app sees it.
 
-use loa_rules::{Ending, GameResult, Move, Side, Square};
+pub use loa_eval::linear::feature_names;
+use loa_rules::simd::{self, dispatch};
+use loa_rules::{Ending, GameResult, Move, Position, Side, Square};
 
 use super::Error;
 
@@ -88,6 +90,11 @@ impl Game {
         sorted_texts(&self.0.legal_moves())
     }
 
+    /// The linear features for the mover, in the order of [`feature_names`].
+    pub fn features(&self) -> Vec<i32> {
+        features_of(self.0.position())
+    }
+
     /// Plays a move, in any spelling.
     pub fn play(&mut self, mv: &str) -> Result<(), Error> {
         Ok(self.0.try_play(mv.parse()?)?)
@@ -125,4 +132,8 @@ pub(super) fn sorted_texts(moves: &[Move]) -> Vec<String> {
     let mut texts: Vec<_> = moves.iter().map(Move::to_string).collect();
     texts.sort_unstable();
     texts
+}
+
+pub(super) fn features_of(position: &Position) -> Vec<i32> {
+    dispatch!(simd::level(), simd => loa_eval::linear::features(simd, position)).into()
 }

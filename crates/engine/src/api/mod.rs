@@ -22,8 +22,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use loa_eval::{Linear, Net, Weights, WeightsError};
 use loa_rules::{FenError, IllegalMove, MoveTextError, Position, UnknownName};
 
-pub use export::LEVELS_FILE;
-pub use game::{Game, Reason, Verdict};
+pub use export::{EXPORT_FILES, LEVELS_FILE};
+pub use game::{Game, Reason, Verdict, feature_names};
 
 use crate::{Level, Levels, LevelsError, Noise, SearchSettings, Searcher, Thought};
 

@@ -1,12 +1,10 @@
 //! Test vectors: what the rules, the evaluator and each level must give, for ports and bindings to check.
 
 use loa_eval::Weights;
-use loa_eval::linear::features;
-use loa_rules::simd::{self, dispatch};
 use loa_rules::{Game, Move, Position, Rules, Start};
 use serde_json::{Value, json};
 
-use super::game::sorted_texts;
+use super::game::{features_of, sorted_texts};
 use super::{Engine, Game as AppGame};
 use crate::Noise;
 use crate::levels::sensible_moves;
@@ -59,7 +57,7 @@ pub(super) fn of_positions(weights: &Weights) -> String {
         let (moves, evaluation) = (sorted_texts(&position.legal_moves()), weights.evaluate(&position).0);
         let mut vector = json!({ "fen": position.to_string(), "legal_moves": moves, "evaluation": evaluation });
         if let Weights::Linear(_) = weights {
-            vector["features"] = json!(dispatch!(simd::level(), simd => features(simd, &position))[..]);
+            vector["features"] = features_of(&position).into();
         }
         vector
     };
