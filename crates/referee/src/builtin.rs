@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use loa_engine::{Classic, Clock, Limits, Searcher, Thought};
+use loa_engine::{Classic, Clock, Limits, Noise, Searcher, Thought};
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
 
@@ -46,9 +46,12 @@ impl Builtin {
         report: &mut dyn FnMut(&Thought),
     ) -> Reply {
         match self.entrant.program() {
-            Program::Modern { weights, settings } => {
+            Program::Modern { weights, settings, noise } => {
                 let searcher = self.searcher.get_or_insert_with(|| Searcher::new(weights.clone(), *settings));
-                let thought = searcher.search(game, limits, stop, report);
+                let thought = match *noise {
+                    Some(size) => searcher.search_as_level(game, Noise { size, seed: self.seed }, limits, stop, report),
+                    None => searcher.search(game, limits, stop, report),
+                };
                 Reply { best: thought.best, score: thought.score, nodes: thought.nodes }
             }
             &Program::Classic { width } => {

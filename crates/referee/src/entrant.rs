@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::path::Path;
+use std::time::Duration;
 
-use loa_engine::Classic;
+use loa_engine::api::Engine;
+use loa_engine::{Classic, Level, Levels, SearchSettings};
 use loa_eval::Weights;
 use serde_json::{Value, json};
 
@@ -13,6 +15,9 @@ use crate::program::Program;
 use crate::spec::usual_spelling;
 use crate::ugi::{OutsideEngine, OutsidePlayer};
 use crate::{ConversationLog, Player, PlayerError, PlayerLimits, PlayerSpec, Tunable, Who};
+
+/// The key that names one of an export's levels, or a standard one.
+const LEVEL_KEY: &str = "level";
 
 /// The weights files that `linear` and `net` stand for. The binary embeds them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,10 +54,18 @@ impl Entrant {
             Who::File(path) if holds_a_spec(path) => PlayerSpec::read(path).map_err(refuse)?,
             who => PlayerSpec::new(who.clone()),
         };
-        let program = load(saved.who(), shipped).map_err(refuse)?;
+        let (program, levels) = load(saved.who(), shipped).map_err(refuse)?;
         let mut entrant =
             Self { spec: PlayerSpec::new(saved.who().clone()), name, limits: PlayerLimits::default(), program };
-        saved.keys().chain(spec.keys()).try_for_each(|(key, value)| entrant.set(key, value))?;
+        // The level comes first, so that other keys adjust it.
+        if let Some(level) = spec.get(LEVEL_KEY).or(saved.get(LEVEL_KEY)) {
+            entrant.take_level(&levels, level)?;
+            entrant.spec.set(LEVEL_KEY, level);
+        } else if let Who::Level(level) = saved.who() {
+            entrant.take_level(&levels, level)?;
+        }
+        let mut others = saved.keys().chain(spec.keys()).filter(|(key, _)| *key != LEVEL_KEY);
+        others.try_for_each(|(key, value)| entrant.set(key, value))?;
         Ok(entrant)
     }
 
@@ -60,6 +73,26 @@ impl Entrant {
     pub fn from_weights(name: &str, weights: Weights) -> Self {
         let spec = PlayerSpec::new(Who::File(name.into()));
         Self { spec, name: name.into(), limits: PlayerLimits::default(), program: Program::modern(weights) }
+    }
+
+    /// The same weights played as an app plays them at `level`, if it is the modern search.
+    #[must_use]
+    pub fn at_level(&self, level: &Level) -> Self {
+        let Some(weights) = self.weights().map(|weights| level.weights(weights)) else { return self.clone() };
+        let movetime = level.movetime.map(|ms| Duration::from_millis(ms.into()));
+        Self {
+            limits: PlayerLimits { depth: level.depth, movetime, ..PlayerLimits::default() },
+            program: Program::Modern { weights, settings: SearchSettings::default(), noise: Some(level.noise) },
+            ..self.clone()
+        }
+    }
+
+    fn take_level(&mut self, levels: &Levels, name: &str) -> Result<(), PlayerError> {
+        if self.weights().is_none() {
+            return Err(PlayerError::new(&self.name, "only weights and exports have levels"));
+        }
+        *self = self.at_level(levels.get(name).map_err(|error| PlayerError::new(&self.name, error))?);
+        Ok(())
     }
 
     /// The `name` key, or else the spec as it was given.
@@ -135,13 +168,13 @@ impl Entrant {
     }
 
     /// The numbers that shape its play: search parameters, or the spin options of an outside engine, which is started
-    /// to ask. The hash size and the threads are left out.
+    /// to ask. The hash size, the threads and a level's noise are left out.
     pub fn tunables(&self) -> Result<Vec<Tunable>, PlayerError> {
         let mut all = match &self.program {
             Program::Outside(engine) => OutsidePlayer::start(self, engine)?.tunables(),
             builtin => builtin.keys(),
         };
-        all.retain(|tunable| !["hash", "threads"].contains(&tunable.key.as_str()));
+        all.retain(|tunable| !["hash", "threads", "noise"].contains(&tunable.key.as_str()));
         Ok(all)
     }
 
@@ -192,7 +225,7 @@ impl Entrant {
         let hint = if let Program::Outside(_) = self.program {
             format!("write an engine's own option as option.{}=VALUE", excerpt(key))
         } else {
-            let general = PlayerLimits::KEYS.into_iter().chain(["name"]).map(String::from);
+            let general = PlayerLimits::KEYS.into_iter().chain(["name", LEVEL_KEY]).map(String::from);
             let known = general.chain(self.program.keys().into_iter().map(|known| known.key));
             format!("the nearest is `{}`", loa_rules::nearest_name(key, known).unwrap_or_default())
         };
@@ -210,19 +243,27 @@ fn holds_a_spec(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("player"))
 }
 
-fn load(who: &Who, shipped: &Shipped) -> Result<Program, String> {
+/// The program, and the levels that it could play at.
+fn load(who: &Who, shipped: &Shipped) -> Result<(Program, Levels), String> {
     let embedded = |bytes| Weights::from_bytes(bytes).map_err(|error| format!("the shipped weights: {error}"));
-    Ok(match who {
+    let program = match who {
         Who::Random => Program::Random,
         Who::Classic => Program::Classic { width: Classic::default().width },
         Who::Linear => Program::modern(embedded(shipped.linear)?),
-        Who::Net => Program::modern(embedded(shipped.net)?),
+        Who::Net | Who::Level(_) => Program::modern(embedded(shipped.net)?),
         Who::Ugi(command) => Program::Outside(OutsideEngine::find(command)?),
         Who::File(path) if holds_a_spec(path) => return Err("one .player file cannot name another".into()),
         Who::File(path) if !path.exists() => {
             let (path, named) = (excerpt(&path.to_string_lossy()), Who::NAMED.map(|(name, _)| name).join(", "));
-            return Err(format!("there is no file `{path}`\nhint: a player is {named}, a weights file or ugi:COMMAND"));
+            return Err(format!(
+                "there is no file `{path}`\nhint: a player is {named}, a weights file, an export or ugi:COMMAND"
+            ));
+        }
+        Who::File(path) if path.is_dir() => {
+            let export = Engine::open(path).map_err(|error| error.to_string())?;
+            return Ok((Program::modern(export.weights().clone()), export.levels().clone()));
         }
         Who::File(path) => Program::modern(Weights::load(path).map_err(|error| error.to_string())?),
-    })
+    };
+    Ok((program, Levels::default()))
 }

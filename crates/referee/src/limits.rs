@@ -118,7 +118,7 @@ impl PlayerLimits {
     }
 
     /// The limits of one search. With no running clock, a time control stands as at the start of a game.
-    pub(crate) fn for_search(&self, clock: Option<Clock>) -> Limits {
+    pub fn for_search(&self, clock: Option<Clock>) -> Limits {
         let clock = clock.or(self.tc.map(|tc| Clock { remaining: tc.base, increment: tc.increment }));
         Limits {
             depth: self.depth.map(u32::from),

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use loa_engine::{Params, SearchSettings};
+use loa_engine::{Level, Params, SearchSettings};
 use loa_eval::Weights;
 use serde_json::{Value, json};
 
@@ -35,14 +35,21 @@ impl Tunable {
 #[derive(Clone)]
 pub(crate) enum Program {
     Random,
-    Classic { width: usize },
-    Modern { weights: Weights, settings: SearchSettings },
+    Classic {
+        width: usize,
+    },
+    /// With `noise`, it chooses its moves as a level does.
+    Modern {
+        weights: Weights,
+        settings: SearchSettings,
+        noise: Option<u16>,
+    },
     Outside(OutsideEngine),
 }
 
 impl Program {
     pub fn modern(weights: Weights) -> Self {
-        Self::Modern { weights, settings: SearchSettings::default() }
+        Self::Modern { weights, settings: SearchSettings::default(), noise: None }
     }
 
     /// The keys of a built-in player. An outside engine's are known only once it runs.
@@ -50,7 +57,8 @@ impl Program {
         match self {
             Self::Random | Self::Outside(_) => Vec::new(),
             Self::Classic { width } => vec![Tunable::new("width", *width, CLASSIC_WIDTH)],
-            Self::Modern { settings, .. } => {
+            Self::Modern { settings, noise, .. } => {
+                let noise = noise.map(|size| Tunable::new("noise", size.into(), 0..=Level::MAX_NOISE.into()));
                 let hash = Tunable::new("hash", settings.hash_mib, HASH_MIB);
                 let params = Params::TABLE.iter().map(|param| Tunable {
                     key: param.name.into(),
@@ -58,7 +66,11 @@ impl Program {
                     min: param.min.into(),
                     max: param.max.into(),
                 });
-                [hash, Tunable::new("threads", settings.threads, THREADS)].into_iter().chain(params).collect()
+                [hash, Tunable::new("threads", settings.threads, THREADS)]
+                    .into_iter()
+                    .chain(noise)
+                    .chain(params)
+                    .collect()
             }
         }
     }
@@ -74,6 +86,7 @@ impl Program {
             (Self::Classic { width }, _) => *width = number as usize,
             (Self::Modern { settings, .. }, "hash") => settings.hash_mib = number as usize,
             (Self::Modern { settings, .. }, "threads") => settings.threads = number as usize,
+            (Self::Modern { noise, .. }, "noise") => *noise = Some(number as u16),
             (Self::Modern { settings, .. }, _) => {
                 settings.params.set(key, number as i32).map_err(|error| error.to_string())?
             }

@@ -21,7 +21,9 @@ pub enum Who {
     Net,
     /// Uniformly random legal moves.
     Random,
-    /// A weights file, in the modern search; or a `.player` file, which holds another spec.
+    /// One of the apps' standard levels, with the shipped net.
+    Level(&'static str),
+    /// A weights file or an export's folder, in the modern search; or a `.player` file, which holds another spec.
     File(PathBuf),
     /// An outside engine, by its command line.
     Ugi(String),
@@ -29,8 +31,16 @@ pub enum Who {
 
 impl Who {
     /// The players that need no file.
-    pub(crate) const NAMED: [(&str, Who); 4] =
-        [("classic", Who::Classic), ("linear", Who::Linear), ("net", Who::Net), ("random", Who::Random)];
+    pub(crate) const NAMED: [(&str, Who); 8] = [
+        ("classic", Who::Classic),
+        ("linear", Who::Linear),
+        ("net", Who::Net),
+        ("random", Who::Random),
+        ("easy", Who::Level("easy")),
+        ("medium", Who::Level("medium")),
+        ("hard", Who::Level("hard")),
+        ("expert", Who::Level("expert")),
+    ];
 
     fn parse(text: &str) -> Result<Self, &'static str> {
         if let Some((_, who)) = Self::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
