@@ -132,13 +132,12 @@ impl Table<'_, '_> {
         }
         loop {
             let side = self.game.position().side();
-            if let Some(outcome) = self.game.outcome().or_else(|| self.adjudicate()) {
-                return Ok(outcome);
+            match self.game.outcome().or_else(|| self.adjudicate()) {
+                _ if !wanted(&self.game) => return Err((side, Setback::Interrupted)),
+                Some(outcome) => return Ok(outcome),
+                None if self.stop.is_due() => return Err((side, Setback::Interrupted)),
+                None => self.play_move(side).map_err(|setback| (side, setback))?,
             }
-            if self.stop.is_due() || !wanted(&self.game) {
-                return Err((side, Setback::Interrupted));
-            }
-            self.play_move(side).map_err(|setback| (side, setback))?;
         }
     }
 
