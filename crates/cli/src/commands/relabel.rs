@@ -1,0 +1,83 @@
+use std::path::PathBuf;
+
+use loa_jobs::SinkError;
+use loa_records::{Dataset, DatasetWriter};
+use loa_referee::{Entrant, PlayerSpec};
+use loa_rules::GameRecord;
+use loa_selfplay::{GameSource, RelabelSettings, relabel, relabel_identity};
+
+use super::selfplay::{Saving, searched_positions};
+use crate::app::{App, Usage};
+use crate::shipped::WEIGHTS;
+
+const EXAMPLES: &str = "\
+Examples:
+  loa relabel downloads/*.pgn --out labelled
+  loa relabel old-games --player best.safetensors,soft_nodes=2000 --out new-games
+
+A player with no limit of its own gets soft_nodes=5000. The same command resumes.";
+
+/// Copy games into a new dataset, with a player's score for every move
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Datasets, folders or files of games, in any format
+    #[arg(value_name = "GAMES", required = true)]
+    games: Vec<PathBuf>,
+    /// Who gives the scores, as WHO[,key=value]...
+    #[arg(long, value_name = "P", default_value = "net")]
+    player: PlayerSpec,
+    /// The new dataset's folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    settings: RelabelSettings,
+}
+
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    let (context, entrant) =
+        (app.context().for_minutes(args.saving.minutes), Entrant::resolve(&args.player, &WEIGHTS)?);
+    // A dataset inside an input folder would be read as input on resuming.
+    let out = std::path::absolute(&args.out)?;
+    if let Some(input) =
+        args.games.iter().find(|input| out.ancestors().any(|above| loa_jobs::is_same_file(above, input)))
+    {
+        return Err(
+            Usage(format!("--out is, or is inside, the input {}; use a folder outside it", input.display())).into()
+        );
+    }
+    let source = Stored(Dataset::open(&args.games)?);
+    let identity = relabel_identity(&entrant, &args.settings, &source.0.identity()?);
+    let mut games = DatasetWriter::open(&args.out, identity, args.saving.format)?;
+    let earlier = searched_positions(&games, &context)?;
+    let mut summary = relabel(&entrant, &args.settings, &source, &mut games, &context)?;
+    summary.count_earlier(earlier);
+    app.print(&summary)
+}
+
+/// The games on the disk, read a chunk at a time.
+pub(super) struct Stored(pub Dataset);
+
+impl GameSource for Stored {
+    fn count(&self) -> u64 {
+        self.0.games()
+    }
+
+    fn games_from(&self, index: u64) -> Box<dyn Iterator<Item = Result<GameRecord, SinkError>> + '_> {
+        let (mut chunks, mut to_skip) = (self.0.chunks(), index as usize);
+        // Pairs are numbered within one match, so those of several would be confused in one dataset.
+        let keeps_pairs = chunks.iter().all(|chunk| chunk.source() == chunks[0].source());
+        while let Some((chunk, rest)) = chunks.split_first().filter(|(chunk, _)| chunk.games() <= to_skip) {
+            (chunks, to_skip) = (rest, to_skip - chunk.games());
+        }
+        Box::new(chunks.iter().flat_map(move |chunk| match chunk.read() {
+            Ok(games) => {
+                let games = games.into_iter().skip(std::mem::take(&mut to_skip));
+                games.map(|game| Ok(GameRecord { pair: game.pair.filter(|_| keeps_pairs), ..game })).collect()
+            }
+            Err(error) => vec![Err(error.into())],
+        }))
+    }
+}

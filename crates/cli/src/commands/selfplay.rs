@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use loa_jobs::{Context, Sink};
+use loa_records::{Batch, DatasetWriter, Format, Reading};
+use loa_referee::{Entrant, PlayerSpec};
+use loa_selfplay::{SelfplaySettings, Summary, generate, identity};
+
+use crate::app::App;
+use crate::shipped::WEIGHTS;
+
+const EXAMPLES: &str = "\
+Examples:
+  loa selfplay --player net --games 20000 --out games
+  loa selfplay --player classic,depth=2 --games 500 --start scrambled --format csv --out eggs
+
+A player with no limit of its own gets soft_nodes=400. The same command resumes.";
+
+/// Have a player play itself from random openings, and save the games with their scores
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Who plays, as WHO[,key=value]...
+    #[arg(long, value_name = "P", default_value = "net")]
+    player: PlayerSpec,
+    /// The dataset's folder
+    #[arg(long, value_name = "DIR", default_value = "runs/selfplay")]
+    out: PathBuf,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    settings: SelfplaySettings,
+}
+
+/// How a dataset is saved, and for how long it is worked on.
+#[derive(clap::Args)]
+pub(super) struct Saving {
+    /// How the games are saved
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+    /// Stop after this long; the same command resumes
+    #[arg(long, value_name = "M", value_parser = minutes)]
+    pub minutes: Option<f64>,
+}
+
+pub(super) fn minutes(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&minutes| minutes > 0.0).ok_or("expected a number of minutes above 0")
+}
+
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    let (context, entrant) =
+        (app.context().for_minutes(args.saving.minutes), Entrant::resolve(&args.player, &WEIGHTS)?);
+    let mut games = DatasetWriter::open(&args.out, identity(&entrant, &args.settings), args.saving.format)?;
+    if games.stored() > args.settings.games {
+        let (out, stored) = (args.out.display(), games.stored());
+        anyhow::bail!("{out} already holds {stored} games, and --games can only grow; raise it, or use another --out");
+    }
+    let earlier = searched_positions(&games, &context)?;
+    let mut summary = generate(&entrant, &args.settings, &mut games, &context)?;
+    summary.count_earlier(earlier);
+    app.print(&summary)
+}
+
+/// Counts the positions that earlier runs searched. It takes a moment, and goes on even if the time is up.
+pub(super) fn searched_positions(games: &DatasetWriter, context: &Context) -> anyhow::Result<u64> {
+    let (reading, mut total) = (Reading { scores: false, ..Reading::default() }, 0);
+    let count = |batch: Batch| batch.games.iter().map(Summary::searched_positions).sum::<u64>();
+    games.dataset()?.scan(reading, &Context::silent(context.threads), count, |positions| {
+        total += positions;
+        anyhow::Ok(())
+    })?;
+    Ok(total)
+}

@@ -1,0 +1,27 @@
+use std::io;
+
+use loa_referee::{Entrant, PlayerSpec, ServeError, serve};
+
+use crate::app::App;
+use crate::shipped::WEIGHTS;
+
+const EXAMPLES: &str = "\
+Examples:
+  loa ugi --player runs/first/best.safetensors
+  printf 'position startpos moves b1b3\\ngo depth 8\\n' | loa ugi";
+
+/// Play as an engine over the Universal Game Interface, on stdin and stdout
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Who plays, as WHO[,key=value]...; a bare `go` uses its limits
+    #[arg(long, value_name = "P", default_value = "net")]
+    player: PlayerSpec,
+}
+
+pub fn run(args: Args, _: &App) -> anyhow::Result<()> {
+    serve(&Entrant::resolve(&args.player, &WEIGHTS)?, io::stdin().lock(), io::stdout()).map_err(|error| match error {
+        ServeError::Io(error) => error.into(),
+        ServeError::Player(error) => error.into(),
+    })
+}

@@ -1,0 +1,22 @@
+use loa_referee::{GameSettings, Openings};
+
+use crate::selfplay::with_weights;
+
+#[test]
+fn a_book_is_the_same_on_any_number_of_threads_and_has_no_repeats() {
+    let sandbox = with_weights();
+    for threads in [1, 3] {
+        sandbox.run(&format!("openings --count 40 --judge distance.toml --out {threads}.txt --threads {threads}"));
+    }
+    assert_eq!(sandbox.read("1.txt"), sandbox.read("3.txt"));
+    assert_eq!(Openings::read(&sandbox.path("1.txt"), &GameSettings::default(), 0).unwrap().count(), Some(40));
+}
+
+#[test]
+fn too_few_openings_or_an_input_as_the_output_writes_nothing() {
+    let sandbox = with_weights();
+    let tiny = "--start 'L6l/8/8/8/8/8/8/l6L w' --judge distance.toml";
+    sandbox.refuses(&format!("openings {tiny} --count 100000 --out book.txt"), 1, &["there are only"]);
+    assert!(!sandbox.path("book.txt").exists());
+    sandbox.refuses("openings --judge distance.toml --out ./distance.toml", 2, &["the judge's own file"]);
+}

@@ -1,0 +1,27 @@
+use crate::selfplay::{games, with_weights};
+
+#[test]
+fn imported_games_get_scores_and_keep_their_moves_and_result() {
+    let sandbox = with_weights();
+    sandbox.write("short.pgn", "[P1 \"ann\"]\n\n1. d1b3 h5g4 2. b1b4 g4g1 3. b4e7 a3c1 4. b3e6 h3f1 5. e1e5 1-0\n");
+    sandbox.run("selfplay --player classic,depth=1 --games 3 --out old");
+    let command = "relabel short.pgn old --player distance.toml,depth=2 --out new";
+    let summary = sandbox.json(command);
+    let (old, new) = (games(&sandbox, "old"), games(&sandbox, "new"));
+    assert_eq!((new[0].first.as_str(), new[0].scores[8]), ("ann", Some(loa_rules::Score::win_in(1))));
+    assert!(old.iter().zip(&new[1..]).all(|(a, b)| (a.game + 1, &a.moves, a.result) == (b.game, &b.moves, b.result)));
+    assert_eq!(summary["positions"], new.iter().flat_map(|game| &game.scores).flatten().count());
+
+    let again = sandbox.json(command);
+    assert_eq!([&again["games"], &again["new_games"]], [4, 0]);
+    sandbox.refuses("relabel old --player distance.toml,depth=2 --out new", 1, &["input"]);
+}
+
+#[test]
+fn the_output_may_not_be_the_input_or_inside_it() {
+    let sandbox = with_weights();
+    sandbox.run("selfplay --player classic,depth=1 --games 1 --out old");
+    for out in ["old", "./old/new"] {
+        sandbox.refuses(&format!("relabel old --player distance.toml --out {out}"), 2, &["the input old"]);
+    }
+}

@@ -1,0 +1,82 @@
+use std::time::Duration;
+
+use loa_records::Dataset;
+use loa_rules::GameRecord;
+
+use crate::sandbox::Sandbox;
+
+/// A folder with `distance.toml`, which holds linear weights.
+pub fn with_weights() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("distance.toml", loa_eval::Weights::from(loa_eval::Linear::classic_distance()).to_bytes());
+    sandbox
+}
+
+pub fn games(sandbox: &Sandbox, folder: &str) -> Vec<GameRecord> {
+    Dataset::open(&[sandbox.path(folder)]).unwrap().read_all().unwrap()
+}
+
+const PLAY: &str = "selfplay --player distance.toml,nodes=100";
+
+#[test]
+fn a_dataset_that_was_extended_equals_one_made_at_once_in_either_format() {
+    let sandbox = with_weights();
+    let whole = sandbox.json(&format!("{PLAY} --games 30 --out whole --threads 1"));
+    sandbox.run(&format!("{PLAY} --games 12 --out parts --format csv"));
+    let parts = sandbox.json(&format!("{PLAY} --games 30 --out parts --format csv --threads 3"));
+    let games = [games(&sandbox, "whole"), games(&sandbox, "parts")];
+    assert_eq!(games[0], games[1]);
+    let scored = games[0].iter().flat_map(|game| &game.scores).flatten().count();
+    for (summary, new_games) in [(whole, 30), (parts, 18)] {
+        assert_eq!([&summary["games"], &summary["positions"], &summary["new_games"]], [30, scored, new_games]);
+    }
+}
+
+#[test]
+fn other_settings_or_weights_on_the_same_folder_are_refused_by_name() {
+    let sandbox = with_weights();
+    sandbox.run(&format!("{PLAY} --games 3 --out games"));
+    sandbox.refuses(&format!("{PLAY} --games 3 --out games --seed 2"), 1, &["seed = 1, not 2"]);
+    sandbox.refuses(&format!("{PLAY} --games 3 --out games --start scrambled"), 1, &["start"]);
+    sandbox.refuses(&format!("{PLAY} --games 2 --out games"), 1, &["--games can only grow"]);
+    sandbox.write("distance.toml", String::from_utf8(sandbox.read("distance.toml")).unwrap().replace("400", "500"));
+    sandbox.refuses(&format!("{PLAY} --games 3 --out games"), 1, &["player.weights"]);
+    assert_eq!(games(&sandbox, "games").len(), 3);
+}
+
+#[test]
+fn a_run_that_is_killed_or_out_of_time_resumes_to_the_same_games() {
+    let sandbox = with_weights();
+    let summary = sandbox.json(&format!("{PLAY} --games 99999999 --minutes 0.0005 --out games"));
+    assert_eq!(summary["finished"], false);
+    let mut child = sandbox.command(&format!("{PLAY} --games 99999999 --out games")).spawn().unwrap();
+    std::thread::sleep(Duration::from_millis(60));
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    let count = summary["games"].as_u64().unwrap() + 20;
+    sandbox.run(&format!("{PLAY} --games {count} --out games"));
+    sandbox.run(&format!("{PLAY} --games {count} --out whole"));
+    assert_eq!(games(&sandbox, "games"), games(&sandbox, "whole"));
+}
+
+#[test]
+fn a_config_gives_the_player_as_a_table_and_the_opening_as_a_list() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "play.toml",
+        "games = 4\nopening_plies = [2, 3]\nplayer = { who = 'classic', depth = 1, name = 'a,\"b\"' }",
+    );
+    sandbox.run("selfplay --config play.toml --out games");
+    assert!(
+        games(&sandbox, "games").iter().all(|game| game.first == "a,\"b\"" && (2..=3).contains(&game.opening_plies))
+    );
+}
+
+#[test]
+fn a_bad_player_is_refused_before_anything_is_written() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("selfplay --player classic,dept=2 --out games", 1, &["nearest is `depth`"]);
+    sandbox.refuses("selfplay --player classic,2 --out games", 2, &["not key=value"]);
+    sandbox.refuses("selfplay --player lost.toml --out games", 1, &["no file `lost.toml`"]);
+    assert!(!sandbox.path("games").exists());
+}

@@ -1,0 +1,58 @@
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::sandbox::LOA;
+use crate::selfplay::{games, with_weights};
+
+#[test]
+fn piped_commands_get_their_answers_before_it_exits() {
+    let sandbox = with_weights();
+    let mut command = sandbox.command("ugi --player distance.toml,depth=4");
+    let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    engine.stdin.take().unwrap().write_all(b"ugi\nposition startpos moves b1b3\nquery p1turn\ngo\n").unwrap();
+    let output = engine.wait_with_output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && text.contains("ugiok\nresponse false\n"), "{text}");
+    assert!(text.contains("info depth 4 ") && text.lines().last().unwrap().starts_with("bestmove "), "{text}");
+}
+
+#[test]
+fn a_player_makes_the_same_moves_over_ugi_as_in_process() {
+    let sandbox = with_weights();
+    let moves = |player: String, out: &str| {
+        let player = shlex::try_quote(&player).unwrap();
+        let conditions = "--games 6 --start scrambled --rules olympiad --max-plies 40";
+        sandbox.run(&format!("selfplay --player {player} {conditions} --out {out}"));
+        games(&sandbox, out).into_iter().map(|game| (game.moves, game.ending)).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        moves(format!("ugi:'{LOA}' ugi --player distance.toml,nodes=500,hash=2"), "outside"),
+        moves("distance.toml,nodes=500,hash=2".into(), "inside"),
+    );
+}
+
+/// The engine and its child hold a named pipe, which reads as ended only once both are gone.
+#[cfg(unix)]
+#[test]
+fn no_engine_or_child_of_one_outlives_a_command_that_is_interrupted_or_killed() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Command;
+
+    for signal in ["INT", "TERM", "KILL"] {
+        let sandbox = with_weights();
+        let thinker = "trap '' INT TERM; echo thinking >&3; sleep 30; echo survived >&3";
+        let replies =
+            format!("case $command in ugi) echo ugiok;; isready) echo readyok;; go) ({thinker}) & wait;; esac");
+        sandbox.write("engine.sh", format!("exec 3>alive\nwhile read -r command _; do {replies}; done"));
+        assert!(Command::new("mkfifo").arg(sandbox.path("alive")).status().unwrap().success());
+        let mut command = sandbox.command("selfplay --player 'ugi:sh engine.sh' --games 1 --out games");
+        let mut referee = command.stdout(Stdio::null()).spawn().unwrap();
+        let mut lines = BufReader::new(std::fs::File::open(sandbox.path("alive")).unwrap()).lines().map(Result::unwrap);
+        assert_eq!(lines.next().as_deref(), Some("thinking"));
+        assert!(
+            Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", referee.id())).status().unwrap().success()
+        );
+        assert_eq!(lines.next(), None, "after SIG{signal}");
+        referee.wait().unwrap();
+    }
+}
