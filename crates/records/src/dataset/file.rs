@@ -9,7 +9,8 @@ use loa_rules::{Game, GameRecord};
 
 use super::manifest::Entry;
 use crate::format::FileFormat;
-use crate::games::columns::{Cell, Layout, RowParser, game_number};
+use crate::games::cell::Cell;
+use crate::games::columns::{Layout, RowParser, game_number};
 use crate::games::{pgn, settle, sgf};
 use crate::header::Header;
 use crate::parquet::ParquetFile;

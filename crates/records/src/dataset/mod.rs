@@ -9,7 +9,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loa_jobs::{Context, Finish, hash_bytes, run_in_order};
+use loa_jobs::{Context, Finish, hash_bytes, run_in_order_within};
 use loa_rules::GameRecord;
 
 pub(crate) use file::GameFile;
@@ -17,6 +17,9 @@ use file::Piece;
 pub use writer::{DatasetWriter, GAMES_PER_FILE};
 
 use crate::{Error, Reading, Result};
+
+/// How many batches a thread may read before the earliest is delivered, which bounds the memory of a scan.
+const BATCHES_AHEAD: u64 = 2;
 
 /// The games under some paths: datasets, other folders and single files, in any mix of formats.
 ///
@@ -193,7 +196,7 @@ impl Dataset {
             Ok(Some(work(batch)))
         };
         let deliver = |_, item| deliver(item).map(ControlFlow::Continue);
-        match run_in_order(0..batches.len() as u64, context, || Ok(()), read, deliver)? {
+        match run_in_order_within(BATCHES_AHEAD, 0..batches.len() as u64, context, || Ok(()), read, deliver)? {
             Finish::Stopped => Err(Error::Stopped.into()),
             _ => Ok(()),
         }

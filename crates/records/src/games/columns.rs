@@ -1,17 +1,14 @@
 //! Games as rows: the same columns in Parquet and CSV.
 
-use std::ops::Range;
 use std::path::Path;
-use std::str::FromStr;
 
-use loa_rules::{GameRecord, GameResult, Score, Start};
+use loa_rules::{GameRecord, GameResult, Start};
 
-use super::{Reading, pgn, push_move, score_of};
+use super::cell::Cell;
+use super::{Reading, pgn};
 use crate::Result;
 use crate::frame::{Frame, NULL, Values, Width};
 use crate::header::Header;
-use crate::parquet::Column;
-use crate::sheet::{DecimalMark, is_missing, parse_number, plain_number};
 use crate::text::quoted;
 
 const NAMES: [&str; 11] =
@@ -62,112 +59,6 @@ impl Layout {
     }
 }
 
-/// A value in whatever type the last tool to save the file gave it.
-#[derive(Clone)]
-pub(crate) enum Cell<'a> {
-    Number(f64),
-    /// Empty for a null.
-    Text(&'a [u8]),
-    List(&'a Column, Range<usize>),
-}
-
-impl<'a> Cell<'a> {
-    pub const EMPTY: Cell<'static> = Cell::Text(b"");
-
-    #[inline]
-    pub fn of(column: &'a Column, row: usize) -> Cell<'a> {
-        match column {
-            Column::Numbers(numbers) if numbers[row].is_nan() => Cell::EMPTY,
-            Column::Numbers(numbers) => Cell::Number(numbers[row]),
-            Column::Texts(texts) => Cell::Text(texts.get(row).unwrap_or_default()),
-            Column::Lists(offsets, items) => {
-                let (start, end) = offsets.start_end(row);
-                Cell::List(items, start..end)
-            }
-        }
-    }
-
-    #[inline]
-    fn number(&self) -> Result<Option<f64>, String> {
-        match *self {
-            Cell::Number(number) => Ok(Some(number)),
-            Cell::Text(b"" | b"_") => Ok(None),
-            Cell::Text(text) => plain_number(text).map_or_else(|| spelled_number(text), |number| Ok(Some(number))),
-            Cell::List(..) => Err("a list stands where a number should".into()),
-        }
-    }
-
-    fn count(&self, most: u64) -> Result<Option<u64>, String> {
-        match self.number()? {
-            Some(number) if (number as u64) as f64 != number || number as u64 > most => {
-                Err(format!("{number} is not a whole number from 0 to {most}"))
-            }
-            number => Ok(number.map(|number| number as u64)),
-        }
-    }
-
-    fn text(&self) -> Result<String, String> {
-        match *self {
-            Cell::Number(number) => Ok(number.to_string()),
-            Cell::Text(text) => utf8(text).map(Into::into),
-            Cell::List(..) => Err("a list stands where text should".into()),
-        }
-    }
-
-    /// `None` for an empty cell.
-    fn parsed<T: FromStr<Err: ToString>>(&self) -> Result<Option<T>, String> {
-        let parse = |text: &str| text.parse().map(Some).map_err(|error: T::Err| error.to_string());
-        match *self {
-            Cell::Text(text) if is_missing(text) => Ok(None),
-            Cell::Text(text) => parse(utf8(text)?),
-            _ => parse(&self.text()?),
-        }
-    }
-
-    /// Visits the items of a list, or the words of a text: ours, or a list as Python or DuckDB prints it.
-    #[inline]
-    fn for_each_item(&self, mut visit: impl FnMut(Cell) -> Result<(), String>) -> Result<(), String> {
-        let is_gap = |byte: &u8| matches!(byte, 0..=b' ' | b',' | b';' | b'[' | b']' | b'\'' | b'"');
-        match self {
-            Cell::List(items, range) => range.clone().try_for_each(|item| visit(Cell::of(items, item))),
-            Cell::Text(text) => {
-                text.split(is_gap).filter(|word| !word.is_empty()).try_for_each(|word| visit(Cell::Text(word)))
-            }
-            Cell::Number(_) => visit(self.clone()),
-        }
-    }
-
-    /// Room enough for the items, where they are written as we write moves.
-    fn items_hint(&self) -> usize {
-        match self {
-            Cell::List(_, range) => range.len(),
-            Cell::Text(text) => text.len() / 5 + 1,
-            Cell::Number(_) => 1,
-        }
-    }
-}
-
-/// Every number of a game is whole, so of `1.000` and `1,000` only the reading as a thousand can be meant.
-#[cold]
-fn spelled_number(text: &[u8]) -> Result<Option<f64>, String> {
-    if is_missing(text) {
-        return Ok(None);
-    }
-    let readings = [DecimalMark::Point, DecimalMark::Comma].into_iter().filter_map(|mark| parse_number(text, mark));
-    match readings.collect::<Vec<_>>()[..] {
-        [] => Err(format!("{} is not a number", quoted(text))),
-        [a, b] if a != b && a.fract() == 0.0 && b.fract() == 0.0 => {
-            Err(format!("{} could have decimals or thousands: save the numbers ungrouped", quoted(text)))
-        }
-        [a, b] if a.fract() != 0.0 => Ok(Some(b)),
-        [number, ..] => Ok(Some(number)),
-    }
-}
-
-fn utf8(text: &[u8]) -> Result<&str, String> {
-    str::from_utf8(text).map_err(|_| format!("{} is not UTF-8: save the file as CSV UTF-8", quoted(text)))
-}
-
 /// Turns rows into games.
 pub(crate) struct RowParser<'a> {
     reading: &'a Reading,
@@ -195,13 +86,8 @@ impl<'a> RowParser<'a> {
             opening_plies.count(u16::MAX.into()).map_err(column("opening_plies"))?.unwrap_or(0) as u16;
         record.result = game_result(result).map_err(column("result"))?;
         record.ending = ending.parsed().map_err(column("ending"))?.unwrap_or(record.ending);
-        record.moves.reserve_exact(moves.items_hint());
-        moves.for_each_item(|item| match item {
-            Cell::Text(word) if word.ends_with(b".") && plain_number(&word[..word.len() - 1]).is_some() => Ok(()),
-            Cell::Text(word) => push_move(&mut record.moves, word),
-            other => push_move(&mut record.moves, other.text()?.as_bytes()),
-        })?;
-        record.scores = game_scores(scores, record.moves.len()).map_err(column("scores"))?;
+        record.moves = moves.moves()?;
+        record.scores = scores.scores(record.moves.len()).map_err(column("scores"))?;
         Ok(record)
     }
 
@@ -230,16 +116,4 @@ fn game_result(cell: &Cell) -> Result<Option<GameResult>, String> {
         Ok(Some(sign)) if [1.0, 0.0, -1.0].contains(&sign) => Ok(GameResult::from_sign(sign as i64)),
         _ => Err(format!("{} is not 1, 0 or -1 for the first player, or empty", quoted(cell.text()?.as_bytes()))),
     }
-}
-
-fn game_scores(cell: &Cell, moves: usize) -> Result<Vec<Option<Score>>, String> {
-    let mut scores = Vec::with_capacity(moves);
-    cell.for_each_item(|item| {
-        scores.push(item.number()?.map(score_of).transpose()?);
-        Ok(())
-    })?;
-    if scores.len() <= 1 && scores.iter().all(Option::is_none) {
-        scores.resize(moves, None);
-    }
-    Ok(scores)
 }

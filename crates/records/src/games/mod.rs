@@ -1,8 +1,8 @@
 //! One game in each format, and the replay that every imported game must pass.
 
+pub(crate) mod cell;
 pub(crate) mod columns;
 pub(crate) mod pgn;
-mod pgn_tokens;
 pub(crate) mod sgf;
 
 use loa_rules::{Ending, Game, GameError, GameRecord, Move, RecordError, Rules, Score, Start};
@@ -78,10 +78,12 @@ pub(crate) fn settle(record: &mut GameRecord, board: &mut Game) -> Result<(), St
 }
 
 /// Adds a move, which may carry marks such as `!` and `++`.
-#[inline]
+#[inline(always)]
 fn push_move(moves: &mut Vec<Move>, word: &[u8]) -> Result<(), String> {
-    let mv = Move::from_text(word).map_or_else(|| decorated_move(word, moves.len() + 1), Ok)?;
-    moves.push(mv);
+    moves.push(match Move::from_text(word) {
+        Some(mv) => mv,
+        None => decorated_move(word, moves.len() + 1)?,
+    });
     Ok(())
 }
 
@@ -93,11 +95,17 @@ fn decorated_move(word: &[u8], number: usize) -> Result<Move, String> {
     text.parse().map_err(|cause| GameError::Unreadable { number, cause }.to_string())
 }
 
+#[inline(always)]
 fn score_of(number: f64) -> Result<Score, String> {
     if number.abs() <= f64::from(Score::WIN) && f64::from(number as i16) == number {
         return Ok(Score(number as i16));
     }
-    Err(format!("the score {number} is not a whole number from -{0} to {0}", Score::WIN))
+    Err(not_a_score(number))
+}
+
+#[cold]
+fn not_a_score(number: f64) -> String {
+    format!("the score {number} is not a whole number from -{0} to {0}", Score::WIN)
 }
 
 /// The value of a PGN tag or an SGF property that holds a count.

@@ -19,7 +19,6 @@ use polars_parquet::write::{
 use super::seal::{CREATOR, HashedBytes, Seal};
 use crate::frame::{Frame, NULL, Values, Width};
 
-
 /// Integers within this span get a dictionary, which packs each into just the bits it needs.
 const MAX_DICTIONARY_SPAN: i64 = 1 << 16;
 

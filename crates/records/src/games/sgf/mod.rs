@@ -1,67 +1,24 @@
 //! SGF for Lines of Action, `GM[9]`, with Boardspace's additions. Only the main line of a game is read.
 
-use std::fmt::Write;
+mod trees;
+mod write;
 
 use loa_rules::{BitBoard, Ending, GameRecord, GameResult, Position, Rules, Side, Square, Start};
 
-use super::{Reading, escaped, pgn, push_move, score_of, unescaped, variant, whole_number};
+use self::trees::{Property, Trees};
+pub(crate) use self::write::write;
+use super::{Reading, pgn, push_move, score_of, unescaped, variant, whole_number};
 use crate::text::quoted;
-
-/// A name, and one of its values with the backslashes still in it.
-type Property<'a> = (&'a [u8], &'a [u8]);
-
-/// The game trees of a text. It streams and does not recurse, so no nesting is too deep for it.
-struct Trees<'a> {
-    text: &'a [u8],
-    at: usize,
-}
-
-impl<'a> Trees<'a> {
-    /// Puts the next tree's main line in `properties`, and gives its offset and whether it is closed.
-    fn next_tree(&mut self, properties: &mut Vec<Property<'a>>) -> Option<(usize, bool)> {
-        let (text, from) = (self.text, self.at);
-        let is_root = |&open: &usize| text[open + 1..].trim_ascii_start().starts_with(b";");
-        let start = memchr::memchr_iter(b'(', &text[from..]).map(|open| from + open).find(is_root)?;
-        let (mut depth, mut on_main_line, mut name) = (0usize, true, &text[..0]);
-        properties.clear();
-        self.at = start;
-        while let Some(&byte) = text.get(self.at) {
-            let rest = &text[self.at..];
-            self.at += 1;
-            match byte {
-                b'(' => depth += 1,
-                b')' if depth == 1 => return Some((start, true)),
-                // The main line takes each first variation, so it ends where any variation first does.
-                b')' => (depth, on_main_line) = (depth - 1, false),
-                b'[' => {
-                    let mut end = 1;
-                    while rest.get(end).is_some_and(|&byte| byte != b']') {
-                        end += 1 + usize::from(rest[end] == b'\\');
-                    }
-                    let end = end.min(rest.len());
-                    self.at = text.len().min(self.at + end);
-                    properties.extend(on_main_line.then_some((name, &rest[1..end])));
-                }
-                _ if byte.is_ascii_alphanumeric() => {
-                    name = &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()];
-                    self.at += name.len() - 1;
-                }
-                _ => {}
-            }
-        }
-        Some((start, false))
-    }
-}
 
 /// The offset of each game in `text`.
 pub(crate) fn starts(text: &[u8]) -> Vec<usize> {
-    let (mut trees, mut properties) = (Trees { text, at: 0 }, Vec::new());
+    let (mut trees, mut properties) = (Trees::new(text), Vec::new());
     std::iter::from_fn(|| Some(trees.next_tree(&mut properties)?.0)).collect()
 }
 
 /// Each game in `text`, numbered from `first` unless it has a number, or why it is unreadable.
 pub(crate) fn parse(text: &[u8], first: u64, reading: &Reading) -> Vec<Result<GameRecord, String>> {
-    let (mut trees, mut properties) = (Trees { text, at: 0 }, Vec::new());
+    let (mut trees, mut properties) = (Trees::new(text), Vec::new());
     let games = (first..).map_while(|number| {
         Some(match trees.next_tree(&mut properties)? {
             (_, true) => game(&properties, number, reading),
@@ -265,69 +222,4 @@ fn squares(value: &str) -> Result<BitBoard, String> {
     Ok(between(a.rank(), b.rank())
         .flat_map(|rank| between(a.file(), b.file()).filter_map(move |file| Square::new(file, rank)))
         .collect())
-}
-
-/// Writes everything that a record holds. What SGF has no property for goes in those that start with X.
-pub(crate) fn write(text: &mut String, game: &GameRecord) {
-    let mut property =
-        |name: &str, value: &dyn ToString| text.extend([name, "[", &escaped(&value.to_string(), ']'), "]"]);
-    let mut position = game.start.position();
-    property("(;GM[9]FF[4]CA[UTF-8]SZ", &8);
-    match game.start {
-        Start::STANDARD => property("SU", &"Standard"),
-        Start::SCRAMBLED => property("SU", &"Scrambled-eggs"),
-        _ => {
-            property("SU", &"Custom");
-            for (name, side) in [("AB", Side::First), ("AW", Side::Second)] {
-                for (index, square) in position.pieces(side).into_iter().enumerate() {
-                    property(if index == 0 { name } else { "" }, &square);
-                }
-            }
-            property("PL", &colour(position.side()));
-        }
-    }
-    property("RU", &game.rules);
-    property("PB", &game.first);
-    property("PW", &game.second);
-    property("RE", &result_text(game));
-    property("XE", &game.ending);
-    property("XG", &game.game);
-    if let Some(pair) = game.pair {
-        property("XP", &pair);
-    }
-    if game.opening_plies > 0 {
-        property("XO", &game.opening_plies);
-    }
-    for (ply, (&mv, score)) in game.moves.iter().zip(&game.scores).enumerate() {
-        text.extend([if ply.is_multiple_of(4) { "\n;" } else { ";" }, colour(position.side())]);
-        if mv.is_pass() {
-            text.push_str("[pass]");
-        } else {
-            let _ = write!(text, "[{}{}{}]", mv.from(), if position.is_capture(mv) { ':' } else { '-' }, mv.to());
-        }
-        if let Some(score) = score {
-            text.extend(["XS[", itoa::Buffer::new().format(score.0), "]"]);
-        }
-        position = position.play_unchecked(mv);
-    }
-    text.push_str(")\n");
-}
-
-fn colour(side: Side) -> &'static str {
-    ["B", "W"][side.index()]
-}
-
-fn result_text(game: &GameRecord) -> String {
-    let how = match game.ending {
-        Ending::Resignation => "R",
-        Ending::Time => "T",
-        ending if ending.is_fault() => "F",
-        _ => "",
-    };
-    match game.result {
-        Some(GameResult::FirstWins) => format!("B+{how}"),
-        Some(GameResult::SecondWins) => format!("W+{how}"),
-        Some(GameResult::Draw) => "0".into(),
-        None => "Void".into(),
-    }
 }

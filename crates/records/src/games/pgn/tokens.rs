@@ -2,7 +2,7 @@
 
 use loa_rules::Move;
 
-use super::pgn;
+use super::{is_resignation, result};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Token<'a> {
@@ -48,7 +48,7 @@ impl<'a> Games<'a> {
                 break;
             }
             if let Token::Word(word) = token {
-                (has_words, has_result) = (true, pgn::result(word).is_some());
+                (has_words, has_result) = (true, result(word).is_some());
             }
             if !matches!(token, Token::Heading) && (has_words || !matches!(token, Token::Comment(_))) {
                 start.get_or_insert(offset);
@@ -128,13 +128,13 @@ fn is_prose(line: &[u8]) -> bool {
         [b'0'..=b'9', b'0'..=b'9', b'-' | b'*', b'0'..=b'9', b'0'..=b'9'] => true,
         [file, b'0'..=b'9'] | [file, b'0'..=b'9', b'-' | b':', ..] => file.is_ascii_alphabetic(),
         [from, b'0'..=b'9', .., to, b'0'..=b'9'] if from.is_ascii_alphabetic() && to.is_ascii_alphabetic() => true,
-        _ => Move::from_text(word).is_some() || pgn::is_resignation(word),
+        _ => Move::from_text(word).is_some() || is_resignation(word),
     };
     let mut words = line.split(is_gap).filter(|word| !word.is_empty()).peekable();
     let first = words.peek().copied().unwrap_or_default();
     let is_numbered =
         move_number(first).is_some_and(|(_, marks)| marks > 0 || first.len() == line.trim_ascii_end().len());
-    !(is_numbered || first.starts_with(b"$") || pgn::result(first).is_some() || words.any(is_game_text))
+    !(is_numbered || first.starts_with(b"$") || result(first).is_some() || words.any(is_game_text))
 }
 
 fn tag(text: &[u8]) -> Lexed<'_> {
