@@ -1,6 +1,8 @@
-//! The files that are built into the binary.
+//! The weights that are built into the binary.
 
 use loa_referee::Shipped;
 
-/// The weights of the players `linear` and `net`.
-pub const WEIGHTS: Shipped = Shipped { linear: &[], net: &[] };
+pub const WEIGHTS: Shipped = Shipped {
+    linear: include_bytes!("../../../data/linear.toml"),
+    net: include_bytes!("../../../data/net.safetensors"),
+};

@@ -96,3 +96,8 @@ impl Context {
         Self { stop: time.map_or_else(|| self.stop.clone(), |time| self.stop.after(time)), ..self.clone() }
     }
 }
+
+/// Reads the value of a `--minutes` flag.
+pub fn parse_minutes(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&minutes| minutes > 0.0).ok_or("expected a number of minutes above 0")
+}

@@ -11,7 +11,7 @@ mod ordered;
 mod seeds;
 mod sink;
 
-pub use context::{Context, Progress, Silent, Stop};
+pub use context::{Context, Progress, Silent, Stop, parse_minutes};
 pub use files::{FileError, WholeFile, hash_bytes, hash_file, is_same_file, open_text, read_text, write_whole};
 pub use identity::{Changed, check_identity, defaults};
 pub use lock::Lock;

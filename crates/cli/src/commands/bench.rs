@@ -1,0 +1,129 @@
+use std::fmt;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use anyhow::ensure;
+use loa_engine::{Classic, Limits, SearchSettings, Searcher};
+use loa_eval::{Linear, Weights};
+use loa_jobs::{Context, Sink};
+use loa_records::{DatasetWriter, Format};
+use loa_referee::{Entrant, PlayerSpec};
+use loa_rules::{Game, Position, perft};
+use loa_selfplay::SelfplaySettings;
+use loa_train::{Source, TrainSettings};
+use serde::Serialize;
+
+use crate::app::{App, Usage};
+use crate::shipped::WEIGHTS;
+
+/// Every fourth position of this game is searched.
+const GAME: &str = "c8e6 h4f6 e1f2 h2f4 b8d6 h3f5 b1e4 h5e5 g1d4 h6e3 d1d5 h7f7";
+const SIGNATURE_DEPTH: u32 = 11;
+const NODES_A_POSITION: u64 = 1_000_000;
+const GAMES: u64 = 2000;
+const SAMPLES: u64 = 4_000_000;
+
+/// Time each hot path on one thread, and print a node count that changes only when the search does
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  loa bench --simd avx2")]
+pub struct Args {
+    /// The weights to search and play with
+    #[arg(long, value_name = "P", default_value = "net")]
+    player: PlayerSpec,
+    /// Print the node count alone
+    #[arg(long)]
+    signature: bool,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    /// Of fixed-depth searches with the classic distance, so that new weights leave it alone.
+    nodes: u64,
+    #[serde(flatten)]
+    speeds: Option<Speeds>,
+}
+
+#[derive(Serialize)]
+struct Speeds {
+    simd: &'static str,
+    perft_leaves_per_second: f64,
+    search_nodes_per_second: f64,
+    linear_nodes_per_second: f64,
+    classic_nodes_per_second: f64,
+    selfplay_positions_per_second: f64,
+    selfplay_nodes_per_move: f64,
+    reading_positions_per_second: f64,
+    training_positions_per_second: f64,
+}
+
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    let nodes = search_all(&Linear::classic_distance().into(), &Limits::depth(SIGNATURE_DEPTH))?;
+    let speeds = if args.signature { None } else { Some(measure(&args.player, app.context())?) };
+    app.print(&Figures { nodes, speeds })
+}
+
+fn measure(player: &PlayerSpec, context: &Context) -> anyhow::Result<Speeds> {
+    let (player, context) = (Entrant::resolve(player, &WEIGHTS)?, &Context { threads: 1, ..context.clone() });
+    let weights = player.weights().ok_or_else(|| Usage("--player must be net, linear or a weights file".into()))?;
+    let (limits, folder) = (Limits { nodes: Some(NODES_A_POSITION), ..Limits::default() }, tempfile::tempdir()?);
+
+    let (settings, games) = (SelfplaySettings { games: GAMES, ..Default::default() }, folder.path().join("games"));
+    let mut writer = DatasetWriter::open(&games, loa_selfplay::identity(&player, &settings), Format::Parquet)?;
+    let selfplay = loa_selfplay::generate(&player, &settings, &mut writer, context)?;
+    ensure!(writer.stored() == GAMES, "stopped before the benchmark was complete");
+    let sources = [Source { paths: vec![games], weight: 1.0 }];
+    let training = TrainSettings { samples: Some(SAMPLES), ..loa_jobs::defaults() };
+    let trained = loa_train::train(&sources, &training, &folder.path().join("net"), context)?;
+    ensure!(trained.report.finished, "stopped before the benchmark was complete");
+
+    let classic =
+        || Classic { width: 50 }.search(&Game::default(), &Limits::depth(5), &AtomicBool::new(false), &mut |_| {});
+    Ok(Speeds {
+        simd: loa_rules::simd::level_name(),
+        perft_leaves_per_second: per_second(|| Ok(perft(&Position::STANDARD, 6)))?,
+        search_nodes_per_second: per_second(|| search_all(weights, &limits))?,
+        linear_nodes_per_second: per_second(|| search_all(&Weights::from_bytes(WEIGHTS.linear)?, &limits))?,
+        classic_nodes_per_second: per_second(|| Ok(classic().nodes))?,
+        selfplay_positions_per_second: selfplay.positions_per_second,
+        selfplay_nodes_per_move: selfplay.nodes_per_move,
+        reading_positions_per_second: per_second(|| Ok(loa_train::read_samples(&sources, &training, context)?))?,
+        training_positions_per_second: trained.report.positions_per_second,
+    })
+}
+
+fn per_second(count: impl FnOnce() -> anyhow::Result<u64>) -> anyhow::Result<f64> {
+    let started = Instant::now();
+    Ok(count()? as f64 / started.elapsed().as_secs_f64())
+}
+
+/// The nodes searched in all the positions.
+fn search_all(weights: &Weights, limits: &Limits) -> anyhow::Result<u64> {
+    let (mut game, mut searcher) = (Game::default(), Searcher::new(weights.clone(), SearchSettings::default()));
+    let mut nodes = 0;
+    for moves in GAME.split(' ').collect::<Vec<_>>().chunks(4) {
+        game.play_text(&moves.join(" "))?;
+        nodes += searcher.search(&game, limits, &AtomicBool::new(false), &mut |_| {}).nodes;
+    }
+    Ok(nodes)
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(speeds) = &self.speeds {
+            writeln!(f, "one thread, {}", speeds.simd)?;
+            let selfplay = format!("positions/s at {:.0} nodes a move", speeds.selfplay_nodes_per_move);
+            for (name, rate, units) in [
+                ("perft 6", speeds.perft_leaves_per_second, "leaves/s"),
+                ("search", speeds.search_nodes_per_second, "nodes/s"),
+                ("linear search", speeds.linear_nodes_per_second, "nodes/s"),
+                ("classic search", speeds.classic_nodes_per_second, "nodes/s"),
+                ("self-play", speeds.selfplay_positions_per_second, &selfplay),
+                ("reading games", speeds.reading_positions_per_second, "positions/s"),
+                ("net training", speeds.training_positions_per_second, "positions/s"),
+            ] {
+                writeln!(f, "{name:<15}{:>14} {units}", indicatif::HumanCount(rate as u64).to_string())?;
+            }
+        }
+        writeln!(f, "{} nodes", self.nodes)
+    }
+}

@@ -1,0 +1,95 @@
+use std::path::Path;
+
+use loa_eval::Weights;
+use loa_jobs::{Context, FileError, hash_bytes, write_whole};
+use loa_train::ModelKind;
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, LOSSES, RATINGS, REPORT};
+use crate::generation::{Halt, Step};
+use crate::ledger::{Candidate, Ledger};
+use crate::{Error, Recipe, Summary, report, summary, tables};
+
+/// Runs in `out` until it holds `generations` or the context stops, going on from whatever is there.
+///
+/// It starts from the classic player's games, or from `init` if that is given.
+pub fn run(
+    recipe: &Recipe,
+    init: Option<&Weights>,
+    generations: u32,
+    out: &Path,
+    context: &Context,
+) -> Result<Summary, Error> {
+    recipe.check()?;
+    if let (Some(Weights::Net(net)), Some(width)) = (init, recipe.net.width)
+        && net.width() != width
+    {
+        return Err(Error::Usage(format!("--width is {width}, but the net of --init has width {}", net.width())));
+    }
+    let (folder, mut ledger) = Folder::open(out, identity(recipe, init))?;
+    let mut summary = publish(recipe, &folder, &ledger)?;
+    while ledger.generations.len() < generations as usize {
+        let number = ledger.generations.len() as u32 + 1;
+        let mut step = Step { recipe, folder: &folder, context, number, ledger: ledger.clone() };
+        let given = init.filter(|_| number == 1).map(|weights| store_given(weights, &folder)).transpose()?;
+        let ending = given.map_or(Ok(()), |given| step.admit(given)).and_then(|()| step.run());
+        match ending {
+            Ok(()) => ledger = step.ledger,
+            Err(Halt::Stopped) => ledger.seconds = step.ledger.seconds,
+            Err(Halt::Failed(error)) => return Err(error),
+        }
+        folder.save(&ledger)?;
+        summary = publish(recipe, &folder, &ledger)?;
+        if ledger.generations.len() < number as usize {
+            break;
+        }
+        context.progress.note(&summary::of_last_generation(&ledger)?);
+    }
+    summary.finished = ledger.generations.len() >= generations as usize;
+    Ok(summary)
+}
+
+fn identity(recipe: &Recipe, init: Option<&Weights>) -> Value {
+    let mut identity = json!(recipe);
+    identity["init"] = json!(init.map(|weights| hash_bytes(&weights.to_bytes())));
+    // A run may move between the processor and a graphics card.
+    identity["device"] = Value::Null;
+    identity
+}
+
+fn store_given(weights: &Weights, folder: &Folder) -> Result<Candidate, Error> {
+    let model = if let Weights::Net(_) = weights { ModelKind::Net } else { ModelKind::Linear };
+    let given = Candidate { model, generation: 0, promoted: true, training: None };
+    write_whole(&folder.weights(&given), weights.to_bytes())?;
+    Ok(given)
+}
+
+/// Brings the files that users read up to date with the ledger.
+fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger) -> Result<Summary, Error> {
+    for model in [ModelKind::Linear, ModelKind::Net] {
+        keep_edits(folder, ledger, model)?;
+        if let Some(best) = ledger.best(model) {
+            write_whole(&folder.best(model), Weights::load(&folder.weights(best))?.to_bytes())?;
+        }
+    }
+    let (ratings, summary) = (tables::ratings(ledger)?, Summary::of(recipe, folder, ledger)?);
+    let linear = ledger.best(ModelKind::Linear).map(|best| Weights::load(&folder.weights(best))).transpose()?;
+    tables::write(&folder.file(RATINGS), &ratings)?;
+    tables::write(&folder.file(LOSSES), &tables::losses(ledger))?;
+    write_whole(&folder.file(REPORT), report::page(recipe, ledger, &summary, &ratings, linear.as_ref()))?;
+    Ok(summary)
+}
+
+/// Linear weights invite editing. A best file that is no candidate's is moved aside, not overwritten.
+fn keep_edits(folder: &Folder, ledger: &Ledger, model: ModelKind) -> Result<(), Error> {
+    let path = folder.best(model);
+    let Ok(bytes) = std::fs::read(&path) else { return Ok(()) };
+    let mut candidates =
+        ledger.candidates.iter().rev().filter(|candidate| candidate.model == model && candidate.promoted);
+    if !candidates.any(|candidate| std::fs::read(folder.weights(candidate)).is_ok_and(|written| written == bytes)) {
+        let aside =
+            folder.file(&format!("edited-{}-{}", hash_bytes(&bytes), path.file_name().unwrap_or_default().display()));
+        std::fs::rename(&path, aside).map_err(FileError::on("move", &path))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! What a run says: a line for each generation, and its result.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use loa_arena::Rating;
+use loa_train::ModelKind;
+use serde::Serialize;
+
+use crate::folder::{Folder, REPORT};
+use crate::ledger::{ANCHOR, Ledger};
+use crate::{Error, Recipe};
+
+/// Where a run stands.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    /// Whether it has all the generations that were asked for.
+    pub finished: bool,
+    /// The finished generations.
+    pub generations: usize,
+    /// Their self-play games.
+    pub games: u64,
+    /// The searched positions of those games.
+    pub positions: u64,
+    /// Wall time over all invocations.
+    pub seconds: f64,
+    /// The nodes a move that trained players are rated at.
+    pub match_nodes: u64,
+    /// The best net.
+    pub net: Option<Best>,
+    /// The best linear weights.
+    pub linear: Option<Best>,
+    /// The report.
+    pub report: PathBuf,
+}
+
+/// The best weights of one model.
+#[derive(Clone, Debug, Serialize)]
+pub struct Best {
+    pub path: PathBuf,
+    /// Over the whole ladder.
+    #[serde(flatten)]
+    pub rating: Rating,
+    /// Of its own games against the classic player.
+    pub score_against_classic: f64,
+    pub games_against_classic: u64,
+}
+
+impl Summary {
+    pub(crate) fn of(recipe: &Recipe, folder: &Folder, ledger: &Ledger) -> Result<Self, Error> {
+        let ratings = ledger.ratings()?;
+        let best = |model| {
+            let name = ledger.best(model)?.name();
+            let tally = ledger.tally(&name, ANCHOR)?;
+            Some(Best {
+                path: folder.best(model),
+                rating: ratings.as_ref()?.get(&name)?.clone(),
+                score_against_classic: tally.estimate().score?,
+                games_against_classic: tally.games(),
+            })
+        };
+        Ok(Self {
+            finished: false,
+            generations: ledger.generations.len(),
+            games: ledger.generations.iter().map(|generation| generation.games).sum(),
+            positions: ledger.generations.iter().map(|generation| generation.positions).sum(),
+            seconds: ledger.seconds.values().fold(0.0, |sum, seconds| sum + seconds),
+            match_nodes: recipe.match_nodes,
+            net: best(ModelKind::Net),
+            linear: best(ModelKind::Linear),
+            report: folder.file(REPORT),
+        })
+    }
+}
+
+/// A rating and its 95% interval, which is open on a side where the games set no bound.
+pub(crate) fn elo_text(elo: Option<f64>, low: Option<f64>, high: Option<f64>) -> String {
+    match (elo, low, high) {
+        (Some(elo), Some(low), Some(high)) => format!("{elo:+.0} ({low:+.0} to {high:+.0})"),
+        (_, Some(low), None) => format!("above {low:+.0}"),
+        (_, None, Some(high)) => format!("below {high:+.0}"),
+        _ => "unknown".into(),
+    }
+}
+
+impl Best {
+    pub(crate) fn elo_text(&self) -> String {
+        elo_text(self.rating.elo, self.rating.elo_low, self.rating.elo_high)
+    }
+
+    pub(crate) fn record_text(&self) -> String {
+        format!("{:.1}% of {} games against classic", 100.0 * self.score_against_classic, self.games_against_classic)
+    }
+}
+
+pub(crate) fn of_last_generation(ledger: &Ledger) -> Result<String, Error> {
+    let (number, ratings) = (ledger.generations.len(), ledger.ratings()?);
+    let mut parts: Vec<_> =
+        ledger.generations.last().iter().map(|last| format!("{} games by {}", last.games, last.player)).collect();
+    for candidate in ledger.candidates.iter().filter(|candidate| candidate.generation as usize == number) {
+        let name = candidate.name();
+        let elo = ratings.as_ref().and_then(|ratings| ratings.get(&name)?.elo).unwrap_or_default();
+        parts.push(format!("{name} {elo:+.0} Elo, {}", if candidate.promoted { "promoted" } else { "not promoted" }));
+    }
+    Ok(format!("generation {number}: {}", parts.join("; ")))
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { generations, games, positions, seconds, match_nodes, .. } = self;
+        if *generations == 0 {
+            return writeln!(
+                f,
+                "Stopped before the first generation ended, so there are no weights yet. The same command resumes."
+            );
+        }
+        writeln!(f, "{generations} generations, {games} games and {positions} positions in {seconds:.0} s")?;
+        writeln!(f, "Elo at {match_nodes} nodes a move, with its 95% interval, where classic is 0:")?;
+        for best in [&self.net, &self.linear].into_iter().flatten() {
+            writeln!(
+                f,
+                "  {:<11}{:<26}{}  {}",
+                best.rating.name,
+                best.elo_text(),
+                best.record_text(),
+                best.path.display()
+            )?;
+        }
+        writeln!(f, "Report: {}", self.report.display())?;
+        if self.finished { Ok(()) } else { writeln!(f, "The same command goes on from here.") }
+    }
+}
