@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use loa_eval::Linear;
+use loa_eval::linear::feature_names;
 use loa_jobs::Rng;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
@@ -45,14 +46,14 @@ pub(super) struct Generator {
 
 impl Generator {
     pub fn new(settings: &GameSettings, seed: u64, judge: Option<&Entrant>) -> Result<Self, OpeningError> {
-        let distance = Entrant::from_weights("distance", Linear::classic_distance().into());
+        let untrained = Entrant::from_weights("rules of thumb", rules_of_thumb().into());
         let limits = PlayerLimits { depth: Some(JUDGE_DEPTH), ..Default::default() };
-        let judge = judge.unwrap_or(&distance).with_limits_if_needed(&limits);
+        let judge = judge.unwrap_or(&untrained).with_limits_if_needed(&limits);
         if !judge.is_repeatable() {
             let cause = "a judge of openings must repeat itself: limit it by depth or nodes, on one thread";
             return Err(PlayerError::new(judge.name(), cause).into());
         }
-        let prover = distance.with_default_limits(&PlayerLimits { nodes: Some(PROOF_NODES), ..Default::default() });
+        let prover = untrained.with_default_limits(&PlayerLimits { nodes: Some(PROOF_NODES), ..Default::default() });
         let (empty, prover) = (settings.new_game(), Some(Pool::new(prover)));
         let candidates = Mutex::new(Candidates::new(&empty, seed));
         let mut generator = Self { empty, seed, judge: Pool::new(judge), prover, candidates };
@@ -91,6 +92,26 @@ impl Generator {
         let Some(prover) = &self.prover else { return Ok(false) };
         Ok(prover.lean(game)? >= Score::MAX_ESTIMATE || self.judge.lean(game)? >= Score::MAX_ESTIMATE)
     }
+}
+
+/// Round weights from the usual advice on the game, for judging openings before anything has been trained. The classic
+/// distance will not do: this early it says next to nothing about who is ahead.
+fn rules_of_thumb() -> Linear {
+    const POINTS: [(&str, i32); 7] = [
+        ("pieces", 100),
+        ("centralisation", 20),
+        ("spread", -15),
+        ("connectedness", 15),
+        ("quads", 30),
+        ("walls", 30),
+        ("mobility", 8),
+    ];
+    let weight = |name: &str| {
+        let (feature, side) = name.rsplit_once('_')?;
+        let (_, points) = POINTS.iter().find(|(known, _)| *known == feature)?;
+        Some(if side == "us" { *points } else { -points } * Linear::DIVISOR)
+    };
+    Linear::new(feature_names().map(|name| weight(name).unwrap_or(0)), Default::default())
 }
 
 /// The moves of a candidate.

@@ -2,6 +2,7 @@
 
 mod book;
 mod generator;
+mod line;
 mod reserve;
 
 use std::ops::ControlFlow;
@@ -65,7 +66,7 @@ enum Source {
 
 impl Openings {
     /// Random openings from the settings' start, each the most balanced of several, and all in the [`Reserve`].
-    /// With no `judge`, a shallow search of the classic distance judges them, which needs no trained weights.
+    /// With no `judge`, a shallow search with rules of thumb judges them, which needs no trained weights.
     pub fn generated(settings: &GameSettings, seed: u64, judge: Option<&Entrant>) -> Result<Self, OpeningError> {
         Ok(Self(Source::Generated(Box::new(Generator::new(settings, seed, judge)?))))
     }
@@ -87,7 +88,7 @@ impl Openings {
     pub fn to_lines(&self, count: u64, context: &Context) -> Result<Option<String>, OpeningError> {
         let mut text = String::new();
         context.progress.begin("openings", "openings", 0, count);
-        let line = |(): &mut (), index| self.get(index).map(|game| Some(book::write_line(&game)));
+        let line = |(): &mut (), index| self.get(index).map(|game| Some(line::write(&game)));
         let finish = run_in_order(
             0..count,
             context,

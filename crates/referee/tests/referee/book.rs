@@ -29,6 +29,7 @@ fn a_book_reads_the_same_however_it_was_saved() {
         format!("position startpos moves b8d6 a2c2\nposition fen {EGGS} w - - 0 1\n"),
         format!("1.12-34\t71-73\n{EGGS} w - - id \"eggs\";"),
         "1234 7173\nscrambled".into(),
+        "b8d6 7173\nscrambled".into(),
     ];
     let expected = games(&read(clean).unwrap());
     assert!(expected.iter().any(|game| *game.position() == Position::SCRAMBLED));
@@ -53,6 +54,7 @@ fn a_bad_line_is_named_with_its_cause() {
         ("b1b3\nand so on".into(), "line 2: `and so on` is neither"),
         ("8/8/8/8/8 w".into(), "8 ranks"),
         (EGGS.into(), "followed by w"),
+        (format!("{EGGS} w, {EGGS} b"), "is not a move"),
         (format!("{WIN_IN_ONE} e1e5"), "already over"),
         ("# nothing yet\n".into(), "holds no openings"),
     ] {

@@ -43,7 +43,7 @@ fn an_opening_depends_on_its_seed_and_index_alone() {
 #[test]
 fn a_deeper_judge_finds_them_more_level_than_random_openings() {
     let (openings, mut rng) =
-        (Openings::generated(&GameSettings::default(), 1, None).unwrap(), loa_jobs::rng(1, "test", 0));
+        (Openings::generated(&GameSettings::default(), 1, Some(&searcher(""))).unwrap(), loa_jobs::rng(1, "test", 0));
     let mut judge = Judge::new(&searcher("depth=4")).unwrap();
     let (mut generated, mut random) = (0, 0);
     for index in 0..100 {
