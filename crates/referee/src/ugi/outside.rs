@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
@@ -15,6 +16,8 @@ use crate::spec::OPTION_PREFIX;
 #[derive(Clone)]
 pub(crate) struct OutsideEngine {
     program: PathBuf,
+    /// When the program was last written, as of its hash. Comparing this spares each start a read of the whole file.
+    modified: Option<SystemTime>,
     words: Vec<String>,
     /// Names and values, in the order given.
     pub(super) options: Vec<(String, String)>,
@@ -29,10 +32,11 @@ impl OutsideEngine {
         let command = if cfg!(windows) { command.replace('\\', r"\\") } else { command.into() };
         let words = shlex::split(&command).ok_or("a quote in the command is never closed")?;
         let program = find_program(words.first().ok_or("the command is empty")?)?;
+        let modified = modified(&program);
         let hash = loa_jobs::hash_file(&program).map_err(|error| error.to_string())?;
         let mut files = BTreeMap::from([(program.clone(), hash)]);
         files.extend(words[1..].iter().flat_map(|word| named_files(word)));
-        Ok(Self { program, words, options: Vec::new(), files, log: None })
+        Ok(Self { program, modified, words, options: Vec::new(), files, log: None })
     }
 
     /// Sets `hash`, `threads` or `option.NAME`, or gives `false` for any other key.
@@ -57,13 +61,18 @@ impl OutsideEngine {
 
     /// The command that starts it, unless it was rebuilt since it was found: two versions must not share one name.
     pub(super) fn command(&self) -> Result<Command, String> {
-        if loa_jobs::hash_file(&self.program).map_err(|error| error.to_string())? != self.files[&self.program] {
+        let has_same_bytes = || loa_jobs::hash_file(&self.program).is_ok_and(|hash| hash == self.files[&self.program]);
+        if modified(&self.program) != self.modified && !has_same_bytes() {
             return Err(format!("{} has changed since the first game; play a copy of it", self.program.display()));
         }
         let mut command = Command::new(&self.program);
         command.args(&self.words[1..]);
         Ok(command)
     }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 fn find_program(name: &str) -> Result<PathBuf, String> {

@@ -172,24 +172,26 @@ mod scripts {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("engine");
         std::fs::write(&path, "old").unwrap();
+        std::fs::File::options().write(true).open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
         let entrant = resolve(&format!("ugi:'{}'", path.display())).unwrap();
         std::fs::write(&path, "new").unwrap();
         assert!(entrant.build().err().unwrap().cause.contains("has changed"));
     }
 
-    #[test]
-    fn arbitrary_output_is_a_fault_or_a_move() {
-        use proptest::prelude::*;
-        let words = "(info|bestmove|option|name|type|spin|var|min|score|cp|mate|nodes|multipv|b1b3|-?[0-9]{1,20}|\\PC)";
-        let (folder, settings) = (tempfile::tempdir().unwrap(), GameSettings { max_plies: 1, ..Default::default() });
-        let entrant = script(
-            folder.path(),
-            "read -r _; cat noise; echo ugiok readyok readyok | tr ' ' '\\n'; cat noise; echo bestmove; read -r _ && read -r _ && read -r _ && read -r _ && read -r _",
-        );
-        proptest!(crate::fixtures::seeded(15), |(noise in proptest::string::string_regex(&format!("((info|option name) ({words} ){{0,9}}\n){{40}}")).unwrap())| {
-            std::fs::write(folder.path().join("noise"), noise).unwrap();
-            let played = duel(&entrant, &resolve("random").unwrap(), &settings);
-            prop_assert_eq!(played.record.ending, Ending::IllegalMove);
-        });
+    proptest::proptest! {
+        #![proptest_config(crate::fixtures::seeded(20))]
+
+        #[test]
+        fn any_info_and_option_lines_are_read_past(
+            noise in "((info|option name)( (name|type|spin|combo|var|min|max|default|score|cp|mate|nodes|multipv\
+                      |-?[0-9]{1,20}|\\PC)){0,12}\n){60}",
+        ) {
+            let folder = tempfile::tempdir().unwrap();
+            let answers = format!("{noise}ugiok\nreadyok\nreadyok\n{noise}bestmove b1b3\n");
+            std::fs::write(folder.path().join("answers"), answers).unwrap();
+            let entrant = script(folder.path(), "cat answers; while read -r line && [ \"$line\" != quit ]; do :; done");
+            let played = duel(&entrant, &resolve("random").unwrap(), &GameSettings { max_plies: 1, ..Default::default() });
+            proptest::prop_assert_eq!(played.record.ending, Ending::PlyLimit);
+        }
     }
 }
