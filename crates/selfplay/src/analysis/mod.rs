@@ -119,7 +119,8 @@ impl Analyst<'_> {
             mistake: !is_given && loss >= self.settings.mistake,
             blunder: !is_given && loss >= 2.0 * self.settings.mistake,
             missed_win: best_score.plies_to_win().filter(|&plies| !is_given && best != played && plies > 0),
-            helpful_capture: helpful_capture(position, played).filter(|_| !is_given),
+            helpful_capture: helpful_capture(position, played)
+                .filter(|capture| !is_given && (best != played || capture.groups_after == 1)),
         }))
     }
 
@@ -146,6 +147,7 @@ fn one_ply_earlier(score: Score) -> Score {
 }
 
 /// A capture helps the other side when it takes a piece that stood alone, which then no longer has to join the rest.
+/// That may be a price worth paying, so it is held against a move only if there was a better one.
 fn helpful_capture(position: &Position, played: Move) -> Option<HelpfulCapture> {
     let [groups_before, groups_after] =
         [position.them(), position.play_unchecked(played).us()].map(|pieces| pieces.groups().count());

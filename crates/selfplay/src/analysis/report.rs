@@ -88,7 +88,7 @@ pub struct MoveAnalysis {
     pub helpful_capture: Option<HelpfulCapture>,
 }
 
-/// A capture that left the other side in fewer groups. One group means that it connected them.
+/// A capture that connected the other side, or that left it in fewer groups and was not the best move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct HelpfulCapture {
     /// The other side's groups before the capture.
@@ -163,14 +163,20 @@ impl Display for MoveAnalysis {
         };
         let for_first = if self.side == Side::First { self.score } else { -self.score };
         let percent = 100.0 * for_first.expected_points();
-        write!(f, "{:>4}  {:<6}  {played:<7}  {:>10}  {percent:>4.0}%  ", self.ply + 1, self.side, self.score)?;
+        write!(f, "{:>4}  {:<6}  {played:<7}  {:>10}  {percent:>4.0}%  ", self.ply + 1, self.side, shown(self.score))?;
         f.write_str(&self.remarks().join("; "))
     }
 }
 
+/// A player that counts no distance to its wins gives them the largest estimate.
+fn shown(score: Score) -> String {
+    let is_decided = i32::from(score.0).abs() == Score::MAX_ESTIMATE;
+    if is_decided { ["loss", "win"][usize::from(score.0 > 0)].into() } else { score.to_string() }
+}
+
 impl MoveAnalysis {
     fn remarks(&self) -> Vec<String> {
-        let Self { best, best_score, .. } = self;
+        let (best, best_score) = (self.best, shown(self.best_score));
         let verdict = match self.missed_win {
             _ if self.is_given => Some("opening".into()),
             Some(plies) => Some(format!("missed a win in {plies} with {best}")),
