@@ -1,0 +1,120 @@
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use loa_arena::{Arena, ArenaSettings, MatchEnd, Summary};
+use loa_jobs::{Context, FileError};
+use loa_records::{DatasetWriter, Format};
+use loa_referee::{ConversationLog, Entrant, PlayerError, PlayerSpec, Who};
+
+use crate::app::{App, Usage};
+use crate::shipped::WEIGHTS;
+
+const EXAMPLES: &str = "\
+Examples:
+  loa arena net classic --pairs 200
+  loa arena new.toml old.toml --tc 0.2+0.002 --sprt 0,10 --out runs/new-weights
+  loa arena net,nodes=1000 linear,nodes=1000 'ugi:./engine,movetime=5' classic
+
+Players with no limit of their own get a clock of 1+0.01. The same command with the same --out resumes.";
+
+/// Play a match or a tournament, each opening from both sides, and rate the players
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Two or more players, each WHO[,key=value]...; a match is told from the side of the first
+    #[arg(value_name = "PLAYER", required = true, num_args = 2..)]
+    players: Vec<PlayerSpec>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    settings: ArenaSettings,
+}
+
+/// Where the games go, and for how long they are played.
+#[derive(clap::Args)]
+pub(super) struct Output {
+    /// The folder to save in and resume from [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// How the games are saved
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+    /// Stop after this long, and print the result so far
+    #[arg(long, value_name = "M", value_parser = minutes)]
+    pub minutes: Option<f64>,
+    /// Write the conversation with outside engines to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+fn minutes(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&minutes| minutes > 0.0).ok_or("expected a number of minutes above 0")
+}
+
+impl Output {
+    pub fn entrants(&self, players: &[PlayerSpec]) -> anyhow::Result<Vec<Entrant>> {
+        let resolve = |player| Entrant::resolve(player, &WEIGHTS);
+        let mut entrants = players.iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
+        if let Some(path) = &self.log {
+            let log = ConversationLog::create(path).map_err(FileError::on("write", path))?;
+            entrants.iter_mut().for_each(|entrant| entrant.log_to(&log));
+        }
+        Ok(entrants)
+    }
+
+    /// `--out`, or else the first of runs/COMMAND-1, runs/COMMAND-2... that does not exist yet.
+    pub fn folder(&self, command: &str) -> Result<PathBuf, FileError> {
+        if let Some(out) = &self.out {
+            return Ok(out.clone());
+        }
+        let runs = Path::new("runs");
+        std::fs::create_dir_all(runs).map_err(FileError::on("make", runs))?;
+        let mut number = 1;
+        loop {
+            let folder = runs.join(format!("{command}-{number}"));
+            match std::fs::create_dir(&folder) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+                made => return made.map_err(FileError::on("make", &folder)).map(|()| folder.clone()),
+            }
+        }
+    }
+
+    /// Says where the games are, and how to go on if they were cut short.
+    pub fn tell(&self, folder: &Path, is_finished: bool, context: &Context) {
+        let folder = folder.display();
+        context.progress.note(&match (is_finished, &self.out) {
+            (true, _) => format!("The games are in {folder}."),
+            (false, Some(_)) => format!("Stopped. The games are in {folder}, and the same command resumes."),
+            (false, None) => format!("Stopped. To resume, repeat the command with --out {folder}"),
+        });
+    }
+}
+
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    let context = app.context().for_minutes(args.output.minutes);
+    let arena =
+        Arena::new(&args.output.entrants(&args.players)?, Some(&judge()?), &args.settings).map_err(classified)?;
+    let folder = args.output.folder("arena")?;
+    let summary = play(arena, &folder, args.output.format, &context)?;
+    args.output.tell(&folder, summary.finish != Some(MatchEnd::Stopped), &context);
+    app.print(&summary)
+}
+
+/// Plays into `folder`, going on from the games that are there.
+pub(super) fn play(mut arena: Arena, folder: &Path, format: Format, context: &Context) -> anyhow::Result<Summary> {
+    let mut games = DatasetWriter::open(folder, arena.identity(), format)?;
+    for chunk in games.dataset()?.chunks() {
+        arena.recall(&chunk.read()?)?;
+    }
+    Ok(arena.play(&mut games, context)?)
+}
+
+/// The player that picks balanced openings.
+pub(super) fn judge() -> Result<Entrant, PlayerError> {
+    Entrant::resolve(&PlayerSpec::new(Who::Net), &WEIGHTS)
+}
+
+/// Marks the errors that exit with 2.
+pub(super) fn classified(error: loa_arena::Error) -> anyhow::Error {
+    if error.is_usage() { Usage(error.to_string()).into() } else { error.into() }
+}

@@ -1,0 +1,48 @@
+use loa_arena::{MatchEnd, TuneSettings, Tuner};
+use loa_records::DatasetWriter;
+use loa_referee::PlayerSpec;
+
+use super::arena::{self, Output, classified, judge};
+use crate::app::App;
+
+const EXAMPLES: &str = "\
+Examples:
+  loa tune net --out runs/search
+  loa tune mine.toml --weights --nodes 2000
+  loa tune ugi:./engine --param Aggression=0..100:10 --param Contempt
+
+A player with no limit of its own gets a clock of 0.2+0.002. The same command with the same --out resumes.";
+
+/// Tune search parameters, linear weights or an engine's options by playing (SPSA)
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The player, WHO[,key=value]..., with the values to start from
+    player: PlayerSpec,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    settings: TuneSettings,
+}
+
+pub fn run(Args { player, output, settings }: Args, app: &App) -> anyhow::Result<()> {
+    let context = app.context().for_minutes(output.minutes);
+    let mut tuner = Tuner::new(&output.entrants(&[player])?[0], Some(&judge()?), &settings).map_err(classified)?;
+    let folder = output.folder("tune")?;
+    tuner.check_folder(&folder).map_err(classified)?;
+
+    let mut games = DatasetWriter::open(&folder.join("games"), tuner.identity(), output.format)?;
+    for chunk in games.dataset()?.chunks() {
+        tuner.recall(&chunk.read()?);
+    }
+    tuner.play(&mut games, &context)?;
+    let mut summary = tuner.save(&folder)?;
+
+    // Longer tuning gives other values, so each length has a match of its own.
+    let match_folder = folder.join(format!("match-{}", summary.pairs));
+    let play = |closing| arena::play(closing, &match_folder, output.format, &context);
+    summary.closing_match = tuner.closing_match()?.map(play).transpose()?;
+    let is_cut_short = summary.closing_match.as_ref().is_some_and(|closing| closing.finish == Some(MatchEnd::Stopped));
+    output.tell(&folder, summary.finished && !is_cut_short, &context);
+    app.print(&summary)
+}
