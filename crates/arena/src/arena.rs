@@ -34,7 +34,7 @@ pub struct ArenaSettings {
     /// The first player meets each of the others, who do not meet each other
     #[arg(long)]
     pub gauntlet: bool,
-    /// The name of the player who is rated 0 [default: classic, or else the last player]
+    /// The name of the player who is rated 0 [default: classic, or else the last well-connected player]
     #[arg(long, value_name = "NAME")]
     pub anchor: Option<String>,
     /// The test that ends the match.
@@ -77,7 +77,7 @@ struct Standings {
 impl Arena {
     /// Checks the settings and starts each player once. Players who share a name are told apart by a number.
     ///
-    /// The `judge` picks balanced openings when they are generated; without one, the classic distance does.
+    /// The `judge` picks balanced openings when they are generated; without one, rules of thumb do.
     pub fn new(entrants: &[Entrant], judge: Option<&Entrant>, settings: &ArenaSettings) -> Result<Self, Error> {
         Self::with_book(entrants, settings, Book::whole(settings.conditions.openings(judge)?))
     }
@@ -134,6 +134,7 @@ impl Arena {
         let mut efforts = vec![Effort::default(); schedule.benches.len()];
         let (mut notes, mut shown) = (FaultNotes::default(), Instant::now());
 
+        schedule.book.tell_duplicates(progress);
         progress.begin("arena", "games", standings.games, total);
         let finish = run_in_order(
             standings.games..total,

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use loa_rules::{Ending, GameRecord, GameResult, Rules, Side};
 
+use crate::ratings::best_anchor;
 use crate::summary::{Duel, LeftOut, PlayerSummary, Summary};
 use crate::{Error, MAX_PLAYERS, Pairing, Ratings, Sprt, Tally};
 
@@ -143,7 +144,7 @@ impl Scoreboard {
         self.tallies.get(&[0, 1]).copied().unwrap_or_default()
     }
 
-    /// Rates the players against `anchor`, or else `classic`, or else the last of them. A test needs just two.
+    /// Rates the players against `anchor`, or else `classic`, or else the last of the best connected. A test needs two.
     ///
     /// It fails if no game counts, or if a player who was entered by name is in none of the games.
     pub fn summary(&self, anchor: Option<&str>, sprt: Option<Sprt>) -> Result<Summary, Error> {
@@ -161,15 +162,15 @@ impl Scoreboard {
 
     /// As [`summary`](Self::summary), for players who may not have played yet.
     pub(crate) fn summary_so_far(&self, anchor: Option<&str>, sprt: Option<Sprt>) -> Result<Summary, Error> {
-        let last = self.names.last().ok_or(Error::TooFewPlayers)?;
         if sprt.is_some() && self.names.len() != 2 {
             return Err(Error::SprtNeedsTwo(self.names.len()));
         }
-        let anchor = anchor.unwrap_or(if self.numbers.contains_key(USUAL_ANCHOR) { USUAL_ANCHOR } else { last });
         let met = |(&[a, b], &tally): (&[usize; 2], &Tally)| Pairing::new(&self.names[a], &self.names[b], tally);
         let pairings: Vec<Pairing> = self.tallies.iter().map(met).collect();
         let entered = self.names.iter().map(|name| Pairing::new(name, name, Tally::default()));
-        let ratings = Ratings::fit(&entered.chain(pairings.iter().cloned()).collect::<Vec<_>>(), anchor)?;
+        let everyone: Vec<Pairing> = entered.chain(pairings.iter().cloned()).collect();
+        let anchor = anchor.or(self.numbers.contains_key(USUAL_ANCHOR).then_some(USUAL_ANCHOR));
+        let ratings = Ratings::fit(&everyone, anchor.or_else(|| best_anchor(&everyone)).ok_or(Error::TooFewPlayers)?)?;
         let players = ratings.players.into_iter().map(|rating| {
             let faults = self.faults[self.numbers[&rating.name]].clone();
             PlayerSummary { rating, faults, speed: None }

@@ -146,7 +146,7 @@ impl Sprt {
     pub fn expected_pairs_left(&self, tally: &Tally) -> u64 {
         let SprtState { llr, verdict: None } = self.judge(tally) else { return 0 };
         let (pairs, EloBounds { elo0, elo1 }) = (tally.pairs.total() as f64, self.bounds);
-        // One even-handed pair of each extreme kind keeps the spread sane while there are few.
+        // A lost pair and a won one keep the spread above 0 while there are few.
         let mut sample = tally.sample();
         sample.counts[0] += 1.0;
         sample.counts[4] += 1.0;

@@ -40,7 +40,7 @@ impl Summary {
         let mut table = Table::default()
             .column("#", Right, (1..=self.players.len()).map(|rank| rank.to_string()))
             .column("Player", Left, self.cells(|p| p.rating.name.clone()))
-            .column("Elo", Right, self.cells(|p| p.rating.elo.map_or_else(String::new, |elo| format!("{elo:+.0}"))))
+            .column("Elo", Right, self.cells(|p| p.rating.elo.map_or_else(String::new, signed)))
             .column("95% interval", Right, self.cells(|p| interval(&p.rating)))
             .column("Games", Right, self.cells(|p| p.rating.games.to_string()))
             .column("Score", Right, self.cells(|p| percent(p.rating.points, p.rating.games)));
@@ -158,11 +158,16 @@ fn llr_text(test: &Sprt, state: SprtState) -> String {
 fn interval(rating: &Rating) -> String {
     match (rating.elo, rating.elo_low, rating.elo_high) {
         (None, ..) => "not connected".into(),
-        (_, Some(low), Some(high)) => format!("{low:+.0} to {high:+.0}"),
-        (_, Some(low), None) => format!("above {low:+.0}"),
-        (_, None, Some(high)) => format!("below {high:+.0}"),
+        (_, Some(low), Some(high)) => format!("{} to {}", signed(low), signed(high)),
+        (_, Some(low), None) => format!("above {}", signed(low)),
+        (_, None, Some(high)) => format!("below {}", signed(high)),
         (_, None, None) => "unbounded".into(),
     }
+}
+
+/// Adding 0 turns -0 into 0.
+fn signed(elo: f64) -> String {
+    format!("{:+}", elo.round() + 0.0)
 }
 
 fn percent(points: f64, games: u64) -> String {

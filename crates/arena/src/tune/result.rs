@@ -141,7 +141,11 @@ impl fmt::Display for TuneSummary {
             .column("Start", Right, cells(|value| value.parameter.start.to_string()))
             .column("Tuned", Right, cells(|value| value.tuned.to_string()))
             .column("Step", Right, cells(|value| value.parameter.step.to_string()))
-            .column("Steps moved", Right, cells(|value| format!("{:+.1}", value.steps_moved())));
+            .column(
+                "Steps moved",
+                Right,
+                cells(|value| format!("{:+.1}", (10.0 * value.steps_moved()).round() / 10.0 + 0.0)),
+            );
         writeln!(f, "Tuned on {} pairs{}\n{table}\n", self.pairs, if self.finished { "" } else { " so far" })?;
         if self.faults > 0 {
             writeln!(f, "Faults   {} games were lost by one", self.faults)?;

@@ -112,3 +112,10 @@ fn tournament_shows_a_cross_table_and_names_the_unconnected() {
     assert_eq!(row("classic"), ["2", "classic", "+0", "anchor", "12", "50.0%", "25.0%", "-", "75.0%", "-", "-"]);
     assert!(text.contains("not connected") && text.contains("Prior") && !text.contains('\u{1b}'), "{text}");
 }
+
+#[test]
+fn player_who_lost_every_game_is_not_chosen_as_the_anchor() {
+    let swept = [game(["b", "weak"], 0, 0, FirstWins), game(["weak", "b"], 0, 0, SecondWins)];
+    assert_eq!(summarise(&[&three_pairs(["a", "b"], 0)[..], &swept].concat()).unwrap().anchor.as_deref(), Some("b"));
+    assert_eq!(summarise(&swept).unwrap().anchor.as_deref(), Some("weak"));
+}

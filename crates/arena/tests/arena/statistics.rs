@@ -140,3 +140,13 @@ fn counts_and_bounds_are_read_as_people_write_them() {
         assert!(bad.parse::<EloBounds>().is_err(), "{bad}");
     }
 }
+
+#[test]
+fn expected_length_is_walds_at_first_and_follows_the_drift_later() {
+    let sprt = Sprt::new(0.0, 10.0, SprtModel::Normalized);
+    assert_eq!(sprt.expected_pairs_left(&Tally::default()), 5232);
+    let halfway = Tally::from(Pentanomial([20, 0, 60, 0, 50]));
+    let at_this_pace = 130.0 * (sprt.llr_limits()[1] / sprt.judge(&halfway).llr - 1.0);
+    assert!((sprt.expected_pairs_left(&halfway) as f64 - at_this_pace).abs() < 2.0);
+    assert_eq!(sprt.expected_pairs_left(&Pentanomial([200, 0, 959, 0, 841]).into()), 0);
+}

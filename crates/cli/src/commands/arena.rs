@@ -5,6 +5,7 @@ use loa_arena::{Arena, ArenaSettings, MatchEnd, Summary};
 use loa_jobs::{Context, FileError};
 use loa_records::{DatasetWriter, Format};
 use loa_referee::{ConversationLog, Entrant, PlayerError, PlayerSpec, Who};
+use loa_rules::GameRecord;
 
 use crate::app::{App, Usage};
 use crate::shipped::WEIGHTS;
@@ -103,10 +104,21 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 /// Plays into `folder`, going on from the games that are there.
 pub(super) fn play(mut arena: Arena, folder: &Path, format: Format, context: &Context) -> anyhow::Result<Summary> {
     let mut games = DatasetWriter::open(folder, arena.identity(), format)?;
-    for chunk in games.dataset()?.chunks() {
-        arena.recall(&chunk.read()?)?;
-    }
+    recall(&games, context, |earlier| arena.recall(earlier))?;
     Ok(arena.play(&mut games, context)?)
+}
+
+/// Hands over the games that an earlier run saved, a chunk at a time.
+pub(super) fn recall(
+    games: &DatasetWriter,
+    context: &Context,
+    mut take: impl FnMut(&[GameRecord]) -> Result<(), loa_arena::Error>,
+) -> anyhow::Result<()> {
+    let saved = games.dataset()?;
+    if saved.games() > 0 {
+        context.progress.note(&format!("Going on from {} saved games.", saved.games()));
+    }
+    saved.chunks().iter().try_for_each(|chunk| Ok(take(&chunk.read()?)?))
 }
 
 /// The player that picks balanced openings.

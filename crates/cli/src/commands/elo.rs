@@ -25,7 +25,7 @@ pub struct Args {
     /// Of two players, the one whose side is told [default: who moved first in the first game]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// The name of the player who is rated 0 [default: classic, or else the last to appear]
+    /// The name of the player who is rated 0 [default: classic, or else the last well-connected player]
     #[arg(long, value_name = "NAME")]
     anchor: Option<String>,
     #[command(flatten)]

@@ -32,9 +32,10 @@ pub fn run(Args { player, output, settings }: Args, app: &App) -> anyhow::Result
     tuner.check_folder(&folder).map_err(classified)?;
 
     let mut games = DatasetWriter::open(&folder.join("games"), tuner.identity(), output.format)?;
-    for chunk in games.dataset()?.chunks() {
-        tuner.recall(&chunk.read()?);
-    }
+    arena::recall(&games, &context, |earlier| {
+        tuner.recall(earlier);
+        Ok(())
+    })?;
     tuner.play(&mut games, &context)?;
     let mut summary = tuner.save(&folder)?;
 
