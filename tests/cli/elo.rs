@@ -1,0 +1,54 @@
+use crate::arena::figures;
+use crate::sandbox::Sandbox;
+
+const MATCH: &str = "arena linear,nodes=200,name=new linear,nodes=100,name=old --pairs 10";
+
+#[test]
+fn five_counts_give_fishtests_figures_and_name_the_model() {
+    let sandbox = Sandbox::new();
+    let summary = sandbox.json("elo --counts 1,0,27,0,32 --sprt -5,0 --sprt-model logistic");
+    for (key, expected) in [("elo", 198.6492), ("elo_error95", 65.1553), ("nelo", 238.5687), ("llr", 0.81796)] {
+        assert!((summary[key].as_f64().unwrap() - expected).abs() < 1e-4, "{key} in {summary}");
+    }
+    assert!(summary["sprt"]["model"] == "logistic" && summary["verdict"].is_null() && summary["wins"].is_null());
+    let text = sandbox.run("elo --counts 391,18,976,31,584 --sprt 0,5");
+    assert!(text.contains("+34.8 ± 10.7") && text.contains("normalized Elo 0 (H0)") && text.contains("H1 accepted"));
+    assert!(sandbox.run("elo --counts 0,0,0,0,1000").contains("above +1086.4"));
+    sandbox.refuses("elo --counts 1,2,3", 2, &["five"]);
+}
+
+#[test]
+fn saved_games_give_the_figures_of_their_match_however_often_they_are_named() {
+    let sandbox = Sandbox::new();
+    let played = sandbox.json(&format!("{MATCH} --sprt 0,5 --out match"));
+    sandbox.run("convert match --out copy.csv");
+    for games in ["match", "copy.csv", "match match", "match copy.csv"] {
+        assert_eq!(figures(&sandbox.json(&format!("elo {games} --sprt 0,5"))), figures(&played), "{games}");
+    }
+    assert!(sandbox.run("elo match copy.csv").contains("20 games that only repeated"));
+    assert_eq!(sandbox.json("elo match --player old")["wins"], played["losses"]);
+    sandbox.refuses("elo match --player older", 2, &["`older`", "`old`"]);
+}
+
+#[test]
+fn several_matches_are_rated_together() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{MATCH} --out one"));
+    sandbox.run("arena classic,depth=1,name=classic random --pairs 5 --out apart");
+    assert_eq!(sandbox.json("elo one apart")["unconnected"], serde_json::json!(["new", "old"]));
+
+    sandbox.run("arena linear,nodes=100,name=old classic,depth=1,name=classic --pairs 5 --out bridge");
+    let ratings = sandbox.json("elo one apart bridge");
+    assert!(ratings["unconnected"].as_array().unwrap().is_empty() && ratings["elo"].is_null());
+    assert_eq!((&ratings["players"][2]["name"], &ratings["players"][2]["elo"]), (&"classic".into(), &0.0.into()));
+}
+
+#[test]
+fn games_that_cannot_be_rated_are_refused_with_the_reason() {
+    let sandbox = Sandbox::new();
+    sandbox.run("arena random classic,depth=1 --pairs 1 --out standard");
+    sandbox.run("arena random classic,depth=1 --pairs 1 --out other --rules olympiad");
+    sandbox.refuses("elo standard other", 1, &["other", "game 0", "olympiad"]);
+    sandbox.run("selfplay --player random --games 3 --out alone");
+    sandbox.refuses("elo alone", 1, &["same name on both sides"]);
+}
