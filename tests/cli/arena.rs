@@ -63,7 +63,21 @@ fn bad_usage_is_refused_before_anything_is_written() {
     sandbox.refuses("arena random classic --anchor clasic", 2, &["`clasic`", "`classic`"]);
     sandbox.refuses("arena random classic --openings none.txt", 1, &["none.txt"]);
     sandbox.refuses("arena random ugi:./none", 1, &["./none"]);
+    sandbox.write("book.txt", "b1b3");
+    sandbox.refuses("arena random classic --openings book.txt --log book.txt", 2, &["would replace"]);
     assert!(!sandbox.path("runs").exists());
+}
+
+#[test]
+fn config_can_hold_a_whole_match() {
+    let sandbox = Sandbox::new();
+    let players = "players = [{ who = 'linear', name = 'a, b' }, 'random']";
+    sandbox.write("match.toml", format!("{players}\nnodes = 100\npairs = 2\nsprt = [-5, 5]\n"));
+    let summary = sandbox.json("arena --config match.toml");
+    assert_eq!(
+        [&summary["player"], &summary["games"], &summary["sprt"]["elo0"]],
+        [&json!("a, b"), &json!(4), &json!(-5.0)]
+    );
 }
 
 #[test]

@@ -100,10 +100,10 @@ impl Tuner {
         Ok(TuneSummary { pairs, finished, faults, values, player, weights, plot, closing_match: None })
     }
 
-    /// Refuses a folder in which [`save`](Self::save) would replace the player that tuning starts from.
-    pub fn check_folder(&self, folder: &Path) -> Result<(), Error> {
-        let named = self.original.name().parse::<PlayerSpec>();
-        for spec in named.iter().chain([self.original.spec()]) {
+    /// Refuses a folder in which [`save`](Self::save) would replace the player's weights, or the file that it was
+    /// `given` as.
+    pub fn check_folder(&self, folder: &Path, given: &PlayerSpec) -> Result<(), Error> {
+        for spec in [given, self.original.spec()] {
             if let Who::File(input) = spec.who()
                 && Self::outputs(folder).iter().any(|output| is_same_file(input, output))
             {

@@ -1,4 +1,4 @@
-use loa_arena::{EloBounds, Pentanomial, Sprt, SprtModel, Tally, Verdict};
+use loa_arena::{EloBounds, ParameterChoice, Pentanomial, Sprt, SprtModel, Tally, Verdict};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -127,6 +127,24 @@ fn single_games_weigh_as_much_as_independent_pairs() {
     let pairs = Pentanomial([80, 0, 240, 0, 180]).estimate();
     assert!((singles.elo_error95.unwrap() - pairs.elo_error95.unwrap()).abs() < 0.01);
     assert!((singles.nelo.unwrap() - pairs.nelo.unwrap()).abs() < 0.01);
+}
+
+#[test]
+fn no_text_makes_a_parser_panic() {
+    const PIECES: [&str; 16] =
+        ["0", "7", "-", ",", ",", " ", "..", "=", ":", "[", "]", "é", "nan", "1e999", "x", "9999999999"];
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut accepted = [0; 3];
+    for _ in 0..100_000 {
+        let text: String = (0..rng.random_range(0..14)).map(|_| PIECES[rng.random_range(0..PIECES.len())]).collect();
+        accepted[0] += usize::from(text.parse::<Pentanomial>().is_ok());
+        accepted[1] += usize::from(text.parse::<ParameterChoice>().is_ok());
+        if let Ok(EloBounds { elo0, elo1 }) = text.parse() {
+            assert!(llr([1, 2, 3, 4, 5], [elo0, elo1], SprtModel::Normalized).is_finite(), "{text}");
+            accepted[2] += 1;
+        }
+    }
+    assert!(accepted[1] > 0 && accepted[2] > 0, "{accepted:?}");
 }
 
 #[test]

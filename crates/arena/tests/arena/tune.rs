@@ -93,6 +93,8 @@ fn result_never_replaces_the_starting_weights() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tuned.toml");
     std::fs::write(&path, Linear::classic_distance().to_toml()).unwrap();
-    let tuner = Tuner::new(&entrant(path.to_str().unwrap()), None, &settings("--weights")).unwrap();
-    assert!(tuner.check_folder(folder.path()).is_err() && tuner.check_folder(Path::new("elsewhere")).is_ok());
+    let player = entrant(path.to_str().unwrap());
+    let tuner = Tuner::new(&player, None, &settings("--weights")).unwrap();
+    assert!(tuner.check_folder(folder.path(), player.spec()).is_err());
+    assert!(tuner.check_folder(Path::new("elsewhere"), player.spec()).is_ok());
 }

@@ -1,8 +1,8 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use loa_arena::{Arena, ArenaSettings, MatchEnd, Summary};
-use loa_jobs::{Context, FileError};
+use loa_arena::{Arena, ArenaSettings, Conditions, MatchEnd, Summary};
+use loa_jobs::{Context, FileError, is_same_file};
 use loa_records::{DatasetWriter, Format};
 use loa_referee::{ConversationLog, Entrant, PlayerError, PlayerSpec, Who};
 use loa_rules::GameRecord;
@@ -53,10 +53,15 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Output {
-    pub fn entrants(&self, players: &[PlayerSpec]) -> anyhow::Result<Vec<Entrant>> {
+    pub fn entrants(&self, players: &[PlayerSpec], conditions: &Conditions) -> anyhow::Result<Vec<Entrant>> {
         let resolve = |player| Entrant::resolve(player, &WEIGHTS);
         let mut entrants = players.iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
         if let Some(path) = &self.log {
+            let specs = players.iter().chain(entrants.iter().map(Entrant::spec));
+            let files = specs.filter_map(|spec| if let Who::File(file) = spec.who() { Some(file) } else { None });
+            if files.chain(&conditions.openings).any(|input| is_same_file(input, path)) {
+                return Err(Usage(format!("--log would replace the input {}", path.display())).into());
+            }
             let log = ConversationLog::create(path).map_err(FileError::on("write", path))?;
             entrants.iter_mut().for_each(|entrant| entrant.log_to(&log));
         }
@@ -93,8 +98,8 @@ impl Output {
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let context = app.context().for_minutes(args.output.minutes);
-    let arena =
-        Arena::new(&args.output.entrants(&args.players)?, Some(&judge()?), &args.settings).map_err(classified)?;
+    let entrants = args.output.entrants(&args.players, &args.settings.conditions)?;
+    let arena = Arena::new(&entrants, Some(&judge()?), &args.settings).map_err(classified)?;
     let folder = args.output.folder("arena")?;
     let summary = play(arena, &folder, args.output.format, &context)?;
     args.output.tell(&folder, summary.finish != Some(MatchEnd::Stopped), &context);

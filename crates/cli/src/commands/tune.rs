@@ -27,11 +27,12 @@ pub struct Args {
 
 pub fn run(Args { player, output, settings }: Args, app: &App) -> anyhow::Result<()> {
     let context = app.context().for_minutes(output.minutes);
-    let mut tuner = Tuner::new(&output.entrants(&[player])?[0], Some(&judge()?), &settings).map_err(classified)?;
+    let entrants = output.entrants(std::slice::from_ref(&player), &settings.conditions)?;
+    let mut tuner = Tuner::new(&entrants[0], Some(&judge()?), &settings).map_err(classified)?;
     let folder = output.folder("tune")?;
-    tuner.check_folder(&folder).map_err(classified)?;
+    tuner.check_folder(&folder, &player).map_err(classified)?;
 
-    let mut games = DatasetWriter::open(&folder.join("games"), tuner.identity(), output.format)?;
+    let mut games = DatasetWriter::open(folder.join("games"), tuner.identity(), output.format)?;
     arena::recall(&games, &context, |earlier| {
         tuner.recall(earlier);
         Ok(())
