@@ -119,7 +119,7 @@ impl PlayerSpec {
     pub(crate) fn read(path: &Path) -> Result<Self, String> {
         const MAX_BYTES: u64 = 1 << 20;
         let text = loa_jobs::read_text(path, MAX_BYTES).map_err(|error| error.to_string())?;
-        let mut lines = (1..).zip(text.split('\n').map(str::trim));
+        let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
         let (number, line) = lines
             .find(|(_, line)| !line.is_empty() && !line.starts_with('#'))
             .ok_or("the file holds no player; write one, such as `net,depth=3`, on a line")?;
@@ -192,9 +192,11 @@ fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> 
 
 /// Splits at the first comma outside double quotes.
 fn split_field(text: &str) -> Result<(&str, &str), &'static str> {
-    let mut in_quotes = false;
+    let (mut in_quotes, mut escaped) = (false, false);
     for (at, letter) in text.char_indices() {
         match letter {
+            _ if escaped => escaped = false,
+            '\\' if in_quotes => escaped = true,
             '"' => in_quotes = !in_quotes,
             ',' if !in_quotes => return Ok((text[..at].trim(), &text[at + 1..])),
             _ => {}
@@ -203,13 +205,13 @@ fn split_field(text: &str) -> Result<(&str, &str), &'static str> {
     if in_quotes { Err("a double quote is never closed") } else { Ok((text.trim(), "")) }
 }
 
-/// As in CSV, a quote inside quotes is doubled. Backslashes stay as they are, for the sake of Windows paths.
+/// Only `\"` and `\\` are escapes, so that most Windows paths need none.
 fn unquoted(field: &str) -> Cow<'_, str> {
-    let inner = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inner.map_or(field.into(), |inner| inner.replace("\"\"", "\"").into())
+    let Some(inner) = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return field.into() };
+    inner.split(r"\\").map(|piece| piece.replace(r#"\""#, "\"")).collect::<Vec<_>>().join(r"\").into()
 }
 
 fn quoted(text: &str) -> Cow<'_, str> {
     let needs_quotes = text.contains([',', '"']) || text.trim() != text;
-    if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")).into() } else { text.into() }
+    if needs_quotes { format!("\"{}\"", text.replace('\\', r"\\").replace('"', r#"\""#)).into() } else { text.into() }
 }

@@ -20,7 +20,7 @@ fn keys_are_read_in_any_case_and_spacing() {
 
 #[test]
 fn double_quotes_hold_commas() {
-    let spec: PlayerSpec = r#"ugi:loa ugi --player "net,depth=2",option.Book File="a,""b""",nodes=5"#.parse().unwrap();
+    let spec: PlayerSpec = r#"ugi:loa ugi --player "net,depth=2",option.Book File="a,\"b\"",nodes=5"#.parse().unwrap();
     assert_eq!(*spec.who(), Who::Ugi(r#"loa ugi --player "net,depth=2""#.into()));
     assert_eq!(spec.keys().collect::<Vec<_>>(), [("option.Book File", r#"a,"b""#), ("nodes", "5")]);
 }
