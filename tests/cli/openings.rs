@@ -1,4 +1,4 @@
-use loa_referee::{GameSettings, Openings};
+use loa_referee::{GameSettings, Openings, Reserve};
 
 use crate::selfplay::with_weights;
 
@@ -19,4 +19,12 @@ fn too_few_openings_or_an_input_as_the_output_writes_nothing() {
     sandbox.refuses(&format!("openings {tiny} --count 100000 --out book.txt"), 1, &["there are only"]);
     assert!(!sandbox.path("book.txt").exists());
     sandbox.refuses("openings --judge distance.toml --out ./distance.toml", 2, &["the judge's own file"]);
+}
+
+#[test]
+fn the_shipped_book_is_large_distinct_and_apart_from_training() {
+    let (path, settings) = (concat!(env!("CARGO_MANIFEST_DIR"), "/data/book.txt"), GameSettings::default());
+    let (book, reserve) = (Openings::read(path.as_ref(), &settings, 1).unwrap(), Reserve::new(settings.start));
+    assert_eq!((book.count(), book.duplicates()), (Some(20_000), 0));
+    assert!((0..20_000).all(|index| reserve.holds(book.get(index).unwrap().position())));
 }

@@ -59,6 +59,8 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let lines = openings.to_lines(count, app.context())?.context("stopped, and nothing was written")?;
     let command =
         format!("loa openings --count {count} --seed {seed} --judge '{spec}' --start '{start}' --rules {rules}");
-    loa_jobs::write_whole(&out, format!("# Lines of Action openings, version 1\n# {command}\n{lines}"))?;
+    let weights = judge.identity()["weights"].as_str().map(|hash| format!("# The judge's weights: {hash}\n"));
+    let header = format!("# Lines of Action openings, version 1\n# {command}\n{}", weights.unwrap_or_default());
+    loa_jobs::write_whole(&out, header + &lines)?;
     app.print(&Written { openings: count, out: out.display().to_string() })
 }
