@@ -168,7 +168,7 @@ pub struct Levels(Vec<Level>);
 
 impl Default for Levels {
     fn default() -> Self {
-        const EASY_NOISE: u16 = 40;
+        const EASY_NOISE: u16 = 280;
         const MEDIUM_NOISE: u16 = 600;
         const EXPERT_NOISE: u16 = 8;
         const EXPERT_MOVETIME: u32 = 1000;
