@@ -6,6 +6,7 @@
 mod arena;
 mod bench;
 mod book;
+mod calibration;
 mod chart;
 mod conditions;
 mod error;
@@ -16,6 +17,7 @@ mod summary;
 mod tune;
 
 pub use arena::{Arena, ArenaSettings};
+pub use calibration::{CalibrationError, CalibrationSettings, Calibrator, Target};
 pub use chart::{Chart, Point};
 pub use conditions::Conditions;
 pub use error::Error;

@@ -1,0 +1,104 @@
+//! What a line typed at the prompt asks for.
+
+use std::path::PathBuf;
+
+use loa_rules::{Move, excerpt};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Command {
+    Nothing,
+    Move {
+        mv: Move,
+        wants_reply: bool,
+    },
+    ComputerMove,
+    /// With no value, each only shows the present one.
+    Depth(Option<String>),
+    Width(Option<String>),
+    Evaluate,
+    List(Option<PathBuf>),
+    Execute(PathBuf),
+    Verbose,
+    NewGame,
+    Undo,
+    Board,
+    Rules,
+    Help,
+    Quit,
+}
+
+/// Words that people type for a command. Without these, `list` would write a file named `ist`.
+const WORDS: [(&str, &str); 11] = [
+    ("help", "h"),
+    ("?", "h"),
+    ("quit", "q"),
+    ("exit", "q"),
+    ("undo", "u"),
+    ("list", "l"),
+    ("rules", "r"),
+    ("print", "p"),
+    ("board", "p"),
+    ("new", "i"),
+    ("move", "m"),
+];
+
+impl Command {
+    /// The error is a message for the person who typed the line.
+    pub fn read(line: &str) -> Result<Self, String> {
+        let line = line.trim();
+        // Before the letters, as `d1d3` is a move and `d1` is a depth.
+        if let Some(mv) = read_move(line) {
+            return Ok(Self::Move { mv, wants_reply: true });
+        }
+        let (word, after_word) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let (letter, rest) = match WORDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)) {
+            Some((_, letter)) => (*letter, after_word),
+            None => line.split_at(line.chars().next().map_or(0, char::len_utf8)),
+        };
+        let argument = Some(rest.trim()).filter(|text| !text.is_empty());
+        Ok(match (letter.to_ascii_lowercase().as_str(), argument) {
+            ("", _) => Self::Nothing,
+            ("m", None) => Self::ComputerMove,
+            ("m", Some(text)) => {
+                Self::Move { mv: read_move(text).ok_or_else(|| not_a_move(text))?, wants_reply: letter == "m" }
+            }
+            ("l", file) => Self::List(file.map(PathBuf::from)),
+            ("x", Some(file)) => Self::Execute(file.into()),
+            ("x", None) => return Err("Name the file to play, as in xgame.txt.".into()),
+            ("!", _) => return Err("Only the COHERENT and MS-DOS versions had !, so nothing was run.".into()),
+            _ if looks_like_a_move(line) => return Err(not_a_move(line)),
+            ("d", value) => Self::Depth(value.map(String::from)),
+            ("w", value) => Self::Width(value.map(String::from)),
+            ("e", None) => Self::Evaluate,
+            ("v", None) => Self::Verbose,
+            ("i", None) => Self::NewGame,
+            ("u", None) => Self::Undo,
+            ("p", None) => Self::Board,
+            ("r", None) => Self::Rules,
+            ("h", None) => Self::Help,
+            ("q", None) => Self::Quit,
+            _ => return Err(format!("`{}` is not a command. Type h for help.", quoted(line))),
+        })
+    }
+}
+
+fn read_move(text: &str) -> Option<Move> {
+    Move::from_text(text.replace(char::is_whitespace, "").as_bytes())
+}
+
+fn looks_like_a_move(line: &str) -> bool {
+    let bytes = line.as_bytes();
+    matches!(bytes, [b'0'..=b'9', ..])
+        || matches!(bytes, [_, b'0'..=b'9', .., file, b'0'..=b'9'] if file.is_ascii_alphabetic())
+}
+
+fn not_a_move(text: &str) -> String {
+    format!(
+        "`{}` does not name two different squares. Rows and columns go from 1 to 8, as in m1234, which is b8d6.",
+        quoted(text)
+    )
+}
+
+fn quoted(text: &str) -> String {
+    excerpt(text).replace(char::is_control, " ")
+}

@@ -1,0 +1,66 @@
+//! The console of Stephen Ness's `lines`, in front of any player.
+
+mod command;
+mod console;
+mod list;
+mod opponent;
+mod text;
+
+use std::io::{self, BufRead, Read, Write};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use loa_referee::{Entrant, PlayerSpec};
+use loa_rules::{Game, Rules, Start};
+
+use self::command::Command;
+use self::console::Console;
+use self::opponent::Opponent;
+use crate::app::App;
+
+/// Room for `x` and the longest path.
+const MAX_LINE_BYTES: u64 = 8192;
+
+/// Play in the terminal, with the commands of the classic console
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  loa play\n  loa play --player medium\n\nAt the prompt, h lists the commands.")]
+pub struct Args {
+    /// Who answers your moves, as WHO[,key=value]...
+    #[arg(long, default_value = "classic")]
+    player: PlayerSpec,
+    /// standard, scrambled or the FEN of an unfinished game
+    #[arg(long, default_value_t)]
+    start: Start,
+    /// standard, or olympiad, where a move that connects both sides draws
+    #[arg(long, default_value_t)]
+    rules: Rules,
+    /// Fixes the choices of a level or of random [default: another each time]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+pub fn run(args: Args, _: &App) -> anyhow::Result<()> {
+    let now = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64);
+    let entrant = Entrant::resolve(&args.player, &crate::shipped::WEIGHTS)?;
+    let opponent = Opponent::new(&entrant, args.seed.unwrap_or_else(now))?;
+    let mut console = Console::new(Game::new(args.start, args.rules), opponent, io::stdout());
+    console.greet()?;
+
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    loop {
+        write!(io::stdout(), "? ").and_then(|()| io::stdout().flush())?;
+        line.clear();
+        if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return Ok(writeln!(io::stdout())?);
+        }
+        if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            writeln!(io::stdout(), "That line is too long for a command.")?;
+            continue;
+        }
+        match Command::read(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}')) {
+            Ok(Command::Quit) => return Ok(()),
+            Ok(command) => console.obey(command)?,
+            Err(complaint) => writeln!(io::stdout(), "{complaint}")?,
+        }
+    }
+}
