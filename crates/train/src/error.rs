@@ -36,16 +36,16 @@ pub enum TrainError {
     Device(String),
     /// The loss blew up.
     #[error(
-        "training diverged after {samples} samples: the loss went from {start:.5} to {loss:.5}; \
+        "training diverged after {samples} samples: the loss went from {lowest:.5} to {loss:.5}; \
          lower --learning-rate{}",
         best.as_ref().map_or(String::new(), |best| format!(". The best weights before that are in {}", best.display()))
     )]
     Diverged {
         /// How many samples it had trained on.
         samples: u64,
-        /// The validation loss of the starting weights.
-        start: f64,
-        /// The latest training loss.
+        /// The lowest validation loss.
+        lowest: f64,
+        /// The latest one.
         loss: f64,
         /// Where the best weights were saved, if any were better than the starting ones.
         best: Option<PathBuf>,

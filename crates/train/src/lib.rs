@@ -17,6 +17,8 @@ mod net;
 mod report;
 mod samples;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod training;
 
 pub use error::TrainError;

@@ -1,5 +1,6 @@
 //! Linear weights: one logistic regression, for the built-in features of games and for a user's own table.
 
+mod columns;
 mod games;
 mod newton;
 mod pass;

@@ -36,9 +36,9 @@ fn scatter_of_games(rows: &TableRows, solution: &Solution) -> Result<DMatrix<f64
     let most_games = MAX_SUMS / count.max(1);
     let (mut slots, mut sums) = (HashMap::new(), Vec::new());
     for index in 0..rows.table.block_count() {
-        let read = rows.read(index)?;
-        let mut games = read.groups.iter().flatten();
-        for block in rows.blocks(&read) {
+        let (blocks, games) = rows.read(index)?;
+        let mut games = games.iter();
+        for block in blocks {
             let (features, height) = (block.features.clone(), block.targets.len());
             for (row, (residual, &game)) in residuals(block, &solution.weights).into_iter().zip(&mut games).enumerate()
             {

@@ -7,24 +7,19 @@ use loa_jobs::{Context, hash_file};
 use loa_records::Table;
 use loa_rules::Score;
 
-use super::pass::log_loss;
+use super::columns::Columns;
+use super::pass::{largest_logit, log_loss};
 use super::standard_errors::standard_errors;
-use super::table_fit::read_weights;
-use super::table_rows::{HELD_OUT_EVERY, Selection, TableRows};
-use super::{FittedWeight, Start, TableFit, newton};
+use super::table_rows::{Selection, TableRows};
+use super::{FittedWeight, TableFit, newton};
 use crate::job::{Job, Opened};
 use crate::training::{identity, on_threads};
-use crate::{LinearSettings, TrainError, TrainSettings};
+use crate::{TrainError, TrainSettings};
 
 pub(super) const DEFAULT_SCALE: f64 = Score::PER_LOGIT as f64;
-const INTERCEPT: &str = "intercept";
-/// A pass takes time as the square of this.
-const MAX_FEATURES: usize = 1000;
-/// The columns of `loa convert --positions` that are not features. Several give the outcome away.
-const POSITION_COLUMNS: [&str; 11] =
-    ["game", "ply", "side", "fen", "us", "them", "move", "score", "win_in", "outcome", "split"];
-/// Rounding to integers deserves a warning when it adds this much to the loss.
-const COARSE_ROUNDING: f64 = 1e-3;
+/// Rounding to integers deserves a warning when it adds this much to the loss, and moves some row's logit this far.
+const COARSE_LOSS: f64 = 1e-3;
+const COARSE_LOGITS: f64 = 0.1;
 
 /// Fits the table at `path` to the column `settings.linear.target`, and writes the weights to `out` if there is one.
 pub fn fit_table(
@@ -57,7 +52,7 @@ fn fit(path: &Path, settings: &TrainSettings, context: &Context) -> Result<Table
     let columns = Columns::choose(&table, table.find(target)?, &settings.linear)?;
     columns.check(&table).map_err(|cause| TrainError::input(&[path], cause))?;
     let start = columns.start(&table, settings, scale)?;
-    let rows = TableRows::new(&table, &columns.read, columns.has_intercept, columns.game)?;
+    let rows = TableRows::new(&table, &columns)?;
 
     context.progress.begin("fitting", "fits", 0, 2);
     let solution = newton::fit(&rows, &start, None)?;
@@ -77,7 +72,9 @@ fn fit(path: &Path, settings: &TrainSettings, context: &Context) -> Result<Table
         ));
     }
     let mut warnings = solution.warnings;
-    if quantised_validation_loss > validation_loss + COARSE_ROUNDING {
+    let rounding: Vec<_> = rounded.iter().zip(&trial.weights).map(|(rounded, weight)| rounded - weight).collect();
+    if quantised_validation_loss > validation_loss + COARSE_LOSS && largest_logit(&held_out, &rounding)? > COARSE_LOGITS
+    {
         warnings.push(format!("integers at a scale of {scale} are too coarse for these columns; raise --scale"));
     }
     let weights = start.names.into_iter().zip(solution.weights).zip(errors).map(|((name, weight), standard_error)| {
@@ -89,84 +86,10 @@ fn fit(path: &Path, settings: &TrainSettings, context: &Context) -> Result<Table
         rows: table.rows() as u64,
         signed_outcomes: rows.is_signed,
         by_game: rows.game.is_some(),
-        ignored: columns.ignored,
+        ignored: columns.ignored.clone(),
         validation_loss,
         quantised_validation_loss,
         positions_per_second: table.rows() as f64 / started.elapsed().as_secs_f64(),
         warnings,
     })
-}
-
-/// What each column of a table is for.
-struct Columns {
-    /// The features, then the outcome.
-    read: Vec<usize>,
-    has_intercept: bool,
-    game: Option<usize>,
-    ignored: Vec<String>,
-}
-
-impl Columns {
-    fn choose(table: &Table, target: usize, settings: &LinearSettings) -> Result<Self, TrainError> {
-        let mut has_intercept = table.find(INTERCEPT).is_err();
-        let mut dropped = vec![target];
-        for name in &settings.drop {
-            match table.find(name) {
-                Err(_) if name.trim().eq_ignore_ascii_case(INTERCEPT) => has_intercept = false,
-                column => dropped.push(column?),
-            }
-        }
-        let is_ours = ["fen", "us", "them", "win_in"].iter().all(|name| table.find(name).is_ok());
-        let reserved = if is_ours { &POSITION_COLUMNS[..] } else { &POSITION_COLUMNS[..1] };
-        let reserved: Vec<_> = reserved.iter().filter_map(|name| table.find(name).ok()).collect();
-        let (ignored, mut read): (Vec<_>, Vec<_>) = (0..table.names().len())
-            .filter(|column| !dropped.contains(column))
-            .partition(|column| table.is_text(*column) || reserved.contains(column));
-        read.push(target);
-        let ignored = ignored.into_iter().map(|column| table.names()[column].clone()).collect();
-        let game = table.find("game").ok().filter(|column| !dropped.contains(column));
-        Ok(Self { read, has_intercept, game, ignored })
-    }
-
-    fn features(&self) -> &[usize] {
-        &self.read[..self.read.len() - 1]
-    }
-
-    fn check(&self, table: &Table) -> Result<(), String> {
-        let (rows, features) = (table.rows(), self.features().len());
-        match features {
-            0 => Err("it has no column of numbers to fit besides the outcome".into()),
-            _ if features > MAX_FEATURES => {
-                Err(format!("it has {features} features, and the limit is {MAX_FEATURES}; --drop some"))
-            }
-            _ if rows < HELD_OUT_EVERY as usize || rows <= features + 1 => Err(format!(
-                "{rows} rows are too few: a fit needs at least {HELD_OUT_EVERY}, and more rows than weights"
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    fn start(&self, table: &Table, settings: &TrainSettings, scale: f64) -> Result<Start, TrainError> {
-        let mut names: Vec<_> = self.features().iter().map(|&column| table.names()[column].clone()).collect();
-        let mut free: Vec<_> = (0..names.len()).collect();
-        if self.has_intercept {
-            // It goes first, so that a column that never changes is the redundant one.
-            free.insert(0, names.len());
-            names.push(INTERCEPT.into());
-        }
-        let position = |name: &str| names.iter().position(|known| known.to_lowercase() == name.trim().to_lowercase());
-        let mut given = vec![None; names.len()];
-        let init = settings.init.as_deref().map(|path| read_weights(path, scale)).transpose()?.unwrap_or_default();
-        for (feature, weight) in init.iter().filter_map(|(name, weight)| Some((position(name)?, *weight))) {
-            given[feature] = Some(weight);
-        }
-        Start::new(names.clone(), &given, free, (&settings.linear, scale), |name| {
-            position(name).ok_or_else(|| {
-                let nearest = loa_rules::nearest_name(name, &names).map_or("", String::as_str);
-                TrainError::Usage(format!(
-                    "--freeze: `{name}` is not a feature of the table; the nearest is `{nearest}`"
-                ))
-            })
-        })
-    }
 }

@@ -21,11 +21,11 @@ pub struct TableFit {
     pub rows: u64,
     /// Whether the outcomes are -1, 0 and 1, and not from 0 to 1.
     pub signed_outcomes: bool,
-    /// Whether a game column decided the held-out rows and the standard errors.
+    /// Whether a game column shaped the standard errors.
     pub by_game: bool,
     /// Columns that are not features: text, and those that only identify a position.
     pub ignored: Vec<String>,
-    /// On a tenth of the rows, of weights fitted to the others.
+    /// On the held-out rows, of weights fitted to the others.
     pub validation_loss: f64,
     /// The same, after rounding those weights to integers.
     pub quantised_validation_loss: f64,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use loa_records::{Table, TableBlock};
 
+use super::columns::Columns;
 use super::pass::{BLOCK_ROWS, Block, Rows};
 use crate::TrainError;
 use crate::samples::scramble;
@@ -25,96 +26,56 @@ pub(super) enum Selection {
 #[derive(Clone, Copy)]
 pub(super) struct TableRows<'a> {
     pub table: &'a Table,
-    /// The features' columns, then the outcome's.
-    columns: &'a [usize],
-    /// Whether a constant 1 follows the features.
-    has_intercept: bool,
+    columns: &'a Columns,
     /// The column that says which game a row is from, if there is one with enough games.
     pub game: Option<usize>,
+    /// The column that says which rows to hold out, if there is one that names some but not all.
+    split: Option<usize>,
     /// Whether a loss is -1 and a draw 0.
     pub is_signed: bool,
     selection: Selection,
 }
 
 impl<'a> TableRows<'a> {
-    /// Reads the outcomes once, to check them and to learn how they are written.
-    pub fn new(
-        table: &'a Table,
-        columns: &'a [usize],
-        has_intercept: bool,
-        game: Option<usize>,
-    ) -> Result<Self, TrainError> {
-        let target = &columns[columns.len() - 1..];
-        let name = &table.names()[target[0]];
-        let (mut seen, mut games, mut held_out_games) = (Vec::<f64>::new(), HashSet::new(), HashSet::new());
-        let mut last_place = String::new();
-        for index in 0..table.block_count() {
-            let block = table.read_block(index, target, game)?;
-            for (row, &outcome) in block.columns[0].iter().enumerate() {
-                if seen.contains(&outcome) {
-                    continue;
-                }
-                seen.push(outcome);
-                last_place = block.place(row);
-                if ![[0.0, 0.5, 1.0], [-1.0, 0.0, 1.0]].iter().any(|way| seen.iter().all(|seen| way.contains(seen))) {
-                    let cause = format!(
-                        "column `{name}` holds {outcome}: loss, draw and win must be 0, 0.5 and 1 throughout, or -1, 0 and 1"
-                    );
-                    return Err(TrainError::Input { place: last_place, cause });
-                }
-            }
-            for &game in block.groups.iter().flatten() {
-                let kind = if is_held_out(game) { &mut held_out_games } else { &mut games };
-                if kind.len() < MIN_GAMES {
-                    kind.insert(game);
-                }
-            }
-        }
-        if let [only] = seen[..] {
-            let cause = format!("column `{name}` is {only} here and in every later row, so there is nothing to learn");
-            return Err(TrainError::Input { place: last_place, cause });
-        }
-        let game = game.filter(|_| games.len() >= MIN_GAMES && !held_out_games.is_empty());
-        Ok(Self { table, columns, has_intercept, game, is_signed: seen.contains(&-1.0), selection: Selection::All })
+    pub fn new(table: &'a Table, columns: &'a Columns) -> Result<Self, TrainError> {
+        let is_signed = has_signed_outcomes(table, columns.target())?;
+        let game = usable(table, columns.game, is_held_out_game, MIN_GAMES)?;
+        let split = usable(table, columns.split, is_validation, 1)?;
+        Ok(Self { table, columns, game, split, is_signed, selection: Selection::All })
     }
 
     pub fn only(self, selection: Selection) -> Self {
         Self { selection, ..self }
     }
 
-    pub fn read(&self, index: usize) -> Result<TableBlock, TrainError> {
-        Ok(self.table.read_block(index, self.columns, self.game)?)
-    }
-
-    /// The selected rows of a block of the table.
-    pub fn blocks(&self, read: &TableBlock) -> Vec<Block> {
+    /// The selected rows of one of the table's blocks, and the game of each of its rows.
+    pub fn read(&self, index: usize) -> Result<(Vec<Block>, Vec<u64>), TrainError> {
+        let read = self.table.read_block(index, &self.columns.read, self.game)?;
+        let mut rows: Vec<_> = (0..read.rows()).collect();
+        if self.selection != Selection::All {
+            let held_out = self.held_out(index, &read)?;
+            rows.retain(|&row| held_out[row] == (self.selection == Selection::HeldOut));
+        }
         let (outcomes, features) = read.columns.split_last().expect("the outcome's column is always read");
-        let is_selected = |&row: &usize| match self.selection {
-            Selection::All => true,
-            selection => self.is_held_out(read, row) == (selection == Selection::HeldOut),
-        };
         let block = |rows: &[usize]| {
-            let mut values = Vec::with_capacity(rows.len() * self.columns.len());
+            let mut values = Vec::with_capacity(rows.len() * read.columns.len());
             features.iter().for_each(|column| values.extend(rows.iter().map(|&row| column[row])));
-            values.resize(rows.len() * (features.len() + usize::from(self.has_intercept)), 1.0);
+            values.resize(rows.len() * (features.len() + usize::from(self.columns.has_intercept)), 1.0);
             let points = |&row: &usize| if self.is_signed { (outcomes[row] + 1.0) / 2.0 } else { outcomes[row] };
             Block { features: values, targets: rows.iter().map(points).collect() }
         };
-        (0..read.rows()).filter(is_selected).collect::<Vec<_>>().chunks(BLOCK_ROWS).map(block).collect()
+        Ok((rows.chunks(BLOCK_ROWS).map(block).collect(), read.groups.unwrap_or_default()))
     }
 
-    fn is_held_out(&self, read: &TableBlock, row: usize) -> bool {
-        if let Some(games) = &read.groups {
-            return is_held_out(games[row]);
-        }
+    fn held_out(&self, index: usize, read: &TableBlock) -> Result<Vec<bool>, TrainError> {
         let rows = self.table.rows() as u64;
-        let stretch = (read.first_row + row) as u64 * STRETCHES.min(rows) / rows;
-        stretch % HELD_OUT_EVERY == HELD_OUT_EVERY / 2
+        let stretch = |row: usize| (read.first_row + row) as u64 * STRETCHES.min(rows) / rows;
+        Ok(match (self.split, &read.groups) {
+            (Some(split), _) => groups(self.table, index, split)?.into_iter().map(is_validation).collect(),
+            (None, Some(games)) => games.iter().copied().map(is_held_out_game).collect(),
+            (None, None) => (0..read.rows()).map(|row| stretch(row) % HELD_OUT_EVERY == HELD_OUT_EVERY / 2).collect(),
+        })
     }
-}
-
-fn is_held_out(game: u64) -> bool {
-    scramble(game).is_multiple_of(HELD_OUT_EVERY)
 }
 
 impl Rows for TableRows<'_> {
@@ -123,6 +84,67 @@ impl Rows for TableRows<'_> {
     }
 
     fn part(&self, index: usize) -> Result<Vec<Block>, TrainError> {
-        Ok(self.blocks(&self.read(index)?))
+        Ok(self.read(index)?.0)
     }
+}
+
+/// Reads the outcomes once, to check them and to learn whether a loss is -1.
+fn has_signed_outcomes(table: &Table, target: usize) -> Result<bool, TrainError> {
+    const WAYS: [[f64; 3]; 2] = [[0.0, 0.5, 1.0], [-1.0, 0.0, 1.0]];
+    let name = &table.names()[target];
+    let (mut seen, mut place) = (Vec::<f64>::new(), String::new());
+    for index in 0..table.block_count() {
+        let block = table.read_block(index, &[target], None)?;
+        for (row, &outcome) in block.columns[0].iter().enumerate() {
+            if seen.contains(&outcome) {
+                continue;
+            }
+            seen.push(outcome);
+            place = block.place(row);
+            if !WAYS.iter().any(|way| seen.iter().all(|seen| way.contains(seen))) {
+                let cure = "loss, draw and win must be 0, 0.5 and 1 throughout, or -1, 0 and 1";
+                return Err(TrainError::Input { place, cause: format!("column `{name}` holds {outcome}: {cure}") });
+            }
+        }
+    }
+    if let [only] = seen[..] {
+        let cause = format!("column `{name}` is {only} here and in every later row, so there is nothing to learn");
+        return Err(TrainError::Input { place, cause });
+    }
+    Ok(seen.contains(&-1.0))
+}
+
+/// The column, if it has a value that is held out and `least` different ones that are not.
+fn usable(
+    table: &Table,
+    column: Option<usize>,
+    is_held_out: fn(u64) -> bool,
+    least: usize,
+) -> Result<Option<usize>, TrainError> {
+    let Some(column) = column else { return Ok(None) };
+    let (mut kept, mut has_held_out) = (HashSet::new(), false);
+    for index in 0..table.block_count() {
+        let (held_out, others): (Vec<_>, Vec<_>) =
+            groups(table, index, column)?.into_iter().partition(|&group| is_held_out(group));
+        has_held_out |= !held_out.is_empty();
+        if kept.len() < least {
+            kept.extend(others);
+        }
+        if has_held_out && kept.len() >= least {
+            return Ok(Some(column));
+        }
+    }
+    Ok(None)
+}
+
+fn groups(table: &Table, index: usize, column: usize) -> Result<Vec<u64>, TrainError> {
+    Ok(table.read_block(index, &[], Some(column))?.groups.unwrap_or_default())
+}
+
+fn is_held_out_game(game: u64) -> bool {
+    scramble(game).is_multiple_of(HELD_OUT_EVERY)
+}
+
+fn is_validation(split: u64) -> bool {
+    split == Table::group_of("validation")
 }

@@ -28,10 +28,10 @@ const MIN_VALIDATION_BATCH: usize = 4096;
 const MIN_CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 /// Training goes on for at least this many times as long as the last checkpoint took.
 const CHECKPOINT_PATIENCE: u32 = 100;
-/// Training has diverged when its loss is this many times that of always guessing a draw, and worse than at the start.
-const DIVERGED: f64 = 1.2;
-/// Keeps that limit from zero, which it would be if every game were drawn.
-const NOISE: f64 = 0.001;
+/// How much worse than always guessing a draw counts as blown up. A net stuck at certainty is worse by 0.25.
+const BLOWN_UP: f64 = 0.05;
+/// A net has collapsed if it loses this much ground and is back to this share of the loss of guessing.
+const COLLAPSED: (f64, f64) = (0.02, 0.98);
 
 pub(crate) struct Trainer<'a> {
     settings: &'a TrainSettings,
@@ -184,22 +184,28 @@ impl<'a> Trainer<'a> {
         curve.push(row);
         self.context.progress.status(&format!("validation loss {:.5}", row.validation_loss));
 
-        let start = curve[0].validation_loss;
-        let loss = row.training_loss.unwrap_or_default().min(row.validation_loss);
-        let is_number = row.validation_loss.is_finite() && row.training_loss.is_none_or(f64::is_finite);
-        if is_number && (loss <= start || loss <= DIVERGED * stream.validation.loss_of_guessing_draws() + NOISE) {
+        let (start, lowest) = (curve[0].validation_loss, curve[state.progress.best].validation_loss);
+        if !has_diverged(&row, start, lowest, stream.validation.loss_of_guessing_draws()) {
             return Ok(());
         }
         self.job.save_metrics(curve)?;
         self.job.discard_checkpoint()?;
         let best = (state.progress.best > 0).then(|| self.job.save_unfinished(&self.best_weights(state).to_bytes()));
-        Err(TrainError::Diverged { samples: row.samples, start, loss: row.validation_loss, best: best.transpose()? })
+        Err(TrainError::Diverged { samples: row.samples, lowest, loss: row.validation_loss, best: best.transpose()? })
     }
 
     fn best_weights(&self, state: &State) -> Weights {
         let best = &state.progress.curve[state.progress.best];
         state.best_weights.quantise(provenance(self.job.identity(), best)).into()
     }
+}
+
+/// Overfitting raises the validation loss alone, so both losses must be bad.
+fn has_diverged(row: &Metrics, start: f64, lowest: f64, guessing: f64) -> bool {
+    let losses = [row.training_loss.unwrap_or_default(), row.validation_loss];
+    let is_bad =
+        |loss: f64| loss > start.max(guessing + BLOWN_UP) || loss > (lowest + COLLAPSED.0).max(COLLAPSED.1 * guessing);
+    losses.iter().any(|loss| !loss.is_finite()) || losses.into_iter().all(is_bad)
 }
 
 /// What to change next time, if the last weights were not the best by far.

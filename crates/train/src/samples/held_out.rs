@@ -1,9 +1,11 @@
 //! The validation set, and the test that keeps its positions out of training.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 
 use loa_eval::Weights;
-use loa_rules::{Score, Symmetry};
+use loa_rules::simd::{self, dispatch};
+use loa_rules::{Position, Score, Symmetry};
 use rayon::prelude::*;
 
 use super::Sample;
@@ -66,39 +68,55 @@ impl Validation {
 pub(super) struct HeldOut {
     /// A Bloom filter of all eight images of each, which spares nearly every other position its canonical key.
     filter: Vec<u64>,
-    /// Sorted.
-    canonical_keys: Vec<u64>,
+    canonical_keys: HashSet<u64>,
 }
 
 impl HeldOut {
     pub fn new(validation: &Validation) -> Self {
-        let words = (2 * validation.positions() as usize).next_power_of_two();
-        let mut held_out = Self { filter: vec![0; words], canonical_keys: Vec::new() };
-        for position in validation.samples().map(Sample::position) {
-            held_out.canonical_keys.push(position.canonical_key());
-            for symmetry in Symmetry::ALL {
-                let (word, bits) = held_out.slot(position.transformed(symmetry).key());
-                held_out.filter[word] |= bits;
+        let positions: Vec<_> = validation.samples().map(Sample::position).collect();
+        let mut filter = vec![0; (2 * positions.len()).next_power_of_two()];
+        for symmetry in Symmetry::ALL {
+            let keys: Vec<_> = positions.iter().map(|position| position.transformed(symmetry).key()).collect();
+            for key in keys {
+                let (word, bits) = slot(key, filter.len());
+                filter[word] |= bits;
             }
         }
-        held_out.canonical_keys.sort_unstable();
-        held_out
-    }
-
-    #[inline(always)]
-    fn slot(&self, key: u64) -> (usize, u64) {
-        let bit = |shift: u32| 1u64 << (key >> shift & 63);
-        (key as usize & (self.filter.len() - 1), bit(40) | bit(46) | bit(52) | bit(58))
+        Self { filter, canonical_keys: positions.iter().map(Position::canonical_key).collect() }
     }
 
     pub fn remove_from(&self, samples: &mut Vec<Sample>) {
-        loa_rules::simd::dispatch!(loa_rules::simd::level(), _ => samples.retain(
-            #[inline(always)]
-            |sample| {
-                let position = sample.position();
-                let (word, bits) = self.slot(position.key());
-                self.filter[word] & bits != bits || self.canonical_keys.binary_search(&position.canonical_key()).is_err()
-            }
-        ));
+        let kept = dispatch!(simd::level(), _ => self.move_others_to_front(samples));
+        samples.truncate(kept);
     }
+
+    /// Works in short loops over a few samples, so that the filter's cache misses overlap.
+    #[inline(always)]
+    fn move_others_to_front(&self, samples: &mut [Sample]) -> usize {
+        const AT_ONCE: usize = 256;
+        let (mut slots, mut kept) = ([(0, 0); AT_ONCE], 0);
+        for start in (0..samples.len()).step_by(AT_ONCE) {
+            for (place, sample) in slots.iter_mut().zip(&samples[start..]) {
+                *place = slot(sample.position().key(), self.filter.len());
+            }
+            for (word, missing_bits) in &mut slots {
+                *missing_bits &= !self.filter[*word];
+            }
+            for (index, &(_, missing_bits)) in (start..samples.len()).zip(&slots) {
+                let sample = samples[index];
+                if missing_bits != 0 || !self.canonical_keys.contains(&sample.position().canonical_key()) {
+                    samples[kept] = sample;
+                    kept += 1;
+                }
+            }
+        }
+        kept
+    }
+}
+
+/// The word of the filter, and the bits in it, that stand for a key.
+#[inline(always)]
+fn slot(key: u64, words: usize) -> (usize, u64) {
+    let bit = |shift: u32| 1u64 << (key >> shift & 63);
+    (key as usize & (words - 1), bit(40) | bit(46) | bit(52) | bit(58))
 }

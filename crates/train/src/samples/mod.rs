@@ -24,6 +24,8 @@ use crate::{Source, TrainError, TrainSettings};
 
 /// The positions held in memory at once, over all sources: 160 MB.
 pub(crate) const MAX_POOLED: usize = 8_000_000;
+/// Each may exceed its share of the pool by a chunk of games.
+const MAX_SOURCES: usize = 64;
 const MAX_VALIDATION: usize = 200_000;
 
 /// The sources, opened but not yet read.
@@ -36,6 +38,11 @@ impl<'a> Mix<'a> {
         let total: f64 = sources.iter().map(|source| source.weight).sum();
         if sources.is_empty() || !total.is_finite() || sources.iter().any(|source| source.weight <= 0.0) {
             return Err(TrainError::Usage("training needs some games, and every --mix weight must be above 0".into()));
+        }
+        if sources.len() > MAX_SOURCES {
+            return Err(TrainError::Usage(format!(
+                "--mix takes at most {MAX_SOURCES} weights; gather files into folders"
+            )));
         }
         let opened = sources.iter().map(|source| Ok((source, Dataset::open(&source.paths)?)));
         Ok(Self { sources: opened.collect::<Result<_, TrainError>>()? })

@@ -5,8 +5,10 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
 use loa_records::{Chunk, is_validation};
 use loa_rules::Symmetry;
+use loa_rules::simd::{self, dispatch};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,8 @@ use crate::TrainError;
 
 /// Bounds the memory that decoding takes, however many threads there are.
 const MAX_CHUNKS_AT_ONCE: usize = 16;
+/// Samples that one thread draws at a time.
+const DRAWN_AT_ONCE: usize = 512;
 
 /// The start of a round: all that a checkpoint needs to find it again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,19 +103,34 @@ impl Pool {
                 continue;
             }
             let end = range.end.min(round_end);
-            let shuffle = Shuffle::new(self.samples.len(), self.key.wrapping_add(round));
-            // Finding the indices first lets the cache misses of the second loop overlap.
-            let indices: Vec<_> = (next..end).map(|sample| shuffle.at(sample - drawn)).collect();
             let start = batch.len();
-            batch.extend(indices.iter().map(|&index| self.samples[index]));
-            for (sample, &index) in batch[start..].iter_mut().zip(&indices) {
-                // A position that stays in the pool takes all eight symmetries in turn.
-                let symmetry = scramble(self.key ^ index as u64).wrapping_add(round);
-                *sample = sample.transformed(Symmetry::from_index(symmetry as usize));
-            }
+            batch.resize(start + (end - next) as usize, Sample::zeroed());
+            batch[start..].par_chunks_mut(DRAWN_AT_ONCE).enumerate().for_each(|(task, samples)| {
+                let first = next - drawn + (task * DRAWN_AT_ONCE) as u64;
+                dispatch!(simd::level(), _ => self.draw_from_round(first, samples));
+            });
             next = end;
         }
         Ok(())
+    }
+
+    /// Three loops, so that the cache misses of the second overlap.
+    #[inline(always)]
+    fn draw_from_round(&self, first: u64, samples: &mut [Sample]) {
+        let round = self.place.round;
+        let shuffle = Shuffle::new(self.samples.len(), self.key.wrapping_add(round));
+        let mut indices = [0; DRAWN_AT_ONCE];
+        for (index, place) in indices[..samples.len()].iter_mut().zip(first..) {
+            *index = shuffle.at(place);
+        }
+        for (sample, &index) in samples.iter_mut().zip(&indices) {
+            *sample = self.samples[index];
+        }
+        for (sample, &index) in samples.iter_mut().zip(&indices) {
+            // A position that stays in the pool takes all eight symmetries in turn.
+            let symmetry = scramble(self.key ^ index as u64).wrapping_add(round);
+            *sample = sample.transformed(Symmetry::from_index(symmetry as usize));
+        }
     }
 
     /// The chunk at this place in the endless sequence of passes over the source.

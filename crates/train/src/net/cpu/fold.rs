@@ -24,12 +24,13 @@ const JUNCTIONS: u64 = 0x0000_2a00_2a00_2a00;
 
 /// The corners of the windows whose folded row may differ from zero.
 #[inline(always)]
-pub(super) fn live_windows(occupied: u64) -> u64 {
+pub(super) fn live_windows(occupied: u64) -> BitBoard {
     let [lower_left, lower_right, upper_left, upper_right] = [occupied, occupied >> 1, occupied >> 8, occupied >> 9];
     let (left, right) = (lower_left | upper_left, lower_right | upper_right);
     let (lower, upper) = (lower_left | lower_right, upper_left | upper_right);
     let diagonal = (lower_left & upper_right) | (lower_right & upper_left);
-    (TILES & (left | right)) | (ACROSS_FILES & left & right) | (ACROSS_RANKS & lower & upper) | (JUNCTIONS & diagonal)
+    let straddling = (ACROSS_FILES & left & right) | (ACROSS_RANKS & lower & upper) | (JUNCTIONS & diagonal);
+    BitBoard(TILES & (left | right) | straddling)
 }
 
 /// Hands one row over to a neighbouring window.

@@ -1,8 +1,8 @@
 //! The net's forward and backward loops, for one group of hidden units.
 
 use fearless_simd::Simd;
-use loa_eval::net::{INPUTS, WINDOWS, inputs_of};
-use loa_rules::{BitBoard, Square};
+use loa_eval::net::{INPUTS, inputs_of};
+use loa_rules::BitBoard;
 
 use super::fold::live_windows;
 use super::row::{Lanes, Row, Table};
@@ -21,17 +21,17 @@ pub(super) struct Lookups {
 impl Lookups {
     #[inline(always)]
     pub fn new(samples: &[Sample]) -> Self {
-        let mut rows = Vec::with_capacity(samples.len() * WINDOWS / 2);
-        let mut counts = Vec::with_capacity(samples.len());
+        let mut counts = vec![0; samples.len()];
+        for (count, &Sample { us, them, .. }) in counts.iter_mut().zip(samples) {
+            *count = live_windows(us | them).len() as u8;
+        }
+        let mut rows = vec![[0; 2]; counts.iter().copied().map(usize::from).sum()];
+        let mut next = 0;
         for &Sample { us, them, .. } in samples {
-            let mut windows = live_windows(us | them);
-            let count = windows.count_ones();
-            counts.push(count as u8);
-            rows.extend((0..count).map(|_| {
-                let corner = Square::from_index(windows.trailing_zeros() as usize);
-                windows &= windows - 1;
-                inputs_of(corner, [BitBoard(us), BitBoard(them)])
-            }));
+            for window in live_windows(us | them) {
+                rows[next] = inputs_of(window, [BitBoard(us), BitBoard(them)]);
+                next += 1;
+            }
         }
         Self { rows, counts }
     }

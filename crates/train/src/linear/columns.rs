@@ -1,0 +1,96 @@
+//! Which columns of a user's table are features, and what is known of their weights.
+
+use loa_records::Table;
+
+use super::Start;
+use super::table_fit::read_weights;
+use super::table_rows::HELD_OUT_EVERY;
+use crate::{LinearSettings, TrainError, TrainSettings};
+
+const INTERCEPT: &str = "intercept";
+/// A pass takes time as the square of this.
+const MAX_FEATURES: usize = 1000;
+/// The columns of `loa convert --positions` that are not features. Several give the outcome away.
+const POSITION_COLUMNS: [&str; 11] =
+    ["game", "ply", "side", "fen", "us", "them", "move", "score", "win_in", "outcome", "split"];
+
+/// What each column of a table is for.
+pub(super) struct Columns {
+    /// The features, then the outcome.
+    pub read: Vec<usize>,
+    pub has_intercept: bool,
+    pub game: Option<usize>,
+    pub split: Option<usize>,
+    pub ignored: Vec<String>,
+}
+
+impl Columns {
+    pub fn choose(table: &Table, target: usize, settings: &LinearSettings) -> Result<Self, TrainError> {
+        let is_ours = ["fen", "us", "them", "win_in"].iter().all(|name| table.find(name).is_ok());
+        // Our own table has a constant among its features.
+        let mut has_intercept = !is_ours && table.find(INTERCEPT).is_err();
+        let mut dropped = vec![target];
+        for name in &settings.drop {
+            match table.find(name) {
+                Err(_) if name.trim().eq_ignore_ascii_case(INTERCEPT) => has_intercept = false,
+                column => dropped.push(column?),
+            }
+        }
+        let reserved = if is_ours { &POSITION_COLUMNS[..] } else { &POSITION_COLUMNS[..1] };
+        let reserved: Vec<_> = reserved.iter().filter_map(|name| table.find(name).ok()).collect();
+        let (ignored, mut read): (Vec<_>, Vec<_>) = (0..table.names().len())
+            .filter(|column| !dropped.contains(column))
+            .partition(|column| table.is_text(*column) || reserved.contains(column));
+        read.push(target);
+        let ignored = ignored.into_iter().map(|column| table.names()[column].clone()).collect();
+        let [game, split] =
+            ["game", "split"].map(|name| table.find(name).ok().filter(|column| !dropped.contains(column)));
+        Ok(Self { read, has_intercept, game, split, ignored })
+    }
+
+    pub fn target(&self) -> usize {
+        self.read[self.read.len() - 1]
+    }
+
+    fn features(&self) -> &[usize] {
+        &self.read[..self.read.len() - 1]
+    }
+
+    pub fn check(&self, table: &Table) -> Result<(), String> {
+        let (rows, features) = (table.rows(), self.features().len());
+        match features {
+            0 => Err("it has no column of numbers to fit besides the outcome".into()),
+            _ if features > MAX_FEATURES => {
+                Err(format!("it has {features} features, and the limit is {MAX_FEATURES}; --drop some"))
+            }
+            _ if rows < HELD_OUT_EVERY as usize || rows <= features + 1 => Err(format!(
+                "{rows} rows are too few: a fit needs at least {HELD_OUT_EVERY}, and more rows than weights"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn start(&self, table: &Table, settings: &TrainSettings, scale: f64) -> Result<Start, TrainError> {
+        let mut names: Vec<_> = self.features().iter().map(|&column| table.names()[column].clone()).collect();
+        let mut free: Vec<_> = (0..names.len()).collect();
+        if self.has_intercept {
+            // It goes first, so that a column that never changes is the redundant one.
+            free.insert(0, names.len());
+            names.push(INTERCEPT.into());
+        }
+        let position = |name: &str| names.iter().position(|known| known.to_lowercase() == name.trim().to_lowercase());
+        let mut given = vec![None; names.len()];
+        let init = settings.init.as_deref().map(|path| read_weights(path, scale)).transpose()?.unwrap_or_default();
+        for (feature, weight) in init.iter().filter_map(|(name, weight)| Some((position(name)?, *weight))) {
+            given[feature] = Some(weight);
+        }
+        Start::new(names.clone(), &given, free, (&settings.linear, scale), |name| {
+            position(name).ok_or_else(|| {
+                let nearest = loa_rules::nearest_name(name, &names).map_or("", String::as_str);
+                TrainError::Usage(format!(
+                    "--freeze: `{name}` is not a feature of the table; the nearest is `{nearest}`"
+                ))
+            })
+        })
+    }
+}
