@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Builds and lints the npm package and the page, checks the vectors and sizes, and plays whole games in Chromium.
+set -euo pipefail
+source scripts/toolchain.sh
+
+if [[ -z ${CHROMIUM:-} ]] && ! command -v chromium chromium-browser google-chrome >/dev/null; then
+    apt-get update -qq
+    apt-get install --yes -qq --no-install-recommends chromium >/dev/null
+fi
+
+scripts/build-web.sh
+rust_for wasm32-unknown-unknown
+cargo clippy --locked --package loa-web --target wasm32-unknown-unknown --config crates/web/wasm.toml \
+    --target-dir "$LOA_CACHE/target-wasm" -- -D warnings
+cd crates/web
+npm run --silent lint
+npm test --silent

@@ -1,0 +1,83 @@
+import type { Thought } from "./generated/loa.js";
+import type { GameRecord } from "./record.js";
+import { compiledModule } from "./wasm.js";
+import type { Load, Reply, Search } from "./worker.js";
+
+/** worker.ts, bundled into a string by the build. Starting it needs no network and no help from an app's bundler. */
+declare const WORKER_SOURCE: string;
+
+let workerUrl: string | undefined;
+
+/** An engine that searches in a Web Worker, so that the page stays responsive. */
+export class EngineWorker {
+  readonly #load: Load;
+  #levels: string[] = [];
+  #worker: Worker | undefined;
+  /** The requests that have no reply yet, oldest first. */
+  #waiting: { resolve: (value: never) => void; reject: (error: Error) => void }[] = [];
+
+  private constructor(load: Load) {
+    this.#load = load;
+  }
+
+  /** Takes the same as `new Engine`, and rejects if the weights or the levels are unusable. */
+  static async load(weights: Uint8Array | ArrayBuffer, levels?: string): Promise<EngineWorker> {
+    const engine = new EngineWorker({ module: compiledModule(), weights, levels });
+    try {
+      engine.#levels = await engine.#start();
+      return engine;
+    } catch (error) {
+      engine.close();
+      throw error;
+    }
+  }
+
+  /** The names of the levels. */
+  get levels(): readonly string[] {
+    return this.#levels;
+  }
+
+  /** A level's move in the game as it stands now, exactly as `Engine.bestMove` gives it. */
+  bestMove({ start, rules, moves }: GameRecord, level: string, seed: number): Promise<Thought> {
+    // These weights have loaded before, and whatever else stops the worker rejects the search too.
+    if (!this.#worker) this.#start().catch(() => {});
+    return this.#ask({ game: { start, rules, moves }, level, seed });
+  }
+
+  /** Stops thinking at once. Each unanswered `bestMove` rejects with an `AbortError`. */
+  cancel(): void {
+    // A busy worker reads no messages, and sharing a flag with it would need special headers from the server.
+    if (this.#waiting.length > 0) this.close();
+  }
+
+  /** Cancels, and frees the worker. A later `bestMove` starts another. */
+  close(): void {
+    this.#stop(new DOMException("the search was cancelled", "AbortError"));
+  }
+
+  #start(): Promise<string[]> {
+    workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+    this.#worker = new Worker(workerUrl);
+    this.#worker.onerror = (event) => this.#stop(new Error(event.message || "the engine's worker could not start"));
+    this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      const request = this.#waiting.shift();
+      if ("error" in data) request?.reject(new Error(data.error));
+      else request?.resolve(data.value as never);
+    };
+    return this.#ask(this.#load);
+  }
+
+  #ask<T>(request: Load | Search): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.#worker?.postMessage(request);
+      this.#waiting.push({ resolve, reject });
+    });
+  }
+
+  #stop(reason: Error): void {
+    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const { reject } of this.#waiting.splice(0)) reject(reason);
+  }
+}

@@ -1,0 +1,70 @@
+// What the tests and the benchmark share: `loa`, its exports, a web server and Chromium.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { delimiter, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const here = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+export const SITE = here("../../target/web/site");
+export const LOA = process.env.LOA ?? here("../../target/release/loa");
+
+export const scratch = mkdtempSync(join(tmpdir(), "loa-web-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export const loa = (...args) => execFileSync(LOA, args, { encoding: "utf8", stdio: "pipe" });
+
+/** A fresh export of the shipped `net` or `linear` weights. */
+export function exported(kind) {
+  const path = (name) => join(scratch, kind, name);
+  if (!existsSync(path("levels.json"))) loa("export", kind, "--out", path(""));
+  const json = (name) => JSON.parse(readFileSync(path(name), "utf8"));
+  const weights = readFileSync(path(json("levels.json").weights));
+  return { path, json, weights, levels: readFileSync(path("levels.json"), "utf8") };
+}
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+/** Serves a folder on loopback. Nothing is cacheable, so once it is closed only a service worker can answer. */
+export async function serve(folder) {
+  const server = createServer((request, response) => {
+    const file = join(folder, new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html"));
+    const type = TYPES[extname(file)] ?? "application/octet-stream";
+    response.writeHead(existsSync(file) ? 200 : 404, { "content-type": type, "cache-control": "no-store" });
+    response.end(existsSync(file) ? readFileSync(file) : "");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${server.address().port}/`, close };
+}
+
+/** Starts the browser that `CHROMIUM` names, or else the one on PATH. */
+export async function launchChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!executablePath) throw new Error("no chromium is on PATH: install it, or set CHROMIUM");
+  const { chromium } = await import("playwright-core");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Runs `script(package, weights, levels, argument)` in an empty tab, with the built package and its export. */
+export async function withPackage(browser, script, argument) {
+  const [server, page] = await Promise.all([serve(here("dist")), browser.newPage()]);
+  try {
+    await page.goto(`${server.url}index.js`);
+    const load = async () => {
+      const api = await import("/index.js");
+      const levels = await (await fetch("/export/levels.json")).text();
+      const weights = await (await fetch(`/export/${JSON.parse(levels).weights}`)).arrayBuffer();
+      await api.init();
+      return [api, weights, levels];
+    };
+    return await page.evaluate(`(${load})().then((loaded) => (${script})(...loaded, ${JSON.stringify(argument)}))`);
+  } finally {
+    await page.close();
+    server.close();
+  }
+}
