@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, prelude::*, u64x4};
 
 use crate::lines::{LINES, LineCounts, PerAxis, STEPS, line};
-use crate::{BitBoard, Move, MoveList, Position, Rules, Square};
+use crate::{BitBoard, Bridges, Move, MoveList, Position, Rules, Square};
 
 const NOT_A: u64 = !BitBoard::FILE_A.0;
 const NOT_H: u64 = !BitBoard::FILE_H.0;
@@ -47,8 +47,14 @@ impl Board {
     /// Where the mover's pieces can land.
     #[inline(always)]
     pub fn targets<S: Simd>(&self, simd: S) -> Targets {
-        let (us, them) = (self.position.us().0, self.position.them().0);
-        let (mut up, mut down) = (u64x4::splat(simd, us), u64x4::splat(simd, us));
+        self.targets_of(simd, self.position.us(), BitBoard::FULL)
+    }
+
+    /// Which of `squares` these `pieces` of the mover's can land on.
+    #[inline(always)]
+    pub fn targets_of<S: Simd>(&self, simd: S, pieces: BitBoard, squares: BitBoard) -> Targets {
+        let (them, landings) = (self.position.them().0, (squares & !self.position.us()).0);
+        let (mut up, mut down) = (u64x4::splat(simd, pieces.0), u64x4::splat(simd, pieces.0));
         // No step may start on an enemy piece, which lets a move end on one but not cross it.
         let (mut open_up, mut open_down) = (MAY_STEP[0].load(simd) & !them, MAY_STEP[1].load(simd) & !them);
         let mut stride = u64x4::load_array(simd, STEPS);
@@ -61,16 +67,16 @@ impl Board {
             open_down &= open_down << stride;
             stride += stride;
         }
-        Targets { sets: [PerAxis((up & !us).to_array()), PerAxis((down & !us).to_array())] }
+        Targets { sets: [PerAxis((up & landings).to_array()), PerAxis((down & landings).to_array())] }
     }
 
-    /// Calls `visit` with each move among `targets` that lands on `squares`.
+    /// Calls `visit` with each move of `targets`.
     #[inline(always)]
-    pub fn for_each_move(&self, targets: &Targets, squares: BitBoard, mut visit: impl FnMut(Move)) {
+    pub fn for_each_move(&self, targets: &Targets, mut visit: impl FnMut(Move)) {
         let occupied = self.position.occupied();
         for (sets, sign) in targets.sets.iter().zip([1, -1]) {
             for (axis, &set) in sets.0.iter().enumerate() {
-                for to in BitBoard(set) & squares {
+                for to in BitBoard(set) {
                     let travelled = (occupied & line(to, axis)).len() as isize * STEPS[axis] as isize * sign;
                     visit(Move::new(Square::from_index(to.index().wrapping_add_signed(-travelled)), to));
                 }
@@ -84,7 +90,6 @@ impl Board {
         let mut moves = MoveList::new();
         self.for_each_move(
             &self.targets(simd),
-            BitBoard::FULL,
             #[inline(always)]
             |mv| moves.push(mv),
         );
@@ -94,18 +99,25 @@ impl Board {
         moves
     }
 
-    /// A move that wins at once, in a game that goes on.
+    /// A move that wins at once, in a game that goes on. `bridges` are those of the mover's pieces.
     #[inline(always)]
-    pub fn winning_move<S: Simd>(&self, simd: S, rules: Rules) -> Option<Move> {
-        let us = self.position.us();
-        let bridges = bridges(us);
-        if bridges.is_empty() {
+    pub fn winning_move<S: Simd>(&self, simd: S, bridges: &Bridges, rules: Rules) -> Option<Move> {
+        if bridges.for_lone.is_empty() {
+            return None;
+        }
+        let mut targets = self.targets_of(simd, bridges.lone, bridges.for_lone);
+        if !bridges.for_any.is_empty() {
+            let others = self.targets_of(simd, self.position.us(), bridges.for_any);
+            for (set, other) in targets.sets.iter_mut().zip(&others.sets) {
+                set.0 = (set.load(simd) | other.load(simd)).to_array();
+            }
+        }
+        if (targets.sets[0].load(simd) | targets.sets[1].load(simd)).simd_eq(0).all_true() {
             return None;
         }
         let mut winning = None;
         self.for_each_move(
-            &self.targets(simd),
-            bridges,
+            &targets,
             #[inline(always)]
             |mv| {
                 let after = self.position.play_unchecked(mv);
@@ -122,30 +134,6 @@ impl Board {
     pub fn passed(&self) -> Self {
         Self { counts: self.counts, position: self.position.play_unchecked(Move::PASS) }
     }
-}
-
-/// The squares that touch every group of `pieces`, bar at most one lone piece, which could be the one to move there.
-#[inline(always)]
-fn bridges(pieces: BitBoard) -> BitBoard {
-    /// A square touches at most four groups, and the mover may have been a fifth.
-    const MOST_GROUPS: i32 = 5;
-    if pieces.euler_number() > MOST_GROUPS {
-        return BitBoard::EMPTY;
-    }
-    let lone = pieces & !pieces.neighbours();
-    let (mut touch_all, mut bridges) = (BitBoard::FULL, !pieces);
-    for piece in lone {
-        let near = piece.bit().neighbours();
-        bridges &= touch_all | near;
-        touch_all &= near;
-    }
-    let mut rest = pieces ^ lone;
-    while !rest.is_empty() && !bridges.is_empty() {
-        let group = rest.first_group();
-        bridges &= group.neighbours();
-        rest ^= group;
-    }
-    bridges
 }
 
 /// The squares that one side can land on, kept apart by direction so that each is one move.

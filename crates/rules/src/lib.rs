@@ -12,6 +12,7 @@
 
 mod bitboard;
 mod board;
+mod bridges;
 mod fen;
 mod game;
 mod legality;
@@ -29,6 +30,7 @@ mod wording;
 
 pub use bitboard::{BitBoard, Squares};
 pub use board::{Board, Targets};
+pub use bridges::Bridges;
 pub use fen::{FenError, Start};
 pub use game::{Game, GameError};
 pub use legality::IllegalMove;

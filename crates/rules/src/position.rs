@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::Not;
 
 use crate::simd::{self, dispatch};
-use crate::{BitBoard, Board, GameResult, IllegalMove, Move, MoveList, Rules, Square, Symmetry, legality};
+use crate::{BitBoard, Board, Bridges, GameResult, IllegalMove, Move, MoveList, Rules, Square, Symmetry, legality};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,7 +126,7 @@ impl Position {
     /// A move that wins at once.
     pub fn winning_move(&self, rules: Rules) -> Option<Move> {
         dispatch!(simd::level(), simd => {
-            if self.is_finished() { None } else { Board::new(simd, *self).winning_move(simd, rules) }
+            if self.is_finished() { None } else { Board::new(simd, *self).winning_move(simd, &Bridges::of(self.us), rules) }
         })
     }
 

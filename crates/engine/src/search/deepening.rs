@@ -2,7 +2,7 @@
 
 use loa_eval::Evaluator;
 use loa_rules::simd::Simd;
-use loa_rules::{Board, GameResult, Move, Score};
+use loa_rules::{Board, Bridges, GameResult, Move, Score};
 
 use super::node::{Node, Search};
 use crate::Thought;
@@ -37,7 +37,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     #[inline(always)]
     fn win_at_once(&self, board: &Board) -> Option<Move> {
         let (position, rules) = (board.position(), self.task.game.rules());
-        board.winning_move(self.simd, rules)?;
+        board.winning_move(self.simd, &Bridges::of(position.us()), rules)?;
         let win = Some(GameResult::win_for(position.side()));
         self.task.root_moves.iter().copied().find(|&mv| position.play_unchecked(mv).connection(rules) == win)
     }
@@ -47,8 +47,14 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         let mut reach = if is_narrow { self.params.aspiration_window } else { 2 * Score::WIN };
         let (mut alpha, mut beta) = (expected - reach, expected + reach);
         loop {
-            let node =
-                Node { ply: 0, depth, alpha: alpha.max(-Score::WIN), beta: beta.min(Score::WIN), expects_cut: false };
+            let node = Node {
+                ply: 0,
+                depth,
+                alpha: alpha.max(-Score::WIN),
+                beta: beta.min(Score::WIN),
+                expects_cut: false,
+                reduction: 0,
+            };
             let score = self.search(board, node);
             reach *= 2;
             if self.budget.is_spent() {

@@ -6,7 +6,8 @@ use loa_rules::{BitBoard, Move, Position};
 /// No history value grows beyond this.
 pub const MAX_HISTORY: i32 = 8192;
 /// Gains and errors are kept in sixteenths of a point.
-const FINE: i32 = 16;
+const FINE_BITS: u32 = 4;
+const FINE: i32 = 1 << FINE_BITS;
 const ERROR_BITS: u32 = 12;
 
 #[derive(Zeroable)]
@@ -52,7 +53,7 @@ impl History {
     pub fn gain(&self, position: &Position, mv: Move) -> i32 {
         let side = self.of(position);
         (side.leaving[mv.from().index()] + side.landing[usize::from(position.them().has(mv.to()))][mv.to().index()])
-            / FINE
+            >> FINE_BITS
     }
 
     /// Moves the expectation `rate` 256ths of the way, for each of its two parts, to a gain that was seen.
@@ -71,7 +72,8 @@ impl History {
     #[inline(always)]
     pub fn error(&self, position: &Position) -> i32 {
         let errors = &self.of(position).errors;
-        (i32::from(errors[0][error_slot(position.us())]) + i32::from(errors[1][error_slot(position.them())])) / FINE
+        (i32::from(errors[0][error_slot(position.us())]) + i32::from(errors[1][error_slot(position.them())]))
+            >> FINE_BITS
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use loa_eval::{Evaluator, MAX_PLY};
 use loa_rules::simd::Simd;
-use loa_rules::{BitBoard, Board, Move, Position, Rules, Score};
+use loa_rules::{BitBoard, Board, Bridges, Move, Position, Rules, Score};
 
 use super::history::History;
 use super::path::Path;
@@ -20,6 +20,8 @@ pub struct Node {
     pub alpha: i32,
     pub beta: i32,
     pub expects_cut: bool,
+    /// The plies that it has lost for being a late move's.
+    pub reduction: i32,
 }
 
 impl Node {
@@ -31,13 +33,20 @@ impl Node {
     /// The child that shows only whether a move beats `bar`.
     #[inline(always)]
     fn scout(&self, depth: i32, bar: i32, expects_cut: bool) -> Self {
-        Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, expects_cut }
+        Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, expects_cut, reduction: 0 }
     }
 
     #[inline(always)]
     fn child(&self) -> Self {
         let expects_cut = !self.is_principal() && !self.expects_cut;
-        Self { ply: self.ply + 1, depth: self.depth - 1, alpha: -self.beta, beta: -self.alpha, expects_cut }
+        Self {
+            ply: self.ply + 1,
+            depth: self.depth - 1,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            expects_cut,
+            reduction: 0,
+        }
     }
 }
 
@@ -99,19 +108,23 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
         if let Some(score) = self.known_score(board, &node, key) {
             return score;
         }
+        // The table's entry is on its way from memory while the evaluator works.
+        if node.depth > 0 {
+            self.task.table.prefetch(key);
+        }
+        let static_score = self.evaluate(board, node.ply);
+        if node.ply == MAX_PLY - 1 || self.stands_still(&node, static_score) {
+            return static_score;
+        }
         let entry = if node.depth > 0 { self.task.table.probe(key, node.ply) } else { None };
         if let Some(entry) = entry.filter(|entry| self.trusts(entry, &node)) {
             return entry.score;
         }
 
-        let static_score = self.evaluate(board, node.ply);
-        if node.ply == MAX_PLY - 1 || self.stands_still(&node, static_score) {
-            return static_score;
-        }
         let outlook = Outlook {
             static_score,
             is_improving: node.ply >= 2 && static_score > self.path.frames[node.ply - 2].static_score,
-            is_threatened: board.passed().winning_move(self.simd, self.rules).is_some(),
+            is_threatened: self.is_threatened(board, node.ply),
             hash_move: entry.map(|entry| entry.best).filter(|&mv| !mv.is_pass() && board.position().allows(mv)),
         };
         if self.is_quiet_leaf(&node, &outlook) || self.is_safely_ahead(&node, &outlook) {
@@ -141,7 +154,7 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
             None
         } else if node.ply >= self.last_ply {
             Some(0)
-        } else if board.winning_move(self.simd, self.rules).is_some() {
+        } else if self.can_win(board, node.ply) {
             Some(win_now - 1)
         } else if self.path.repeats(node.ply, key) {
             Some(0)
@@ -150,6 +163,21 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
         } else {
             (node.beta <= 1 - win_now).then_some(1 - win_now)
         }
+    }
+
+    #[inline(always)]
+    fn can_win(&self, board: &Board, ply: usize) -> bool {
+        let frames = &self.path.frames;
+        let bridges =
+            if frames[ply].was_capture { Bridges::of(board.position().us()) } else { frames[ply - 1].their_bridges };
+        board.winning_move(self.simd, &bridges, self.rules).is_some()
+    }
+
+    #[inline(always)]
+    fn is_threatened(&mut self, board: &Board, ply: usize) -> bool {
+        let bridges = Bridges::of(board.position().them());
+        self.path.frames[ply].their_bridges = bridges;
+        board.passed().winning_move(self.simd, &bridges, self.rules).is_some()
     }
 
     #[inline(always)]
@@ -171,7 +199,7 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
     #[inline(always)]
     fn score_of_passing(&mut self, board: &Board, node: &Node) -> i32 {
         let frame = &mut self.path.frames[node.ply + 1];
-        (frame.reached_by, frame.reversible_plies) = (Move::PASS, 0);
+        (frame.reached_by, frame.was_capture, frame.reversible_plies) = (Move::PASS, false, 0);
         let depth = (node.depth - self.params.null_reduction - node.depth / 4).max(0);
         -self.search(&board.passed(), node.scout(depth, node.beta - 1, !node.expects_cut))
     }
@@ -192,7 +220,7 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
             let mv = match (first.take(), &mut queue) {
                 (Some(mv), _) => mv,
                 (None, None) => {
-                    queue = Some(self.ordered_moves(board, node.ply, squares));
+                    queue = Some(self.ordered_moves(board, &node, squares));
                     continue;
                 }
                 (None, Some(queue)) => match queue.take_best(self.simd) {
@@ -242,20 +270,40 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
 
     /// The moves that land on `squares`.
     #[inline(always)]
-    fn ordered_moves(&self, board: &Board, ply: usize, squares: BitBoard) -> MoveQueue {
-        let (position, frame, mut queue) = (board.position(), self.path.frames[ply], MoveQueue::new());
-        if ply == 0 {
-            self.task.root_moves.iter().for_each(|&mv| queue.push(mv, self.priority(position, &frame, mv)));
-            return queue;
+    fn ordered_moves(&mut self, board: &Board, node: &Node, squares: BitBoard) -> MoveQueue {
+        if node.ply == 0 || node.depth >= self.params.measure_depth {
+            return self.simd.vectorize(
+                #[inline(always)]
+                || self.measured_moves(board, node),
+            );
         }
+        let (position, frame, mut queue) = (board.position(), self.path.frames[node.ply], MoveQueue::new());
         board.for_each_move(
-            &board.targets(self.simd),
-            squares,
+            &board.targets_of(self.simd, position.us(), squares),
             #[inline(always)]
             |mv| queue.push(mv, self.priority(position, &frame, mv)),
         );
         if queue.is_empty() && squares == BitBoard::FULL {
             queue.push(Move::PASS, 0);
+        }
+        queue
+    }
+
+    /// Far from the leaves it pays to evaluate every move, and not to guess what it gains.
+    #[inline(always)]
+    fn measured_moves(&mut self, board: &Board, node: &Node) -> MoveQueue {
+        let (position, frame, mut queue) = (board.position(), self.path.frames[node.ply], MoveQueue::new());
+        let moves = if node.ply == 0 { self.task.root_moves } else { &board.moves(self.simd)[..] };
+        for &mv in moves {
+            let mut priority = self.priority(position, &frame, mv);
+            if node.depth >= self.params.measure_depth && self.budget.take_node() {
+                let gain = -self.evaluator.evaluate(self.simd, &board.play_unchecked(self.simd, mv), node.ply + 1)
+                    - frame.raw_score;
+                priority +=
+                    gain * self.params.measure_weight - self.history.gain(position, mv) * self.params.gain_weight;
+                self.history.learn_gain(position, mv, gain, self.params.gain_rate);
+            }
+            queue.push(mv, priority);
         }
         queue
     }
@@ -272,13 +320,14 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
         const NOT_EVALUATED: i32 = i32::MIN;
         let reversible_plies = if is_capture { 0 } else { self.path.frames[node.ply].reversible_plies + 1 };
         let frame = &mut self.path.frames[node.ply + 1];
-        (frame.reached_by, frame.reversible_plies, frame.raw_score) = (mv, reversible_plies, NOT_EVALUATED);
+        (frame.reached_by, frame.was_capture) = (mv, is_capture);
+        (frame.reversible_plies, frame.raw_score) = (reversible_plies, NOT_EVALUATED);
 
         let mut score = node.beta;
         if tried > 0 && node.depth > 1 {
             let reduction = self.reduction(position, mv, node, outlook, tried);
-            score = -self
-                .search(&child, node.scout(node.depth - 1 - reduction, node.alpha, reduction > 0 || !node.expects_cut));
+            let scout = node.scout(node.depth - 1 - reduction, node.alpha, reduction > 0 || !node.expects_cut);
+            score = -self.search(&child, Node { reduction, ..scout });
             if score > node.alpha && reduction > 0 {
                 score = -self.search(&child, node.scout(node.depth - 1, node.alpha, !node.expects_cut));
             }

@@ -1,16 +1,19 @@
 //! The line of play from the game's last capture, through the root, to the node being searched.
 
 use loa_eval::MAX_PLY;
-use loa_rules::{Game, Move};
+use loa_rules::{Bridges, Game, Move};
 
 /// What a node leaves for the nodes below it.
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
     /// The move that led here.
     pub reached_by: Move,
+    pub was_capture: bool,
     /// The evaluator's score, and the same corrected for its recent errors.
     pub raw_score: i32,
     pub static_score: i32,
+    /// The opponent's, which the children need again unless they capture.
+    pub their_bridges: Bridges,
     /// The last move that cut off at this ply.
     pub killer: Move,
     /// How many plies back a position could be the same as this one.

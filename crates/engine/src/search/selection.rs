@@ -66,14 +66,21 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         } else if outlook.is_threatened {
             node.depth + self.params.threat_extension
         } else {
-            node.depth - i32::from(outlook.hash_move.is_none() && node.depth >= self.params.unhashed_depth)
+            let is_unhashed = outlook.hash_move.is_none() && node.depth >= self.params.unhashed_depth;
+            let surprises = node.reduction > 0 && outlook.static_score + self.params.surprise_margin < node.beta;
+            let is_far_behind = !node.is_principal()
+                && node.depth > 1
+                && outlook.static_score + self.params.razor_margin * node.depth < node.alpha
+                && node.alpha < Score::PROVEN;
+            node.depth - i32::from(is_unhashed) + i32::from(surprises) - i32::from(is_far_behind)
         }
     }
 
     /// Near the leaves, a move this late in the order is seldom the best.
     #[inline(always)]
     pub fn has_tried_enough(&self, node: &Node, outlook: &Outlook, tried: usize) -> bool {
-        let growth = self.params.late_growth * node.depth.max(0).pow(2) / 16;
+        let growth = self.params.late_growth * node.depth.max(0).pow(2) / 16
+            + self.params.late_improving * i32::from(outlook.is_improving);
         !outlook.is_threatened && node.alpha < Score::PROVEN && tried as i32 >= self.params.late_base + growth
     }
 
@@ -97,6 +104,10 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             - params.reduction_pv * i32::from(node.is_principal())
             + params.reduction_cut * i32::from(node.expects_cut)
             - params.reduction_capture * i32::from(position.is_capture(mv))
+            - params.reduction_improving * i32::from(outlook.is_improving)
+            + params.reduction_deficit
+                * (node.alpha - outlook.static_score - self.history.gain(position, mv)).clamp(-500, 500)
+                / 400
             - params.reduction_history * success / MAX_HISTORY;
         if outlook.is_threatened { 0 } else { (hundredths / 100).clamp(0, node.depth - 2) }
     }

@@ -59,6 +59,17 @@ impl Table {
         &self.slots[(((key >> 32) * self.slots.len() as u64) >> 32) as usize]
     }
 
+    /// Starts to load the key's entry into the cache, where the processor has an instruction for that.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        let _slot = self.slot(key).as_ptr();
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that the program can see.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_slot.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let word = self.slot(key).load(Relaxed);
