@@ -18,16 +18,16 @@ pub struct Recipe {
     pub seed: u64,
 
     /// Self-play games in a full generation
-    #[arg(long, value_name = "N", default_value_t = 8000, value_parser = value_parser!(u64).range(20..=1 << 32), help_heading = "Self-play")]
+    #[arg(long, value_name = "N", default_value_t = 16_000, value_parser = value_parser!(u64).range(20..=1 << 32), help_heading = "Self-play")]
     pub games: u64,
     /// The first full generation; those before it are smaller, since a weak player teaches little
     #[arg(long, value_name = "G", default_value_t = 4, value_parser = value_parser!(u32).range(1..), help_heading = "Self-play")]
     pub ramp: u32,
     /// Nodes a move, after which the search finishes its iteration
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..), help_heading = "Self-play")]
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..), help_heading = "Self-play")]
     pub soft_nodes: u32,
     /// How many more nodes each generation gets than the one before
-    #[arg(long, value_name = "N", default_value_t = 10, help_heading = "Self-play")]
+    #[arg(long, value_name = "N", default_value_t = 6, help_heading = "Self-play")]
     pub more_nodes: u32,
     /// How many random plies each game opens with: a number, or a range to draw from
     #[arg(long, value_name = "MIN-MAX", default_value = "5-12", help_heading = "Self-play")]
@@ -37,7 +37,7 @@ pub struct Recipe {
     #[arg(long, value_name = "G", default_value_t = 6, value_parser = value_parser!(u32).range(1..), help_heading = "Training")]
     pub window: u32,
     /// Samples that the net trains on for each new position
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=10_000), help_heading = "Training")]
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u32).range(1..=10_000), help_heading = "Training")]
     pub reuse: u32,
     /// The game result's share of the target; the search score has the rest
     #[arg(long, value_name = "SHARE", default_value_t = 0.3, help_heading = "Training")]
@@ -103,10 +103,13 @@ impl Recipe {
             filter: self.filter,
             ..loa_jobs::defaults()
         };
+        // The more a net knows, the less each generation should shake it.
+        let settling = (2.0 / f64::from(generation)).sqrt().min(1.0);
+        let net = NetSettings { learning_rate: self.net.learning_rate * settling, ..self.net };
         match model {
             ModelKind::Linear => TrainSettings { samples: Some(LINEAR_SAMPLES), ..shared },
             ModelKind::Net => {
-                TrainSettings { samples: Some(new_positions.max(1) * u64::from(self.reuse)), net: self.net, ..shared }
+                TrainSettings { samples: Some(new_positions.max(1) * u64::from(self.reuse)), net, ..shared }
             }
         }
     }

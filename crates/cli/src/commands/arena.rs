@@ -41,15 +41,11 @@ pub(super) struct Output {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
     /// Stop after this long, and print the result so far
-    #[arg(long, value_name = "M", value_parser = minutes)]
+    #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     pub minutes: Option<f64>,
     /// Write the conversation with outside engines to this file
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-}
-
-fn minutes(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&minutes| minutes > 0.0).ok_or("expected a number of minutes above 0")
 }
 
 impl Output {

@@ -38,12 +38,8 @@ pub(super) struct Saving {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
     /// Stop after this long; the same command resumes
-    #[arg(long, value_name = "M", value_parser = minutes)]
+    #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     pub minutes: Option<f64>,
-}
-
-pub(super) fn minutes(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&minutes| minutes > 0.0).ok_or("expected a number of minutes above 0")
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {

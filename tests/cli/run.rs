@@ -1,0 +1,108 @@
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+const SMALL: &str =
+    "run --games 120 --soft-nodes 20 --reuse 4 --batch 512 --width 32 --pairs 8 --match-nodes 60 --threads 2";
+
+fn state(sandbox: &Sandbox, out: &str) -> Value {
+    serde_json::from_slice(&sandbox.read(&format!("{out}/run.json"))).unwrap()
+}
+
+#[test]
+fn run_leaves_weights_that_play_and_promotes_only_winners() {
+    let sandbox = Sandbox::new();
+    let summary = sandbox.json(&format!("{SMALL} --generations 4 --out r"));
+    assert_eq!((&summary["generations"], &summary["finished"]), (&4.into(), &true.into()));
+    assert!(summary["linear"]["score_against_classic"].as_f64().unwrap() > 0.3, "{summary}");
+    sandbox.run("arena r/best.safetensors r/linear.toml --nodes 50 --pairs 1");
+    assert_eq!(sandbox.json("inspect r/games/004")["games"], 120);
+
+    let state = state(&sandbox, "r");
+    assert_eq!(state["generations"][0]["player"], "classic,depth=2");
+    for (model, file, extension) in [("net", "best.safetensors", "safetensors"), ("linear", "linear.toml", "toml")] {
+        let mut best = None;
+        for candidate in state["candidates"].as_array().unwrap().iter().filter(|candidate| candidate["model"] == model)
+        {
+            let name = format!("{model}-{}", candidate["generation"]);
+            let wins = best.as_ref().is_none_or(|best| {
+                let gate = sandbox.json(&format!("elo r/matches/{name}_{best}"));
+                gate["wins"].as_u64() > gate["losses"].as_u64()
+            });
+            assert_eq!(candidate["promoted"], wins, "{name}");
+            best = if wins { Some(name) } else { best };
+        }
+        assert_eq!(
+            sandbox.read(&format!("r/{file}")),
+            sandbox.read(&format!("r/weights/{}.{extension}", best.unwrap()))
+        );
+    }
+    let report = String::from_utf8(sandbox.read("r/report.html")).unwrap();
+    assert!(report.matches("<svg").count() == 2 && report.contains("distance_us") && !report.contains(" src="));
+}
+
+#[test]
+fn killed_and_timed_out_run_ends_as_an_uninterrupted_one() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{SMALL} --generations 3 --out whole"));
+    let line = format!("{SMALL} --generations 3 --out cut");
+    for milliseconds in [15, 40, 70, 100, 130] {
+        let mut child = sandbox
+            .command(&line)
+            .stdout(std::process::Stdio::null())
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        sandbox.run(&format!("{line} --minutes 0.0005"));
+    }
+    sandbox.run(&line);
+    for file in ["best.safetensors", "linear.toml", "ratings.csv", "losses.csv"] {
+        assert!(sandbox.read(&format!("cut/{file}")) == sandbox.read(&format!("whole/{file}")), "{file} differs");
+    }
+}
+
+#[test]
+fn run_refuses_other_settings_and_loses_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine/linear.toml", "precious");
+    sandbox.refuses(&format!("{SMALL} --out mine"), 1, &["holds linear.toml but no run.json"]);
+    sandbox.refuses("run --width 50", 2, &["multiple of 32"]);
+    sandbox.refuses("run --init classic", 2, &["--init takes"]);
+
+    sandbox.run(&format!("{SMALL} --generations 1 --out r"));
+    sandbox.refuses(&format!("{SMALL} --out r --seed 2"), 1, &["seed = 1, not 2"]);
+    sandbox.write("r/linear.toml", "[weights]\nquads_us = 7\n");
+    sandbox.run(&format!("{SMALL} --generations 1 --out r"));
+    let files = std::fs::read_dir(sandbox.path("r")).unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(
+        files.filter(|path| std::fs::read(path).is_ok_and(|bytes| bytes.ends_with(b"quads_us = 7\n"))).count(),
+        1
+    );
+}
+
+#[test]
+fn given_weights_play_the_first_generation() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{SMALL} --init linear --generations 1 --out r"));
+    assert_eq!(state(&sandbox, "r")["generations"][0]["player"], "linear-0");
+}
+
+#[test]
+fn shipped_recipes_load_and_the_default_one_is_the_defaults() {
+    let sandbox = Sandbox::new();
+    sandbox.write("default.toml", include_str!("../../configs/default.toml"));
+    sandbox.write("long.toml", include_str!("../../configs/long.toml"));
+    for (config, out) in [("", "none"), ("default.toml", "default"), ("long.toml", "long")] {
+        assert_eq!(sandbox.json(&format!("run {config} --out {out} --minutes 1e-9"))["finished"], false);
+    }
+    assert_eq!(state(&sandbox, "default")["identity"], state(&sandbox, "none")["identity"]);
+}
+
+#[test]
+fn shipped_distance_weights_are_the_classic_distance() {
+    let loaded = loa_eval::Linear::from_toml(include_str!("../../configs/classic-distance.toml")).unwrap();
+    assert_eq!(loaded.weights(), loa_eval::Linear::classic_distance().weights());
+}
