@@ -21,6 +21,7 @@ fn lists_read_the_same_however_they_are_typed() {
         clean.replace(". ", ";").replace(' ', ";").into(),
         format!("\u{feff}Club night (round 2), 2024-01-05\n\n{clean}1-0\nA quick one!\n").into(),
         clean.replace("g4xg1", "g4:g1?! {greedy} (2... g4-g6 (2... a2-c2))").into(),
+        SHORT.replace(' ', "+\n").into(),
         utf16(clean),
     ];
     for form in forms {
@@ -64,6 +65,18 @@ fn a_resignation_is_a_loss() {
     for (text, result) in [("1. b1-b3 resigns", 1), ("1. b1-b3\nBlack resigns.", -1), ("1. b1-b3 resigns 0-1", -1)] {
         let game = one("a.txt", text);
         assert_eq!((game.result, game.ending), (GameResult::from_sign(result), Ending::Resignation), "{text}");
+    }
+}
+
+#[test]
+fn a_result_may_have_a_label() {
+    assert_eq!(one("a.txt", "1. b1-b3\nResult: 0-1\n").result, Some(GameResult::SecondWins));
+}
+
+#[test]
+fn a_pgn_file_that_stops_inside_a_game_is_refused() {
+    for end in ["", "\n1. b1b3 a2c2"] {
+        assert_fails(parse("a.pgn", format!("[Result \"1-0\"]\n{end}")), &["game 1", "truncated"]);
     }
 }
 

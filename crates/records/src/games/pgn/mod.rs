@@ -71,7 +71,7 @@ fn game(tokens: &[Token], number: u64, reading: &Reading) -> Result<GameRecord, 
                 }
             }
             Token::Broken(cause) => return Err(cause.into()),
-            Token::Comment(_) | Token::Heading => {}
+            Token::Comment(_) | Token::Heading | Token::Cut => {}
         }
     }
     record.scores.resize(record.moves.len(), None);
@@ -79,6 +79,8 @@ fn game(tokens: &[Token], number: u64, reading: &Reading) -> Result<GameRecord, 
     record.rules = tags.rules.unwrap_or(if tags.is_playstrategy { Rules::Olympiad } else { record.rules });
     if let Some(named) = resigner {
         resign(&mut record, named)?;
+    } else if matches!(tokens.last(), Some(Token::Cut)) && played(&record)?.outcome().is_none() {
+        return Err("the file ends before the result or * that closes the game: it looks truncated".into());
     }
     if !tags.is_playstrategy && tags.colours.iter().any(Option::is_some) {
         seat_colours(&mut record, tags.colours.map(Option::unwrap_or_default))?;

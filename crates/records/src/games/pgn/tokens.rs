@@ -14,6 +14,8 @@ pub(super) enum Token<'a> {
     /// The number of the first move, or a line of prose: if the game has moves already, another starts here.
     Heading,
     Broken(&'static str),
+    /// The text ends inside a game that has tags, with no result to close it.
+    Cut,
 }
 
 /// The games of a text, one after another.
@@ -41,7 +43,7 @@ impl<'a> Games<'a> {
                 (Token::Tag(name, _), Some(Token::Tag(first, _))) => has_words || name == *first,
                 (Token::Tag(..) | Token::Heading, _) => has_words,
                 (Token::Word(_), _) => has_result,
-                (Token::Comment(_) | Token::Broken(_), _) => false,
+                (Token::Comment(_) | Token::Broken(_) | Token::Cut, _) => false,
             };
             if starts_another {
                 self.held = Some((offset, token));
@@ -54,6 +56,11 @@ impl<'a> Games<'a> {
                 start.get_or_insert(offset);
                 tokens.push(token);
             }
+        }
+        let is_last = self.held.is_none();
+        let ends_abruptly = !has_words || !self.text.last().is_some_and(|byte| b"\r\n".contains(byte));
+        if is_last && ends_abruptly && !has_result && matches!(tokens.first(), Some(Token::Tag(..))) {
+            tokens.push(Token::Cut);
         }
         start
     }
@@ -82,6 +89,7 @@ impl<'a> Games<'a> {
                 b'(' => variation(rest),
                 b';' if !self.is_pgn && !self.at_line_start => (1, None),
                 b';' | b'#' | b'%' => (line(rest).len(), None),
+                b'R' | b'r' if rest.get(..7).is_some_and(|label| label.eq_ignore_ascii_case(b"result:")) => (7, None),
                 _ if self.at_line_start && is_prose(line(rest)) => (line(rest).len(), Some(Token::Heading)),
                 _ => word(rest),
             };
@@ -124,17 +132,21 @@ fn move_number(word: &[u8]) -> Option<(usize, usize)> {
 
 /// Whether a line is a title or a remark. One with anything like a move in it is not, so no mistyped move is lost.
 fn is_prose(line: &[u8]) -> bool {
-    let is_game_text = |word: &[u8]| match word {
+    let is_game_text = |word: &[u8]| match unmarked(word) {
         [b'0'..=b'9', b'0'..=b'9', b'-' | b'*', b'0'..=b'9', b'0'..=b'9'] => true,
         [file, b'0'..=b'9'] | [file, b'0'..=b'9', b'-' | b':', ..] => file.is_ascii_alphabetic(),
         [from, b'0'..=b'9', .., to, b'0'..=b'9'] if from.is_ascii_alphabetic() && to.is_ascii_alphabetic() => true,
-        _ => Move::from_text(word).is_some() || is_resignation(word),
+        word => Move::from_text(word).is_some() || is_resignation(word),
     };
     let mut words = line.split(is_gap).filter(|word| !word.is_empty()).peekable();
     let first = words.peek().copied().unwrap_or_default();
     let is_numbered =
         move_number(first).is_some_and(|(_, marks)| marks > 0 || first.len() == line.trim_ascii_end().len());
     !(is_numbered || first.starts_with(b"$") || result(first).is_some() || words.any(is_game_text))
+}
+
+fn unmarked(word: &[u8]) -> &[u8] {
+    &word[..word.iter().rposition(|byte| !b"!?+#".contains(byte)).map_or(0, |last| last + 1)]
 }
 
 fn tag(text: &[u8]) -> Lexed<'_> {

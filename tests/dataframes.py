@@ -1,0 +1,115 @@
+"""Passes games and positions through polars, pandas and DuckDB. Usage: dataframes.py LOA."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow.parquet as pq
+
+LOA = Path(sys.argv[1]).resolve()
+# One more than a file holds, so that a glob has two files to join.
+GAMES = 4097
+
+
+def loa(*arguments):
+    subprocess.run([LOA, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+
+
+def as_our_csv(path):
+    loa("convert", path, "--out", "back.csv")
+    return Path("back.csv").read_bytes()
+
+
+def check_globs():
+    loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--out", "parquet")
+    loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--out", "csv", "--format", "csv")
+    frame = pl.read_parquet("parquet/*.parquet")
+    assert frame["game"].to_list() == list(range(GAMES))
+    assert frame.schema["moves"] == pl.List(pl.String)
+    assert frame.schema["scores"] == pl.List(pl.Int16)
+    moves = frame["moves"].to_list()
+    assert pl.read_csv("csv/*.csv")["moves"].str.split(" ").to_list() == moves
+    assert [list(row) for row in pd.read_parquet(sorted(Path("parquet").glob("*.parquet")))["moves"]] == moves
+    assert [row for (row,) in duckdb.sql("select moves from 'parquet/*.parquet' order by game").fetchall()] == moves
+    assert duckdb.sql("select count(*) from 'csv/*.csv'").fetchone() == (GAMES,)
+
+
+def make_varied_games():
+    """Scores, nulls in every column that may have them, and awkward names."""
+    loa("selfplay", "--player", "linear,depth=1", "--games", 60, "--out", "scored")
+    Path("typed.pgn").write_text(
+        '[P1 "=1+1"]\n[P2 "Jörg, \\"J\\""]\n[Pair "0"]\n1. b1b3 {[%score -12]} a2c2 *\n\n'
+        '[P1 "<script>"]\n[P2 "7"]\n[Variant "Scrambled Eggs"]\n[Termination "Time forfeit"]\n0-1\n',
+        encoding="utf-8",
+    )
+    loa("convert", "scored", "typed.pgn", "--out", "ours.parquet")
+    loa("convert", "ours.parquet", "--out", "ours.csv")
+
+
+def rewrites():
+    """Each name, with a function that saves our games under it."""
+    frame, table = pl.read_parquet("ours.parquet"), pd.read_parquet("ours.parquet")
+    categories = pl.col("rules", "ending").cast(pl.Categorical)
+    return {
+        "polars.parquet": frame.write_parquet,
+        "polars-categories.parquet": frame.with_columns(categories).select(frame.columns[::-1]).write_parquet,
+        "polars-lz4.parquet": lambda path: frame.write_parquet(path, compression="lz4", row_group_size=7),
+        "polars.csv": pl.read_csv("ours.csv").write_csv,
+        "pandas.parquet": table.to_parquet,
+        "pandas-categories.parquet": table.astype({"first": "category"}).iloc[list(range(len(table)))].to_parquet,
+        "pandas-gzip.parquet": lambda path: table.to_parquet(path, compression="gzip", use_dictionary=False),
+        "pandas-lists.csv": table.to_csv,
+        "pandas.csv": pd.read_csv("ours.csv").to_csv,
+        "pandas-german.csv": lambda path: pd.read_csv("ours.csv").to_csv(path, sep=";", decimal=","),
+        "pandas-utf16.tsv": lambda path: pd.read_csv("ours.csv").to_csv(path, sep="\t", encoding="utf-16"),
+        "pyarrow-v2.parquet": lambda path: pq.write_table(pq.read_table("ours.parquet"), path, data_page_version="2.0"),
+        "duckdb.parquet": duckdb.sql("from 'ours.parquet'").write_parquet,
+        "duckdb-v2.parquet": lambda path: duckdb.sql(f"copy 'ours.parquet' to '{path}' (parquet_version v2)"),
+        "duckdb-lists.csv": duckdb.sql("from 'ours.parquet'").write_csv,
+        "duckdb.csv": duckdb.sql("from 'ours.csv'").write_csv,
+        "duckdb-from-csv.parquet": duckdb.sql("from 'ours.csv'").write_parquet,
+    }
+
+
+def check_rewrites():
+    expected = Path("ours.csv").read_bytes()
+    for name, save in rewrites().items():
+        save(name)
+        assert as_our_csv(name) == expected, name
+
+
+def check_a_row_group_larger_than_a_chunk():
+    games = pd.concat([pd.read_parquet("ours.parquet")] * 300, ignore_index=True)
+    games.to_parquet("large.parquet")
+    assert pq.read_metadata("large.parquet").num_row_groups == 1
+    header, rows = Path("ours.csv").read_bytes().split(b"\n", 1)
+    assert as_our_csv("large.parquet") == header + b"\n" + rows * 300
+
+
+def check_positions():
+    loa("convert", "ours.parquet", "--positions", "--out", "positions.parquet")
+    loa("convert", "ours.parquet", "--positions", "--out", "positions.csv")
+    stored, text = pl.read_parquet("positions.parquet"), pl.read_csv("positions.csv", infer_schema=False)
+    assert stored.schema["us"] == pl.UInt64
+    assert [int(cell, 16) for cell in text["us"]] == stored["us"].to_list()
+    others = stored.drop("us", "them")
+    assert text.drop("us", "them").cast(others.schema).equals(others)
+    assert (stored["us"].bitwise_count_ones() == stored["pieces_us"]).all()
+    assert len(pd.read_parquet("positions.parquet")) == len(stored)
+    assert duckdb.sql("select sum(score) from 'positions.parquet'").fetchone() == (stored["score"].sum(),)
+
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    check_globs()
+    make_varied_games()
+    check_rewrites()
+    check_a_row_group_larger_than_a_chunk()
+    check_positions()
+    os.chdir(LOA.parent)
+print("polars, pandas and DuckDB agree")
