@@ -36,7 +36,7 @@ def check_globs():
     assert pl.read_csv("csv/*.csv")["moves"].str.split(" ").to_list() == moves
     assert [list(row) for row in pd.read_parquet(sorted(Path("parquet").glob("*.parquet")))["moves"]] == moves
     assert [row for (row,) in duckdb.sql("select moves from 'parquet/*.parquet' order by game").fetchall()] == moves
-    assert duckdb.sql("select count(*) from 'csv/*.csv'").fetchone() == (GAMES,)
+    assert duckdb.sql("select count(*) from 'csv/*.csv'").fetchall() == [(GAMES,)]
 
 
 def make_varied_games():
@@ -101,7 +101,7 @@ def check_positions():
     assert text.drop("us", "them").cast(others.schema).equals(others)
     assert (stored["us"].bitwise_count_ones() == stored["pieces_us"]).all()
     assert len(pd.read_parquet("positions.parquet")) == len(stored)
-    assert duckdb.sql("select sum(score) from 'positions.parquet'").fetchone() == (stored["score"].sum(),)
+    assert duckdb.sql("select sum(score) from 'positions.parquet'").fetchall() == [(stored["score"].sum(),)]
 
 
 with tempfile.TemporaryDirectory() as folder:

@@ -1,8 +1,6 @@
 #!/usr/bin/env bash
 # Games that other people wrote load, are legal, and come back unchanged from every format.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
-# shellcheck source=.ci/env.sh
 source .ci/env.sh
 
 if [[ ! -d $SHARED/games ]]; then
