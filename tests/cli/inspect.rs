@@ -59,6 +59,15 @@ fn weights_are_put_in_words() {
         words.contains("-2.50  the mover's pieces on an edge") && words.contains("scores the start -30"),
         "{words}"
     );
+    assert_eq!(sandbox.json("inspect net")["inputs"], 49 * 81);
     sandbox.write("cut.safetensors", [9, 0, 0, 0, 0, 0, 0, 0, b'{']);
     sandbox.refuses("inspect cut.safetensors", 1, &["cut.safetensors", "damaged"]);
+}
+
+/// The sample was written once, so this fails if the stored format drifts.
+#[test]
+fn the_committed_sample_still_opens() {
+    let sample = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/data/sample-games")).unwrap();
+    let summary = Sandbox::new().json(&format!("inspect {sample}"));
+    assert_eq!([&summary["games"], &summary["skipped"]], [1000, 0]);
 }

@@ -1,6 +1,8 @@
-use loa_records::{InspectSettings, Inspection};
+use loa_eval::Weights;
+use loa_records::{InspectSettings, Inspection, WeightsSummary};
 
 use crate::app::App;
+use crate::shipped::WEIGHTS;
 
 /// Describe a dataset, a game or a weights file
 #[derive(clap::Args)]
@@ -14,6 +16,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    let InspectSettings { path, game } = &args.settings;
+    let shipped =
+        [("linear", WEIGHTS.linear), ("net", WEIGHTS.net)].into_iter().find(|(name, _)| path.as_os_str() == *name);
+    if let Some((_, bytes)) = shipped.filter(|_| game.is_none() && !path.exists()) {
+        return app.print(&Inspection::Weights(WeightsSummary::of(&Weights::from_bytes(bytes)?)));
+    }
     let inspection = loa_records::inspect(&args.settings, app.context())?;
     app.print(&inspection)?;
     if let Inspection::Dataset(dataset) = inspection

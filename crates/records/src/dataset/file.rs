@@ -14,7 +14,7 @@ use crate::games::columns::{Layout, RowParser, game_number};
 use crate::games::{pgn, settle, sgf};
 use crate::header::Header;
 use crate::parquet::ParquetFile;
-use crate::sheet::{Sheet, unguarded};
+use crate::sheet::Sheet;
 use crate::text::{Block, TextFile};
 use crate::{Error, Reading, Result};
 
@@ -236,8 +236,7 @@ impl Reader<'_> {
     fn csv(&mut self, sheet: &Sheet, layout: &Layout, block: Block) -> Result<()> {
         let (wanted, mut parser) = (layout.wanted(self.reading), RowParser::new(self.reading));
         sheet.for_each_row(block, |row| {
-            let cells =
-                wanted.map(|column| column.map_or(Cell::EMPTY, |column| Cell::Text(unguarded(row.cell(column)))));
+            let cells = wanted.map(|column| column.map_or(Cell::EMPTY, |column| Cell::Text(row.cell(column))));
             let game = row.check_width().and_then(|()| parser.parse(&cells, self.next_number()));
             self.push(game, |_| row_place("line", row.line, &cells));
             Ok(())

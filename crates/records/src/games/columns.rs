@@ -9,6 +9,7 @@ use super::{Reading, pgn};
 use crate::Result;
 use crate::frame::{Frame, NULL, Values, Width};
 use crate::header::Header;
+use crate::sheet::unguarded;
 use crate::text::quoted;
 
 const NAMES: [&str; 11] =
@@ -76,12 +77,17 @@ impl<'a> RowParser<'a> {
         const LARGEST_EXACT: u64 = 1 << 53;
         let [game, pair, start, rules, first, second, moves, opening_plies, scores, result, ending] = cells;
         let column = |name: &'static str| move |cause| format!("column `{name}`: {cause}");
+        // Moves as text mean that the row is CSV, or was before a tool saved it as Parquet.
+        let name = |cell: &Cell| match (cell, moves) {
+            (Cell::Text(name), Cell::Text(_)) => Cell::Text(unguarded(name)).text(),
+            _ => cell.text(),
+        };
         let mut record = self.reading.blank(game.count(LARGEST_EXACT).map_err(column("game"))?.unwrap_or(number));
         record.pair = pair.count(LARGEST_EXACT).map_err(column("pair"))?;
         record.start = self.start(start).map_err(column("start"))?.unwrap_or(record.start);
         record.rules = rules.parsed().map_err(column("rules"))?.unwrap_or(record.rules);
-        record.first = first.text().map_err(column("first"))?;
-        record.second = second.text().map_err(column("second"))?;
+        record.first = name(first).map_err(column("first"))?;
+        record.second = name(second).map_err(column("second"))?;
         record.opening_plies =
             opening_plies.count(u16::MAX.into()).map_err(column("opening_plies"))?.unwrap_or(0) as u16;
         record.result = game_result(result).map_err(column("result"))?;

@@ -24,7 +24,7 @@ use crate::{Batch, Dataset, Error, Reading, Result};
 /// What to inspect.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 pub struct InspectSettings {
-    /// A dataset, a folder or file of games, or weights (.safetensors or .toml)
+    /// A dataset, a folder or file of games, a weights file (.safetensors or .toml), or net or linear for the shipped weights
     pub path: PathBuf,
     /// Show the boards of the game with this number; the first is 0
     #[arg(long, value_name = "N")]

@@ -17,6 +17,7 @@ use crate::positions::positions_of;
 use crate::{Batch, Dataset, Error, Reading, Result, fingerprint};
 
 const PLAYERS_SHOWN: usize = 12;
+const LINE_WIDTH: usize = 100;
 
 /// What a dataset holds.
 #[derive(Debug, Serialize)]
@@ -193,16 +194,28 @@ pub(super) fn printable(name: &str) -> String {
     loa_rules::excerpt(&name.replace(char::is_control, " "))
 }
 
-fn write_settings(f: &mut fmt::Formatter<'_>, name: &str, value: &Value) -> fmt::Result {
-    let inner = |key: &str| if name.is_empty() { key.into() } else { format!("{name}.{key}") };
-    match value {
-        Value::Object(fields) => fields.iter().try_for_each(|(key, value)| write_settings(f, &inner(key), value)),
-        Value::Array(items) if items.iter().any(Value::is_object) => {
-            (1..).zip(items).try_for_each(|(number, item)| write_settings(f, &inner(&number.to_string()), item))
+/// Writes each object of settings as a paragraph of `key=value`, and then the objects within it.
+fn write_settings(f: &mut fmt::Formatter<'_>, name: &str, settings: &Value) -> fmt::Result {
+    let is_group =
+        |value: &Value| value.is_object() || value.as_array().is_some_and(|items| items.iter().any(Value::is_object));
+    let fields: Vec<(String, &Value)> = match settings {
+        Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), value)).collect(),
+        Value::Array(items) => (1..).map(|number| format!("{number}")).zip(items).collect(),
+        _ => Vec::new(),
+    };
+    let (groups, values): (Vec<_>, Vec<_>) = fields.iter().partition(|(_, value)| is_group(value));
+    let mut line = if name.is_empty() { " ".into() } else { format!("  {}:", printable(name)) };
+    for (key, value) in values.iter().filter(|(_, value)| !value.is_null()) {
+        let setting = printable(&format!(" {key}={value}"));
+        if line.len() + setting.len() > LINE_WIDTH {
+            writeln!(f, "{}", std::mem::replace(&mut line, "   ".into()))?;
         }
-        Value::Null => Ok(()),
-        _ => writeln!(f, "  {} = {}", printable(name), printable(&value.to_string())),
+        line += &setting;
     }
+    if !values.is_empty() {
+        writeln!(f, "{line}")?;
+    }
+    groups.iter().try_for_each(|(key, group)| write_settings(f, format!("{name} {key}").trim_start(), group))
 }
 
 impl fmt::Display for DatasetSummary {

@@ -48,7 +48,8 @@ struct FirstMove {
 }
 
 impl WeightsSummary {
-    pub(super) fn of(weights: &Weights) -> WeightsSummary {
+    /// Describes weights that are already loaded.
+    pub fn of(weights: &Weights) -> WeightsSummary {
         let start = Position::STANDARD;
         let mut moves: Vec<Move> = start.legal_moves().to_vec();
         moves.sort_by_key(|&mv| (start.play(mv).canonical_key(), mv));

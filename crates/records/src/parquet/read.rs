@@ -1,27 +1,28 @@
 //! Reading a Parquet file a row group at a time.
 
 use std::cell::Cell;
+use std::collections::hash_map::{Entry, HashMap};
 use std::fmt::Display;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::{Mutex, Once};
 
 use loa_jobs::hash_bytes;
 use polars::prelude::PolarsError;
 use polars_arrow::compute::concatenate::concatenate;
 use polars_arrow::datatypes::Field;
-use polars_buffer::Buffer;
+use polars_parquet::parquet::read::PageMetaData;
 use polars_parquet::read::schema::parquet_to_arrow_schema;
-use polars_parquet::read::{BasicDecompressor, FileMetadata, Filter, PageReader, column_iter_to_arrays, read_metadata};
+use polars_parquet::read::{
+    BasicDecompressor, ColumnChunkMetadata, FileMetadata, Filter, PageReader, column_iter_to_arrays, read_metadata,
+};
 
-use super::Column;
+use super::pages::{PageIndex, Pages};
 use super::seal::Seal;
+use super::{Column, MAX_VALUES_IN_A_ROW_GROUP};
 use crate::{Error, Result};
-
-/// polars reserves memory for every value that a footer announces, so a damaged count must not reach it.
-const MAX_VALUES_IN_A_ROW_GROUP: i64 = 1 << 28;
 
 /// The footer of a Parquet file. The bytes stay with the caller, on disk or in memory.
 #[derive(Debug)]
@@ -30,6 +31,8 @@ pub(crate) struct ParquetFile {
     metadata: FileMetadata,
     fields: Vec<Field>,
     seal: Option<Seal>,
+    /// By a column's bytes, for the row groups that have been read in slices.
+    page_indexes: Mutex<HashMap<Range<u64>, PageIndex>>,
 }
 
 impl ParquetFile {
@@ -50,11 +53,11 @@ impl ParquetFile {
         let seal = Seal::of(&metadata).map_err(|cause| Error::damaged(path, cause))?;
         if let Some(seal) = &seal {
             Error::check_version(path, seal.version)?;
-            if !seal.matches(read_range(path, source, seal.end()..u64::MAX)?) {
+            if !seal.matches(read_ranges(path, source, Some(seal.end()..u64::MAX))?) {
                 return Err(Error::damaged(path, "its footer does not match its hash"));
             }
         }
-        let file = ParquetFile { path: path.into(), metadata, fields, seal };
+        let file = ParquetFile { path: path.into(), metadata, fields, seal, page_indexes: Mutex::default() };
         file.check_counts()?;
         Ok(file)
     }
@@ -116,49 +119,59 @@ impl ParquetFile {
         rows: Range<usize>,
         columns: &[usize],
     ) -> Result<Vec<Column>> {
-        let (offset, bytes) = self.load(source, group)?;
-        columns.iter().map(|&column| self.decode(&bytes, offset, group, rows.clone(), column)).collect()
-    }
-
-    /// The compressed bytes of a row group, and where in the file they start.
-    fn load(&self, source: &mut (impl Read + Seek), group: usize) -> Result<(u64, Buffer<u8>)> {
-        let sealed = self.seal.as_ref().map(|seal| &seal.row_groups[group]);
-        let range = sealed.map_or(self.metadata.row_groups[group].full_byte_range(), |sealed| sealed.range.clone());
-        let bytes = read_range(&self.path, source, range.clone())?;
-        if sealed.is_some_and(|sealed| sealed.hash != hash_bytes(&bytes)) {
+        if let Some(sealed) = self.seal.as_ref().map(|seal| &seal.row_groups[group])
+            && sealed.hash != hash_bytes(&read_ranges(&self.path, source, [sealed.range.clone()])?)
+        {
             return Err(Error::damaged(&self.path, format!("row group {group} does not match its hash")));
         }
-        Ok((range.start, bytes.into()))
+        columns.iter().map(|&column| self.decode(source, group, &rows, column)).collect()
+    }
+
+    fn pages(
+        &self,
+        source: &mut (impl Read + Seek),
+        group: usize,
+        rows: &Range<usize>,
+        leaf: &ColumnChunkMetadata,
+    ) -> Result<Pages> {
+        if rows.len() == self.metadata.row_groups[group].num_rows() {
+            return Ok(Pages::all(leaf));
+        }
+        let mut indexes = self.page_indexes.lock().expect("panics are caught while the lock is held");
+        let index = match indexes.entry(leaf.byte_range()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => {
+                let bytes = read_ranges(&self.path, source, [leaf.byte_range()])?;
+                unknown.insert(guarded(&self.path, || PageIndex::new(leaf, bytes.into()))?)
+            }
+        };
+        Ok(index.pages(rows))
     }
 
     fn decode(
         &self,
-        bytes: &Buffer<u8>,
-        offset: u64,
+        source: &mut (impl Read + Seek),
         group: usize,
-        rows: Range<usize>,
+        rows: &Range<usize>,
         column: usize,
     ) -> Result<Column> {
-        let field = &self.fields[column];
+        let (field, row_group) = (&self.fields[column], &self.metadata.row_groups[group]);
         let unreadable = || {
             let cause = format!("column `{}` holds {:?}, which is neither numbers nor text", field.name, field.dtype);
             Error::file(&self.path, cause)
         };
-        if !Column::can_hold(&field.dtype) {
-            return Err(unreadable());
-        }
-        let group = &self.metadata.row_groups[group];
-        let filter = (rows.len() < group.num_rows()).then(|| Filter::Range(rows.clone()));
+        let leaf = row_group.columns_under_root_iter(&field.name).and_then(|mut leaves| leaves.next());
+        let leaf = leaf.filter(|_| Column::can_hold(&field.dtype)).ok_or_else(unreadable)?;
+        let Pages { bytes, values, first_row } = self.pages(source, group, rows, leaf)?;
+        let bytes = Cursor::new(read_ranges(&self.path, source, bytes)?.into());
+        let filter =
+            (rows.len() < row_group.num_rows()).then(|| Filter::Range(rows.start - first_row..rows.end - first_row));
         let array = guarded(&self.path, || {
-            let (pages, types) = (group.columns_under_root_iter(&field.name).into_iter().flatten())
-                .map(|leaf| {
-                    let Range { start, end } = leaf.byte_range();
-                    let bytes = bytes.clone().sliced((start - offset) as usize..(end - offset) as usize);
-                    let pages = PageReader::new(Cursor::new(bytes), leaf, Vec::new(), usize::MAX);
-                    (BasicDecompressor::new(pages, Vec::new()), &leaf.descriptor().descriptor.primitive_type)
-                })
-                .unzip();
-            let (arrays, _) = column_iter_to_arrays(pages, types, field.clone(), filter)?;
+            let metadata = PageMetaData { num_values: leaf.num_values().min(values as i64), ..leaf.into() };
+            let pages = PageReader::new_with_page_meta(bytes, metadata, Vec::new(), usize::MAX);
+            let (pages, types) =
+                (BasicDecompressor::new(pages, Vec::new()), &leaf.descriptor().descriptor.primitive_type);
+            let (arrays, _) = column_iter_to_arrays(vec![pages], vec![types], field.clone(), filter)?;
             concatenate(&arrays.iter().map(AsRef::as_ref).collect::<Vec<_>>())
         })?;
         if array.len() != rows.len() {
@@ -168,11 +181,17 @@ impl ParquetFile {
     }
 }
 
-/// The bytes in `range`, or as many as there are.
-fn read_range(path: &Path, source: &mut (impl Read + Seek), range: Range<u64>) -> Result<Vec<u8>> {
+/// The bytes in each range, or as many as there are, joined.
+fn read_ranges(
+    path: &Path,
+    source: &mut (impl Read + Seek),
+    ranges: impl IntoIterator<Item = Range<u64>>,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    source.seek(SeekFrom::Start(range.start)).map_err(Error::io(path))?;
-    source.take(range.end.saturating_sub(range.start)).read_to_end(&mut bytes).map_err(Error::io(path))?;
+    for Range { start, end } in ranges {
+        source.seek(SeekFrom::Start(start)).map_err(Error::io(path))?;
+        source.take(end.saturating_sub(start)).read_to_end(&mut bytes).map_err(Error::io(path))?;
+    }
     Ok(bytes)
 }
 

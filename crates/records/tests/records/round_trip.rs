@@ -66,6 +66,23 @@ fn a_polars_frame_has_the_documented_types_and_can_be_saved_again() {
 }
 
 #[test]
+fn a_huge_row_group_is_read_in_chunks() {
+    let (folder, games) = (Folder::new(), games(17_000, 5));
+    folder.store("set", Format::Parquet, &games);
+    folder.convert(&["set"], "ours.parquet");
+    let mut frame = ParquetReader::new(File::open(folder.path("ours.parquet")).unwrap()).finish().unwrap();
+    let writer = ParquetWriter::new(File::create(folder.path("theirs.parquet")).unwrap());
+    writer
+        .with_row_group_size(Some(games.len()))
+        .with_data_page_size(Some(20_000))
+        .finish(frame.rechunk_mut())
+        .unwrap();
+    let dataset = Dataset::open(&[folder.path("theirs.parquet")]).unwrap();
+    assert_eq!(dataset.chunks().iter().map(|chunk| chunk.games()).collect::<Vec<_>>(), [16_384, 616]);
+    assert!(dataset.read_all().unwrap() == games);
+}
+
+#[test]
 fn merged_matches_keep_their_pairs_apart() {
     let (folder, games) = (Folder::new(), games(6, 10));
     folder.store("a", Format::Parquet, &games);
