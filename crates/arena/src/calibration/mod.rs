@@ -85,16 +85,25 @@ pub struct Calibrator<'a> {
     settings: &'a CalibrationSettings,
     context: &'a Context,
     journal: Journal,
+    /// Those played for the present level.
+    games: u64,
 }
 
 impl<'a> Calibrator<'a> {
     /// Results are noted in the file `journal`, and no games that it holds are played again.
     pub fn new(weights: Weights, settings: &'a CalibrationSettings, journal: &Path, context: &'a Context) -> Self {
-        Self { player: Entrant::from_weights("level", weights), settings, context, journal: Journal::open(journal) }
+        Self {
+            player: Entrant::from_weights("level", weights),
+            settings,
+            context,
+            journal: Journal::open(journal),
+            games: 0,
+        }
     }
 
     /// The level that meets `target`, with its measured strength in [`Level::calibration`].
     pub fn calibrate(&mut self, name: &str, target: &Target) -> Result<Level, CalibrationError> {
+        self.games = 0;
         self.context.progress.begin(&format!("calibrate {name}"), "games", 0, 0);
         let tolerance = f64::from(self.settings.tolerance);
         let found = match target {

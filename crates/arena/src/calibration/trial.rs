@@ -6,7 +6,8 @@ use loa_referee::Entrant;
 use rand::RngExt;
 
 use super::{CalibrationError, Calibrator};
-use crate::{Arena, ArenaSettings, MatchEnd, Pentanomial};
+use crate::statistics::{ELO_PER_LOGIT, Z_95};
+use crate::{Arena, ArenaSettings, MatchEnd, Pentanomial, expected_score};
 
 const FIRST_BATCH_PAIRS: u64 = 24;
 const LARGEST_BATCH_PAIRS: u64 = 256;
@@ -18,6 +19,23 @@ pub(super) struct Goal<'a> {
     pub opponent: &'a Entrant,
     pub lead: f64,
     pub tolerance: f64,
+}
+
+impl Goal<'_> {
+    /// How far from the goal a level's interval may reach.
+    fn reach(&self) -> f64 {
+        /// The rest of the tolerance allows for stopping at the first interval that fits.
+        const SHARE_OF_TOLERANCE: f64 = 0.7;
+        self.tolerance * SHARE_OF_TOLERANCE
+    }
+
+    /// About how many games it takes to show that a level is near, for the time left.
+    fn games_to_settle(&self) -> u64 {
+        /// A level is seldom right on the goal, so its interval must be narrower than the reach.
+        const SHARE_OF_REACH: f64 = 0.75;
+        let score = expected_score(self.lead);
+        ((Z_95 * ELO_PER_LOGIT / (SHARE_OF_REACH * self.reach())).powi(2) / (score * (1.0 - score))) as u64
+    }
 }
 
 pub(super) enum Verdict {
@@ -34,9 +52,7 @@ pub(super) struct Trial {
 impl Trial {
     /// `None` while more games are needed.
     pub fn verdict(&self, goal: &Goal) -> Option<Verdict> {
-        /// The rest of the tolerance allows for stopping at the first interval that fits.
-        const SHARE_OF_TOLERANCE: f64 = 0.7;
-        let (estimate, reach) = (self.pairs.estimate(), goal.tolerance * SHARE_OF_TOLERANCE);
+        let (estimate, reach) = (self.pairs.estimate(), goal.reach());
         let low = estimate.elo_low.unwrap_or(f64::NEG_INFINITY) - goal.lead;
         let high = estimate.elo_high.unwrap_or(f64::INFINITY) - goal.lead;
         if -reach <= low && high <= reach {
@@ -74,7 +90,10 @@ impl Calibrator<'_> {
         let mut trial = Trial { level, pairs: Pentanomial::default() };
         while trial.verdict(goal).is_none() {
             let pairs = (trial.pairs.total() / 2).clamp(FIRST_BATCH_PAIRS, LARGEST_BATCH_PAIRS);
+            let left = goal.games_to_settle().saturating_sub(trial.games()).max(2 * pairs);
+            self.context.progress.expect(self.games.saturating_add(left));
             trial.pairs += self.play_batch([player.clone(), goal.opponent.clone()], pairs, seeds.random())?;
+            self.games += 2 * pairs;
             self.context.progress.advance(2 * pairs);
             self.context.progress.status(&format!("{label}: {}, wanted {:+.0}", trial.pairs.estimate(), goal.lead));
         }

@@ -24,7 +24,10 @@ pub fn of(game: &Game) -> String {
 /// Replaces an earlier list of one game, and no other file.
 pub fn save(game: &Game, path: &Path) -> Result<(), String> {
     const MAX_BYTES: u64 = 1 << 20;
-    let is_list = |text: String| text.replace("pass", "").chars().all(|c| c.is_ascii_digit() || ".-* \r\n".contains(c));
+    let is_list = |text: String| {
+        let is_all_moves = text.replace("pass", "").chars().all(|c| c.is_ascii_digit() || ".-* \r\n".contains(c));
+        is_all_moves && matches!(text.split_whitespace().next(), None | Some("1." | "1..."))
+    };
     if path.exists() && !(path.is_file() && loa_jobs::read_text(path, MAX_BYTES).is_ok_and(is_list)) {
         return Err(format!("{} exists and is not a list, so it was left alone. Choose another name.", path.display()));
     }
