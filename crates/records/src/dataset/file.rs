@@ -28,7 +28,7 @@ pub(crate) struct GameFile(Kind);
 enum Kind {
     /// One of a dataset's own files. It is small, and not opened until it is read.
     Listed(PathBuf, Entry),
-    Parquet(ParquetFile, Layout),
+    Parquet(Box<ParquetFile>, Layout),
     Csv(TextFile, Sheet, Layout),
     Notation(TextFile, FileFormat),
 }
@@ -58,7 +58,7 @@ impl GameFile {
         let format = FileFormat::of(path).unwrap_or(FileFormat::List);
         if format == FileFormat::Parquet {
             let (file, layout) = open_parquet(path, &mut File::open(path).map_err(Error::io(path))?)?;
-            return Ok(GameFile(Kind::Parquet(file, layout)));
+            return Ok(GameFile(Kind::Parquet(Box::new(file), layout)));
         }
         let file = TextFile::open(path)?;
         let head = file.head()?;

@@ -80,7 +80,7 @@ fn is_weights(path: &Path) -> bool {
 /// The first game with this number, or the first of all. Faults are passed over if they are in other games.
 fn find_game(path: &Path, number: impl Into<Option<u64>>, context: &Context) -> Result<GameRecord> {
     enum End {
-        Found(GameRecord),
+        Found(Box<GameRecord>),
         Failed(Error),
     }
     impl From<Error> for End {
@@ -97,10 +97,10 @@ fn find_game(path: &Path, number: impl Into<Option<u64>>, context: &Context) -> 
     let mut fault = None;
     let end = dataset.scan(Reading { skip_invalid: true, ..Reading::default() }, context, search, |(game, skipped)| {
         fault = fault.take().or(skipped);
-        game.map_or(Ok(()), |game| Err(End::Found(game)))
+        game.map_or(Ok(()), |game| Err(End::Found(Box::new(game))))
     });
     match (end, fault) {
-        (Err(End::Found(game)), _) => Ok(game),
+        (Err(End::Found(game)), _) => Ok(*game),
         (Err(End::Failed(error)), _) | (Ok(()), Some((error, _))) => Err(error),
         (Ok(()), None) => {
             let games = crate::losses::counted(dataset.games(), "game");
