@@ -15,11 +15,12 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 level() { echo "$work/export,level=$1,name=$1"; }
+hard_at() { echo "$work/export,level=hard,depth=$1,name=hard at depth $1"; }
 
-# Plays PAIRS between two players and prints one line. The games go into the folder GROUP.
+# match GROUP PAIRS FIRST SECOND: plays into the folder GROUP, and prints one line.
 match() {
-    local group=$1 pairs=$2 first=$3 second=$4
-    "$LOA" arena "$first" "$second" --pairs "$pairs" --seed "$SEED" --out "$work/$group/$((++matches))" --json 2>/dev/null |
+    local pairs=$2 first=$3 second=$4 out=$work/$1/$((++matches))
+    "$LOA" arena "$first" "$second" --pairs "$pairs" --seed "$SEED" --out "$out" --json |
         python3 -c '
 import json, sys
 match, names = json.load(sys.stdin), [player.split("name=")[-1] for player in sys.argv[1:]]
@@ -37,10 +38,11 @@ echo "== Levels: easy should score 35-65% against classic,depth=2, and hard 95% 
 match ladder 500 "$(level easy)" classic,depth=2
 match ladder 500 "$(level easy)" classic
 match ladder 500 "$(level medium)" classic
-match ladder 500 "$(level hard)" "$(level medium)"
-match ladder 100 "$(level hard)" classic,depth=5,width=50
-match ladder 300 classic,depth=4 classic
-match ladder 300 "$(level hard)" classic,depth=4
+# hard wins nearly every game against medium, so two shallower copies of it bridge the gap.
+match ladder 400 "$(hard_at 3)" "$(level medium)"
+match ladder 400 "$(hard_at 4)" "$(hard_at 3)"
+match ladder 400 "$(level hard)" "$(hard_at 4)"
+match ladder 60 "$(level hard)" classic,depth=5,width=50
 match ladder 40 "$work/export,level=expert,movetime=$EXPERT_MS,name=expert at $EXPERT_MS ms" "$(level hard)"
 "$LOA" elo "$work/ladder"
 
