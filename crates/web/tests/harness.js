@@ -14,7 +14,7 @@ export const LOA = process.env.LOA ?? here("../../target/release/loa");
 export const scratch = mkdtempSync(join(tmpdir(), "loa-web-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-export const loa = (...args) => execFileSync(LOA, args, { encoding: "utf8", stdio: "pipe" });
+export const loa = (...args) => execFileSync(LOA, args, { cwd: scratch, encoding: "utf8", stdio: "pipe" });
 
 /** A fresh export of the shipped `net` or `linear` weights. */
 export function exported(kind) {
