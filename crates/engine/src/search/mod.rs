@@ -2,6 +2,7 @@
 
 mod deepening;
 mod history;
+mod moves;
 mod node;
 mod params;
 mod path;

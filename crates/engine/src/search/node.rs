@@ -1,13 +1,12 @@
-//! One node of the principal-variation search. What it leaves out, and why, is in [`super::selection`].
+//! One node of the principal-variation search. Its moves are tried in [`super::moves`]; what it leaves out, and why,
+//! is in [`super::selection`].
 
-use arrayvec::ArrayVec;
 use loa_eval::{Evaluator, MAX_PLY};
 use loa_rules::simd::Simd;
-use loa_rules::{BitBoard, Board, Bridges, Move, Position, Rules, Score};
+use loa_rules::{Board, Bridges, Move, Position, Rules, Score};
 
 use super::history::History;
 use super::path::Path;
-use super::queue::MoveQueue;
 use super::table::{Bound, Entry};
 use super::{Params, Task};
 use crate::limits::Budget;
@@ -32,12 +31,12 @@ impl Node {
 
     /// The child that shows only whether a move beats `bar`.
     #[inline(always)]
-    fn scout(&self, depth: i32, bar: i32, expects_cut: bool) -> Self {
+    pub fn scout(&self, depth: i32, bar: i32, expects_cut: bool) -> Self {
         Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, expects_cut, reduction: 0 }
     }
 
     #[inline(always)]
-    fn child(&self) -> Self {
+    pub fn child(&self) -> Self {
         let expects_cut = !self.is_principal() && !self.expects_cut;
         Self {
             ply: self.ply + 1,
@@ -202,154 +201,6 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
         (frame.reached_by, frame.was_capture, frame.reversible_plies) = (Move::PASS, false, 0);
         let depth = (node.depth - self.params.null_reduction - node.depth / 4).max(0);
         -self.search(&board.passed(), node.scout(depth, node.beta - 1, !node.expects_cut))
-    }
-
-    /// Tries the moves in order until one reaches beta.
-    #[inline(always)]
-    fn search_moves(&mut self, board: &Board, mut node: Node, outlook: &Outlook) -> Entry {
-        let position = board.position();
-        let mut result = Entry { best: Move::PASS, score: -Score::WIN, depth: node.depth, bound: Bound::AtMost };
-        let mut squares = BitBoard::FULL;
-        if node.depth <= 0 && !outlook.is_threatened {
-            (result.score, node.alpha, squares) =
-                (outlook.static_score, node.alpha.max(outlook.static_score), position.them());
-        }
-        let (mut first, mut queue, mut tried) = (self.first_move(&node, outlook), None, ArrayVec::<Move, 96>::new());
-        let taken_early = first;
-        loop {
-            let mv = match (first.take(), &mut queue) {
-                (Some(mv), _) => mv,
-                (None, None) => {
-                    queue = Some(self.ordered_moves(board, &node, squares));
-                    continue;
-                }
-                (None, Some(queue)) => match queue.take_best(self.simd) {
-                    Some(mv) if Some(mv) == taken_early => continue,
-                    Some(mv) => mv,
-                    None => break,
-                },
-            };
-            // A loss is claimed only once every move has been tried.
-            if node.ply > 0 && result.score > -Score::PROVEN {
-                if self.has_tried_enough(&node, outlook, tried.len()) {
-                    break;
-                }
-                if self.is_hopeless(position, mv, &node, outlook) {
-                    continue;
-                }
-            }
-            let score = self.search_move(board, mv, &node, outlook, tried.len());
-            if self.budget.is_spent() {
-                break;
-            }
-            result.score = result.score.max(score);
-            if score > node.alpha {
-                (result.best, result.bound) = (mv, Bound::Exact);
-                if node.ply == 0 {
-                    self.root_best = Some((mv, score));
-                }
-                if score >= node.beta {
-                    result.bound = Bound::AtLeast;
-                    self.reward_cut_off(position, mv, &tried, &node);
-                    break;
-                }
-                node.alpha = score;
-            }
-            tried.push(mv);
-        }
-        result
-    }
-
-    #[inline(always)]
-    fn first_move(&self, node: &Node, outlook: &Outlook) -> Option<Move> {
-        if node.ply > 0 {
-            return outlook.hash_move;
-        }
-        self.root_best.map(|(mv, _)| mv).or(outlook.hash_move.filter(|mv| self.task.root_moves.contains(mv)))
-    }
-
-    /// The moves that land on `squares`.
-    #[inline(always)]
-    fn ordered_moves(&mut self, board: &Board, node: &Node, squares: BitBoard) -> MoveQueue {
-        if node.ply == 0 || node.depth >= self.params.measure_depth {
-            return self.simd.vectorize(
-                #[inline(always)]
-                || self.measured_moves(board, node),
-            );
-        }
-        let (position, frame, mut queue) = (board.position(), self.path.frames[node.ply], MoveQueue::new());
-        board.for_each_move(
-            &board.targets_of(self.simd, position.us(), squares),
-            #[inline(always)]
-            |mv| queue.push(mv, self.priority(position, &frame, mv)),
-        );
-        if queue.is_empty() && squares == BitBoard::FULL {
-            queue.push(Move::PASS, 0);
-        }
-        queue
-    }
-
-    /// Far from the leaves it pays to evaluate every move, and not to guess what it gains.
-    #[inline(always)]
-    fn measured_moves(&mut self, board: &Board, node: &Node) -> MoveQueue {
-        let (position, frame, mut queue) = (board.position(), self.path.frames[node.ply], MoveQueue::new());
-        let moves = if node.ply == 0 { self.task.root_moves } else { &board.moves(self.simd)[..] };
-        for &mv in moves {
-            let mut priority = self.priority(position, &frame, mv);
-            if node.depth >= self.params.measure_depth && self.budget.take_node() {
-                let gain = -self.evaluator.evaluate(self.simd, &board.play_unchecked(self.simd, mv), node.ply + 1)
-                    - frame.raw_score;
-                priority +=
-                    gain * self.params.measure_weight - self.history.gain(position, mv) * self.params.gain_weight;
-                self.history.learn_gain(position, mv, gain, self.params.gain_rate);
-            }
-            queue.push(mv, priority);
-        }
-        queue
-    }
-
-    /// The first move gets the whole window. The rest must first beat alpha in a cheaper search.
-    #[inline(always)]
-    fn search_move(&mut self, board: &Board, mv: Move, node: &Node, outlook: &Outlook, tried: usize) -> i32 {
-        let (position, child) = (board.position(), board.play_unchecked(self.simd, mv));
-        let is_capture = position.is_capture(mv);
-        // The mover has no winning move, so the game can end here only by a capture that connects the opponent.
-        if is_capture && child.position().us().is_connected() {
-            return if child.position().them().is_connected() { 0 } else { node.ply as i32 + 1 - Score::WIN };
-        }
-        const NOT_EVALUATED: i32 = i32::MIN;
-        let reversible_plies = if is_capture { 0 } else { self.path.frames[node.ply].reversible_plies + 1 };
-        let frame = &mut self.path.frames[node.ply + 1];
-        (frame.reached_by, frame.was_capture) = (mv, is_capture);
-        (frame.reversible_plies, frame.raw_score) = (reversible_plies, NOT_EVALUATED);
-
-        let mut score = node.beta;
-        if tried > 0 && node.depth > 1 {
-            let reduction = self.reduction(position, mv, node, outlook, tried);
-            let scout = node.scout(node.depth - 1 - reduction, node.alpha, reduction > 0 || !node.expects_cut);
-            score = -self.search(&child, Node { reduction, ..scout });
-            if score > node.alpha && reduction > 0 {
-                score = -self.search(&child, node.scout(node.depth - 1, node.alpha, !node.expects_cut));
-            }
-        }
-        if tried == 0 || node.depth <= 1 || score > node.alpha && node.is_principal() {
-            score = -self.search(&child, node.child());
-        }
-        let (before, after) = (self.path.frames[node.ply].raw_score, self.path.frames[node.ply + 1].raw_score);
-        if after != NOT_EVALUATED {
-            self.history.learn_gain(position, mv, -after - before, self.params.gain_rate);
-        }
-        score
-    }
-
-    #[inline(always)]
-    fn reward_cut_off(&mut self, position: &Position, mv: Move, tried: &[Move], node: &Node) {
-        let (frame, depth) = (&mut self.path.frames[node.ply], node.depth.max(1));
-        frame.killer = mv;
-        self.history.reward(position, frame.reached_by, mv, self.params.history_bonus * depth);
-        for &failed in tried {
-            self.history.reward(position, frame.reached_by, failed, -self.params.history_malus * depth);
-        }
     }
 
     #[inline(always)]

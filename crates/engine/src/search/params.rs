@@ -87,6 +87,7 @@ params! {
     unhashed_depth = 4 in 2..=12: "the least depth that loses a ply for want of a hash move";
     late_base = 8 in 0..=24: "how many moves every node searches";
     late_growth = 10 in 0..=96: "and how many more, in sixteenths of the depth squared";
+    late_improving = 3 in 0..=8: "how many more moves are searched if the mover's score has risen";
     hopeless_base = 99 in -100..=600: "how far below alpha a move's expected score must be to skip it";
     hopeless_margin = 119 in 0..=400: "and how much further for each ply";
     reduction_base = 42 in 0..=200: "what every late move loses, in hundredths of a ply";
@@ -99,9 +100,6 @@ params! {
     reduction_deficit = 56 in -50..=300: "how much more for each 400 by which the move is expected to fall short of alpha";
     surprise_margin = 176 in -200..=800: "how far a reduced move's static score must beat alpha to win a ply back";
     razor_margin = 244 in 20..=600: "how far below alpha, for each ply, a node must be to lose a ply";
-    late_improving = 3 in 0..=8: "how many more moves are searched if the mover's score has risen";
-    measure_depth = 10 in 2..=20: "the least depth at which moves are evaluated to order them";
-    measure_weight = 37 in 0..=240: "what a point of measured gain counts for in move order";
     history_bonus = 333 in 20..=800: "what a cut-off adds to a move's history, for each ply";
     history_malus = 240 in 0..=800: "what it takes from the moves tried before";
     gain_weight = 49 in 0..=160: "what a point of expected gain counts for in move order";

@@ -58,22 +58,23 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             && !self.path.frames[node.ply].reached_by.is_pass()
     }
 
-    /// A threat leaves few replies, so it is cheap to follow. A node with no hash move was not thought worth a visit.
+    /// A threat leaves few replies, so it is cheap to follow. A node with no hash move was not thought worth a visit
+    /// before, and one far below alpha is unlikely to recover. A reduced move that looks good gets a ply back.
     #[inline(always)]
     pub fn adjusted_depth(&self, node: &Node, outlook: &Outlook) -> i32 {
         if node.ply == 0 || node.depth <= 0 {
-            node.depth
-        } else if outlook.is_threatened {
-            node.depth + self.params.threat_extension
-        } else {
-            let is_unhashed = outlook.hash_move.is_none() && node.depth >= self.params.unhashed_depth;
-            let surprises = node.reduction > 0 && outlook.static_score + self.params.surprise_margin < node.beta;
-            let is_far_behind = !node.is_principal()
-                && node.depth > 1
-                && outlook.static_score + self.params.razor_margin * node.depth < node.alpha
-                && node.alpha < Score::PROVEN;
-            node.depth - i32::from(is_unhashed) + i32::from(surprises) - i32::from(is_far_behind)
+            return node.depth;
         }
+        if outlook.is_threatened {
+            return node.depth + self.params.threat_extension;
+        }
+        let is_unhashed = outlook.hash_move.is_none() && node.depth >= self.params.unhashed_depth;
+        let is_far_behind = !node.is_principal()
+            && node.depth > 1
+            && node.alpha < Score::PROVEN
+            && outlook.static_score + self.params.razor_margin * node.depth < node.alpha;
+        let surprises = node.reduction > 0 && outlook.static_score + self.params.surprise_margin < node.beta;
+        node.depth - i32::from(is_unhashed) - i32::from(is_far_behind) + i32::from(surprises)
     }
 
     /// Near the leaves, a move this late in the order is seldom the best.
