@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "WEIGHT", value_delimiter = ',', conflicts_with = "target")]
     mix: Vec<f64>,
     /// Stop after this long; the same command again resumes
-    #[arg(long, value_name = "M", value_parser = super::selfplay::minutes)]
+    #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     minutes: Option<f64>,
     #[command(flatten)]
     settings: TrainSettings,
