@@ -8,8 +8,9 @@ fn with_games() -> Sandbox {
 
 #[test]
 fn both_models_learn_from_results_alone_and_can_play() {
-    let sandbox = with_games();
-    for (model, out) in [("linear", "linear.toml"), ("net --width 32 --batch 256 --samples 20k", "net.safetensors")] {
+    let sandbox = Sandbox::new();
+    sandbox.run("selfplay --player classic,depth=1 --games 4000 --out games");
+    for (model, out) in [("linear", "linear.toml"), ("net --width 32 --batch 512 --samples 150k", "net.safetensors")] {
         let report = sandbox.json(&format!("train games --model {model} --out {out}"));
         let loss = report["validation_loss"].as_f64().unwrap();
         assert!(loss < report["curve"][0]["validation_loss"].as_f64().unwrap(), "{report}");

@@ -88,6 +88,18 @@ fn redundant_columns_are_named_and_change_nothing() {
 }
 
 #[test]
+fn large_table_notices_a_column_that_few_rows_use() {
+    let sandbox = table("lead,rare,result", |index, lead, won| {
+        let rare = usize::from(index == 199);
+        vec![format!("{lead},0,{}", u8::from(won)); 600].join("\n") + &"\n0,1,1\n0,1,0".repeat(rare)
+    });
+    let fit = sandbox.json(FIT);
+    assert_eq!(fit["warnings"], serde_json::json!([]));
+    assert_near(number(&fit, "lead", "weight"), lead_weight());
+    assert_near(number(&fit, "rare", "weight"), -(30f64 / 70.0).ln());
+}
+
+#[test]
 fn column_that_gives_outcomes_away_gets_a_finite_weight_and_a_warning() {
     let sandbox = table("lead,mate,result", |index, lead, won| {
         format!("{lead},0,{}{}", u8::from(won), if index % 10 == 0 { "\n0,1,1" } else { "" })

@@ -8,7 +8,8 @@ use loa_rules::simd::{self, dispatch};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::pass::{BLOCK_ROWS, Block, Rows, reduce, residuals};
+use super::pass::residuals;
+use super::rows::{BLOCK_ROWS, Block, Rows, reduce};
 use super::{Start, newton};
 use crate::samples::{Sample, Samples};
 use crate::training::{Fitted, provenance};
@@ -19,40 +20,22 @@ const MAX_POSITIONS: u64 = 2_000_000;
 /// The integer weight that stands for one natural log of the odds.
 const SCALE: f64 = (Score::PER_LOGIT * Linear::DIVISOR) as f64;
 
-/// The features of some samples, computed once, in blocks laid out as [`Block`].
-struct Features(Vec<(Vec<i32>, Vec<f32>)>);
-
-impl Features {
-    fn new(samples: &[Sample]) -> Self {
-        let block = |samples: &[Sample]| {
-            let mut values = vec![0; FEATURE_COUNT * samples.len()];
-            dispatch!(simd::level(), simd => for (row, sample) in samples.iter().enumerate() {
-                for (feature, value) in features(simd, &sample.position()).into_iter().enumerate() {
-                    values[feature * samples.len() + row] = value;
-                }
-            });
-            (values, samples.iter().map(|sample| sample.target).collect())
-        };
-        Self(samples.par_chunks(BLOCK_ROWS).map(block).collect())
-    }
-
-    fn squared_errors(&self, weights: &[f64]) -> Result<f64, TrainError> {
-        reduce(self, 0.0, |block| residuals(block, weights).iter().map(|error| error * error).sum(), |a, b| a + b)
-    }
+/// The features of the samples, computed once.
+fn blocks(samples: &[Sample]) -> Vec<Block> {
+    let block = |samples: &[Sample]| {
+        let mut values = vec![0.0; FEATURE_COUNT * samples.len()];
+        dispatch!(simd::level(), simd => for (row, sample) in samples.iter().enumerate() {
+            for (feature, value) in features(simd, &sample.position()).into_iter().enumerate() {
+                values[feature * samples.len() + row] = value.into();
+            }
+        });
+        Block::new(values, samples.iter().map(|sample| sample.target.into()).collect())
+    };
+    samples.par_chunks(BLOCK_ROWS).map(block).collect()
 }
 
-impl Rows for Features {
-    fn parts(&self) -> usize {
-        self.0.len()
-    }
-
-    fn part(&self, index: usize) -> Result<Vec<Block>, TrainError> {
-        let (features, targets) = &self.0[index];
-        Ok(vec![Block {
-            features: features.iter().copied().map(f64::from).collect(),
-            targets: targets.iter().copied().map(f64::from).collect(),
-        }])
-    }
+fn squared_errors(rows: &dyn Rows, weights: &[f64]) -> Result<f64, TrainError> {
+    reduce(rows, 0.0, |block| residuals(block, weights).iter().map(|error| error * error).sum(), |a, b| a + b)
 }
 
 /// The weights of `--init`, with `--freeze` and `--drop` applied.
@@ -91,16 +74,16 @@ pub(crate) fn fit_games(
     context.progress.begin("fitting", "positions", 0, count);
     let mut samples = Vec::new();
     stream.draw(0..count, &mut samples)?;
-    let rows = Features::new(&samples);
+    let rows = blocks(&samples);
     let solution = newton::fit(&rows, start, None)?;
     context.progress.advance(count);
     context.progress.end();
 
-    let validation_loss = |weights| stream.validation.loss(|samples| Features::new(samples).squared_errors(weights));
+    let validation_loss = |weights| stream.validation.loss(|samples| squared_errors(&blocks(samples), weights));
     let best = Metrics {
         samples: count,
         learning_rate: None,
-        training_loss: Some(rows.squared_errors(&solution.weights)? / count as f64),
+        training_loss: Some(squared_errors(&rows, &solution.weights)? / count as f64),
         validation_loss: validation_loss(&solution.weights)?,
     };
     let integers = std::array::from_fn(|feature| (solution.weights[feature] * SCALE).round() as i32);

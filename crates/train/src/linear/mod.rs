@@ -5,6 +5,7 @@ mod games;
 mod newton;
 mod pass;
 mod redundancy;
+mod rows;
 mod standard_errors;
 mod table;
 mod table_fit;

@@ -3,8 +3,9 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::Start;
-use super::pass::{Curvature, Rows, Thinned, curvature, largest_logit, log_loss};
+use super::pass::{Curvature, curvature, largest_logit, log_loss};
 use super::redundancy::{Moments, independent};
+use super::rows::{Rows, Thinned};
 use crate::TrainError;
 
 /// The last step is taken when it is this small, as a square in standard errors. The error left is about its square.
@@ -14,8 +15,6 @@ const RUNAWAY: f64 = 0.5;
 const MAX_PASSES: usize = 100;
 /// The prior on a separating feature: a usual change in it is worth this many logits, give or take.
 const PRIOR_LOGITS: f64 = 2.5;
-/// A large problem is first solved on this many parts, which leaves about three passes over all of them.
-const WARM_UP_PARTS: usize = 16;
 
 pub(super) struct Solution {
     /// In natural logs of the odds.
@@ -47,8 +46,17 @@ struct Descent {
 /// Fits the free weights. `guess`, if it is the solution of a like problem, saves passes.
 pub(super) fn fit(rows: &dyn Rows, start: &Start, guess: Option<&[f64]>) -> Result<Solution, TrainError> {
     let count = start.weights.len();
-    let moments = Moments::of_each(rows, count)?;
-    let (free, mut warnings) = independent(&curvature(rows, &vec![0.0; count])?.hessian, &moments, start);
+    let thinned = Thinned::new(rows);
+    let few = thinned.as_ref().map_or(rows, |thinned| thinned);
+    let survey = |rows| -> Result<_, TrainError> {
+        let moments = Moments::of_each(rows, count)?;
+        Ok((independent(&curvature(rows, &vec![0.0; count])?.hessian, &moments, start), moments))
+    };
+    // Features that can be told apart in a few of the rows can be in all of them.
+    let ((free, mut warnings), moments) = match survey(few)? {
+        ((_, warnings), _) if thinned.is_some() && !warnings.is_empty() => survey(rows)?,
+        surveyed => surveyed,
+    };
     let precision = |feature: usize| (moments[feature].usual_change() / PRIOR_LOGITS).powi(2);
     let mut problem = Problem { rows, free: &free, prior_means: &start.weights, prior_precisions: vec![0.0; count] };
 
@@ -57,12 +65,12 @@ pub(super) fn fit(rows: &dyn Rows, start: &Start, guess: Option<&[f64]>) -> Resu
             .map(|feature| if free.contains(&feature) { weight(feature) } else { start.weights[feature] })
             .collect()
     };
-    let thinned = Thinned(rows, (rows.parts() / WARM_UP_PARTS).max(1));
     let (cold, warm) = (with_free(&|_| 0.0), with_free(&|feature| guess.unwrap_or(&start.weights)[feature]));
-    let mut first = if log_loss(&thinned, &warm)? < log_loss(&thinned, &cold)? { warm } else { cold };
-    if guess.is_none() && thinned.1 > 1 {
+    let mut first = if log_loss(few, &warm)? < log_loss(few, &cold)? { warm } else { cold };
+    if guess.is_none() && thinned.is_some() {
+        // Solving for a few rows first leaves about three passes over all of them.
         let prior_precisions = (0..count).map(precision).collect();
-        first = Problem { rows: &thinned, prior_precisions, ..problem }.descend(first)?.weights;
+        first = Problem { rows: few, prior_precisions, ..problem }.descend(first)?.weights;
     }
 
     let mut separating = Vec::new();
@@ -143,5 +151,6 @@ impl Problem<'_> {
 fn invert(hessian: &DMatrix<f64>) -> Option<DMatrix<f64>> {
     let mut floored = hessian.clone();
     floored.set_diagonal(&(hessian.diagonal() * (1.0 + 1e-14)));
-    floored.cholesky().map(|factors| factors.inverse()).filter(|inverse| inverse.iter().all(|value| value.is_finite()))
+    let is_finite = |matrix: &DMatrix<f64>| matrix.iter().all(|value| value.is_finite());
+    Some(floored).filter(is_finite)?.cholesky().map(|factors| factors.inverse()).filter(is_finite)
 }

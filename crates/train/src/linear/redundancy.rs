@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::Start;
-use super::pass::{Block, Rows, reduce};
+use super::rows::{Block, Rows, reduce};
 use crate::TrainError;
 
 /// A feature is a sum of others if they leave less than this of its mean square unexplained.
@@ -29,7 +29,7 @@ impl Moments {
                 so_far.plus(Self { rows: 1.0, nonzero: f64::from(value != 0.0), sum: value, squares: value * value })
             })
         };
-        let of = |block: Block| block.features.chunks(block.targets.len()).map(of_feature).collect::<Vec<_>>();
+        let of = |block: &Block| block.features().chunks(block.targets.len()).map(of_feature).collect::<Vec<_>>();
         reduce(rows, vec![Self::default(); count], of, |a, b| a.iter().zip(b).map(|(a, b)| a.plus(b)).collect())
     }
 

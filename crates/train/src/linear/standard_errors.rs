@@ -36,10 +36,10 @@ fn scatter_of_games(rows: &TableRows, solution: &Solution) -> Result<DMatrix<f64
     let most_games = MAX_SUMS / count.max(1);
     let (mut slots, mut sums) = (HashMap::new(), Vec::new());
     for index in 0..rows.table.block_count() {
-        let (blocks, games) = rows.read(index)?;
-        let mut games = games.iter();
-        for block in blocks {
-            let (features, height) = (block.features.clone(), block.targets.len());
+        let part = rows.part(index)?;
+        let mut games = part.games.iter();
+        for block in &part.blocks {
+            let (features, height) = (block.features(), block.targets.len());
             for (row, (residual, &game)) in residuals(block, &solution.weights).into_iter().zip(&mut games).enumerate()
             {
                 let next = slots.len();

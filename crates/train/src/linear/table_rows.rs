@@ -1,11 +1,13 @@
 //! A user's table as rows to fit: its outcomes, and which rows are held out.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use loa_records::{Table, TableBlock};
+use rayon::prelude::*;
 
 use super::columns::Columns;
-use super::pass::{BLOCK_ROWS, Block, Rows};
+use super::rows::{BLOCK_ROWS, Block, Rows};
 use crate::TrainError;
 use crate::samples::scramble;
 
@@ -15,6 +17,8 @@ pub(super) const HELD_OUT_EVERY: u64 = 10;
 const STRETCHES: u64 = 100;
 /// Fewer games than this cannot give standard errors by game.
 const MIN_GAMES: usize = 30;
+/// The cells that stay in memory: 400 MB at most.
+const MAX_KEPT_CELLS: usize = 50_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Selection {
@@ -23,7 +27,16 @@ pub(super) enum Selection {
     HeldOut,
 }
 
-#[derive(Clone, Copy)]
+/// One of the table's blocks, divided into training rows and held-out ones.
+pub(super) struct Part {
+    pub blocks: Vec<Block>,
+    /// How many of the blocks, which come first, are for training.
+    training: usize,
+    /// The game of each row, in the blocks' order.
+    pub games: Vec<u64>,
+}
+
+#[derive(Clone)]
 pub(super) struct TableRows<'a> {
     pub table: &'a Table,
     columns: &'a Columns,
@@ -34,6 +47,8 @@ pub(super) struct TableRows<'a> {
     /// Whether a loss is -1 and a draw 0.
     pub is_signed: bool,
     selection: Selection,
+    /// The first parts. The rest are read again for each pass.
+    kept: Vec<Arc<Part>>,
 }
 
 impl<'a> TableRows<'a> {
@@ -41,30 +56,38 @@ impl<'a> TableRows<'a> {
         let is_signed = has_signed_outcomes(table, columns.target())?;
         let game = usable(table, columns.game, is_held_out_game, MIN_GAMES)?;
         let split = usable(table, columns.split, is_validation, 1)?;
-        Ok(Self { table, columns, game, split, is_signed, selection: Selection::All })
+        let mut rows = Self { table, columns, game, split, is_signed, selection: Selection::All, kept: Vec::new() };
+        let share = MAX_KEPT_CELLS as f64 / (table.rows() as f64 * (columns.read.len() + 2) as f64);
+        let kept = (table.block_count() as f64 * share.min(1.0)) as usize;
+        rows.kept = (0..kept).into_par_iter().map(|index| rows.part(index)).collect::<Result<_, _>>()?;
+        Ok(rows)
     }
 
-    pub fn only(self, selection: Selection) -> Self {
-        Self { selection, ..self }
+    pub fn only(&self, selection: Selection) -> Self {
+        Self { selection, ..self.clone() }
     }
 
-    /// The selected rows of one of the table's blocks, and the game of each of its rows.
-    pub fn read(&self, index: usize) -> Result<(Vec<Block>, Vec<u64>), TrainError> {
-        let read = self.table.read_block(index, &self.columns.read, self.game)?;
-        let mut rows: Vec<_> = (0..read.rows()).collect();
-        if self.selection != Selection::All {
-            let held_out = self.held_out(index, &read)?;
-            rows.retain(|&row| held_out[row] == (self.selection == Selection::HeldOut));
+    pub fn part(&self, index: usize) -> Result<Arc<Part>, TrainError> {
+        if let Some(part) = self.kept.get(index) {
+            return Ok(part.clone());
         }
+        let read = self.table.read_block(index, &self.columns.read, self.game)?;
         let (outcomes, features) = read.columns.split_last().expect("the outcome's column is always read");
         let block = |rows: &[usize]| {
             let mut values = Vec::with_capacity(rows.len() * read.columns.len());
             features.iter().for_each(|column| values.extend(rows.iter().map(|&row| column[row])));
             values.resize(rows.len() * (features.len() + usize::from(self.columns.has_intercept)), 1.0);
             let points = |&row: &usize| if self.is_signed { (outcomes[row] + 1.0) / 2.0 } else { outcomes[row] };
-            Block { features: values, targets: rows.iter().map(points).collect() }
+            Block::new(values, rows.iter().map(points).collect())
         };
-        Ok((rows.chunks(BLOCK_ROWS).map(block).collect(), read.groups.unwrap_or_default()))
+        let is_held_out = self.held_out(index, &read)?;
+        let (held_out, training): (Vec<_>, Vec<_>) = (0..read.rows()).partition(|&row| is_held_out[row]);
+        let games = |games: &Vec<u64>| training.iter().chain(&held_out).map(|&row| games[row]).collect();
+        Ok(Arc::new(Part {
+            blocks: training.chunks(BLOCK_ROWS).chain(held_out.chunks(BLOCK_ROWS)).map(block).collect(),
+            training: training.len().div_ceil(BLOCK_ROWS),
+            games: read.groups.as_ref().map(games).unwrap_or_default(),
+        }))
     }
 
     fn held_out(&self, index: usize, read: &TableBlock) -> Result<Vec<bool>, TrainError> {
@@ -79,12 +102,23 @@ impl<'a> TableRows<'a> {
 }
 
 impl Rows for TableRows<'_> {
+    fn blocks(&self) -> usize {
+        self.table.rows() / BLOCK_ROWS
+    }
+
     fn parts(&self) -> usize {
         self.table.block_count()
     }
 
-    fn part(&self, index: usize) -> Result<Vec<Block>, TrainError> {
-        Ok(self.read(index)?.0)
+    fn visit(&self, part: usize, visit: &mut dyn FnMut(&Block)) -> Result<(), TrainError> {
+        let part = self.part(part)?;
+        let blocks = match self.selection {
+            Selection::All => &part.blocks[..],
+            Selection::Training => &part.blocks[..part.training],
+            Selection::HeldOut => &part.blocks[part.training..],
+        };
+        blocks.iter().for_each(visit);
+        Ok(())
     }
 }
 

@@ -53,13 +53,13 @@ fn net_learns_and_fine_tuning_starts_where_it_ended() {
 #[test]
 fn interrupted_training_ends_as_an_uninterrupted_one_on_any_threads() {
     let folder = tempdir().unwrap();
-    let sources = [source(folder.path(), &games(2, 80), 10)];
-    let settings = settings("--batch 256 --samples 12000");
-    for pooled in [1_000_000, 2000] {
+    let sources = [source(folder.path(), &games(1, 240), 20)];
+    let settings = settings("--batch 256 --samples 20000 --result-share 0");
+    for pooled in [1_000_000, 6000] {
         let [whole, pieces] = ["whole", "pieces"].map(|name| folder.path().join(format!("{name}{pooled}")));
         let expected = train_pooling(pooled, &sources, &settings, &whole, &Context::silent(1)).unwrap();
         let mut calls = 0;
-        while !train_pooling(pooled, &sources, &settings, &pieces, &stopping_after(3000, 1 + calls % 2))
+        while !train_pooling(pooled, &sources, &settings, &pieces, &stopping_after(4000, 1 + calls % 2))
             .unwrap()
             .report
             .finished
@@ -67,7 +67,8 @@ fn interrupted_training_ends_as_an_uninterrupted_one_on_any_threads() {
             assert!(!pieces.exists() && crate::unfinished_path(&pieces).exists());
             calls += 1;
         }
-        assert!(calls >= 3 && expected.report.best_samples > 0 && !crate::unfinished_path(&pieces).exists());
+        assert!(calls >= 3 && !crate::unfinished_path(&pieces).exists());
+        assert!(expected.report.best_samples > 0, "the weights must have moved: {}", expected.report);
         for extension in ["", "metrics.csv"] {
             let [whole, pieces] = [&whole, &pieces].map(|out| fs::read(out.with_extension(extension)).unwrap());
             assert!(whole == pieces, "`{extension}` differs with a pool of {pooled}");
