@@ -16,7 +16,6 @@ use crate::{Metrics, TrainError};
 const CHECKPOINT_VERSION: u64 = 1;
 const CHECKPOINT: &str = ".checkpoint";
 const METRICS: &str = ".metrics.csv";
-const UNFINISHED: &str = ".unfinished";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -60,7 +59,7 @@ pub(crate) struct Job {
 impl Job {
     /// Takes `out` for the training with this identity, unless that would lose an input or earlier work.
     pub fn open<R: DeserializeOwned>(out: &Path, identity: Value, inputs: &[PathBuf]) -> Result<Opened<R>, TrainError> {
-        for path in ["", CHECKPOINT, METRICS, UNFINISHED].map(|suffix| beside(out, suffix)) {
+        for path in [out.to_owned(), beside(out, CHECKPOINT), beside(out, METRICS), unfinished_path(out)] {
             if path.exists() && inputs.iter().any(|input| is_same_file(input, &path)) {
                 return Err(TrainError::Output {
                     path,
@@ -168,7 +167,7 @@ impl Job {
 
 /// Where a training that was stopped, or diverged, leaves its best weights so far.
 pub fn unfinished_path(out: &Path) -> PathBuf {
-    beside(out, UNFINISHED)
+    beside(out, ".unfinished.safetensors")
 }
 
 fn write_checkpoint(out: &Path, identity: &Value, stage: Stage, floats: &[f32]) -> Result<(), TrainError> {
