@@ -48,7 +48,7 @@ fn weights_and_standard_errors_match_the_closed_forms() {
 
 #[test]
 fn every_way_to_write_outcomes_gives_the_same_fit() {
-    let outcome = |index: usize, won| if index % 7 == 0 { 1 } else { 2 * usize::from(won) };
+    let outcome = |index: usize, won| if index.is_multiple_of(7) { 1 } else { 2 * usize::from(won) };
     let [points, signs] = [["0", "0.5", "1"], ["-1", "0", "1"]].map(|names| {
         table("lead,result", |index, lead, won| format!("{lead},{}", names[outcome(index, won)])).json(FIT)["weights"].clone()
     });
