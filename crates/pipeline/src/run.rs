@@ -26,6 +26,7 @@ pub fn run(
     {
         return Err(Error::Usage(format!("--width is {width}, but the net of --init has width {}", net.width())));
     }
+    loa_train::check_device(&recipe.net)?;
     let (folder, mut ledger) = Folder::open(out, identity(recipe, init))?;
     let mut summary = publish(recipe, &folder, &ledger)?;
     while ledger.generations.len() < generations as usize {

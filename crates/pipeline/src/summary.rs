@@ -26,6 +26,8 @@ pub struct Summary {
     pub seconds: f64,
     /// The nodes a move that trained players are rated at.
     pub match_nodes: u64,
+    /// What the latest net was trained on.
+    pub device: Option<String>,
     /// The best net.
     pub net: Option<Best>,
     /// The best linear weights.
@@ -66,6 +68,8 @@ impl Summary {
             positions: ledger.generations.iter().map(|generation| generation.positions).sum(),
             seconds: ledger.seconds.values().fold(0.0, |sum, seconds| sum + seconds),
             match_nodes: recipe.match_nodes,
+            device: (ledger.candidates.iter().rev().filter(|candidate| candidate.model == ModelKind::Net))
+                .find_map(|candidate| Some(candidate.training.as_ref()?.device.clone())),
             net: best(ModelKind::Net),
             linear: best(ModelKind::Linear),
             report: folder.file(REPORT),
@@ -115,6 +119,9 @@ impl fmt::Display for Summary {
             );
         }
         writeln!(f, "{generations} generations, {games} games and {positions} positions in {seconds:.0} s")?;
+        if let Some(device) = &self.device {
+            writeln!(f, "nets trained on {device}")?;
+        }
         writeln!(f, "Elo at {match_nodes} nodes a move, with its 95% interval, where classic is 0:")?;
         for best in [&self.net, &self.linear].into_iter().flatten() {
             writeln!(

@@ -24,6 +24,7 @@ mod training;
 pub use error::TrainError;
 pub use job::unfinished_path;
 pub use linear::{FittedWeight, TableFit, fit_table};
+pub use net::check_device;
 pub use report::{Metrics, Report, Trained};
 pub use settings::{DeviceChoice, Filter, Frozen, LinearSettings, ModelKind, NetSettings, Source, TrainSettings};
 pub use training::{read_samples, train};

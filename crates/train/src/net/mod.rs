@@ -1,7 +1,10 @@
 //! Training the net.
 
+mod batches;
 mod cpu;
 mod floats;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod model;
 mod optimizer;
 mod processor;
@@ -11,5 +14,6 @@ mod tests;
 mod trainer;
 
 pub(crate) use trainer::Trainer;
+pub use trainer::check_device;
 
 pub(crate) const DEFAULT_WIDTH: usize = 64;

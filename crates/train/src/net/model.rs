@@ -54,7 +54,7 @@ impl<'a> Model<'a> {
     /// Trains on one batch. Its mean loss stays on the device, which need not have computed it yet.
     pub fn step(self, batch: &[Sample], step: u64, learning_rate: f32, weight_decay: f32) -> (Self, Tensor<1>) {
         let tracked = self.parameters.each_ref().map(|parameter| parameter.value.clone().autodiff().require_grad());
-        let loss = self.summed_loss(tracked.clone(), batch) / batch.len() as f32;
+        let loss = self.losses(tracked.clone(), batch).sum() / batch.len() as f32;
         let mut all = loss.backward();
         // This drops the last other handles on the weights, so that they are updated in place.
         let gradients =
@@ -70,15 +70,16 @@ impl<'a> Model<'a> {
     /// The sum of the squared errors, taken `batch` samples at a time.
     pub fn squared_errors(&self, samples: &[Sample], batch: usize) -> Result<f64, TrainError> {
         let weights = self.parameters.each_ref().map(|parameter| parameter.value.clone().autodiff());
-        let sums = samples.chunks(batch).map(|batch| self.summed_loss(weights.clone(), batch).inner()).collect();
-        Ok(read(Tensor::cat(sums, 0))?.into_iter().map(f64::from).sum())
+        let losses: Vec<_> = samples.chunks(batch).map(|batch| self.losses(weights.clone(), batch).inner()).collect();
+        // They are added up here because a GPU adds in no fixed order, and this sum chooses the weights that are kept.
+        losses.into_iter().map(|losses| Ok(read(losses)?.into_iter().map(f64::from).sum::<f64>())).sum()
     }
 
     /// The squared errors of the expected points.
-    fn summed_loss(&self, weights: [Tensor<3>; 3], batch: &[Sample]) -> Tensor<1> {
+    fn losses(&self, weights: [Tensor<3>; 3], batch: &[Sample]) -> Tensor<1> {
         let targets = TensorData::new(batch.iter().map(|sample| sample.target).collect(), [batch.len()]);
         let targets = Tensor::from_data(targets, &self.processor.device().autodiff());
-        (sigmoid(self.processor.layers(weights, batch)) - targets).square().sum()
+        (sigmoid(self.processor.layers(weights, batch)) - targets).square()
     }
 }
 

@@ -40,7 +40,26 @@ pub(crate) struct Update {
     pub limit: f32,
 }
 
+/// What a step of AdamW multiplies by, for the kernels that take it in one pass.
+pub(crate) struct Factors {
+    /// The share of a weight that decay leaves.
+    pub kept: f32,
+    /// The learning rate, corrected for the mean having started at zero.
+    pub stride: f32,
+    /// The same correction for the mean square.
+    pub square_correction: f32,
+}
+
 impl Update {
+    pub fn factors(&self) -> Factors {
+        let time = i32::try_from(self.step).unwrap_or(i32::MAX);
+        Factors {
+            kept: 1.0 - self.learning_rate * self.weight_decay,
+            stride: self.learning_rate / (1.0 - BETA_1.powi(time)),
+            square_correction: 1.0 / (1.0 - BETA_2.powi(time)),
+        }
+    }
+
     /// Takes the step with burn's optimiser, on any device.
     pub fn apply(&self, parameter: Parameter, gradient: Tensor<3>) -> Parameter {
         let optimizer = AdamWConfig::new()

@@ -84,8 +84,18 @@ fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32, what: &str) {
 }
 
 pub(super) fn assert_layers_match_plain_operations(processor: &dyn Processor, width: usize, batch: usize) {
+    assert_layers_match(processor, plain_layers, width, batch);
+}
+
+/// `reference` takes tensors of the CPU.
+pub(super) fn assert_layers_match(
+    processor: &dyn Processor,
+    reference: impl Fn([Tensor<3>; 3], &[Sample]) -> Tensor<1>,
+    width: usize,
+    batch: usize,
+) {
     let (floats, samples) = (random_weights(width), random_samples(batch));
-    let expected = outputs(&floats, &samples, Device::flex(), |weights| plain_layers(weights, &samples));
+    let expected = outputs(&floats, &samples, Device::flex(), |weights| reference(weights, &samples));
     let actual = outputs(&floats, &samples, processor.device(), |weights| processor.layers(weights, &samples));
     for (index, what) in ["logits", "hidden gradient", "output gradient", "offset gradient"].into_iter().enumerate() {
         assert_close(&actual[index], &expected[index], 2e-5, &format!("width {width}, batch {batch}: {what}"));
@@ -109,7 +119,7 @@ pub(super) fn assert_updates_match_burns_adamw(processor: &dyn Processor) {
     }
 }
 
-fn cpu() -> Cpu {
+pub(super) fn cpu() -> Cpu {
     Cpu::new(loa_rules::simd::level())
 }
 

@@ -1,5 +1,6 @@
 //! The training loop: steps, validation, checkpoints and the check for divergence.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use burn::tensor::Tensor;
@@ -7,13 +8,14 @@ use loa_eval::Weights;
 use loa_jobs::Context;
 
 use super::DEFAULT_WIDTH;
+use super::batches::{self, Batch, Batches};
 use super::floats::Floats;
 use super::model::{Model, read};
 use super::optimizer::schedule;
 use super::processor::{self, Processor};
 use super::state::{Progress, State};
 use crate::job::{Checkpoint, Job};
-use crate::samples::Samples;
+use crate::samples::{Samples, Validation};
 use crate::training::{Fitted, provenance};
 use crate::{Metrics, NetSettings, TrainError, TrainSettings};
 
@@ -41,12 +43,13 @@ pub(crate) struct Trainer<'a> {
     start: Floats,
 }
 
-/// How long a training is.
+/// How long a training is, and what it is judged on.
 struct Plan {
     samples: u64,
     batch: u64,
     steps: u64,
     steps_a_validation: u64,
+    validation: Arc<Validation>,
 }
 
 impl Plan {
@@ -57,12 +60,21 @@ impl Plan {
         let steps = samples.div_ceil(batch);
         let affordable = SAMPLES_A_VALIDATION_POSITION * stream.validation.positions() / batch;
         let steps_a_validation = steps.div_ceil(MAX_VALIDATIONS).max(affordable).max(MIN_STEPS_A_VALIDATION);
-        Self { samples, batch, steps, steps_a_validation }
+        Self { samples, batch, steps, steps_a_validation, validation: stream.validation.clone() }
     }
 
     fn samples_after(&self, step: u64) -> u64 {
         self.samples.min(step * self.batch)
     }
+}
+
+/// Refuses a device that is missing or too small, for callers that have other work to do before they train.
+pub fn check_device(settings: &NetSettings) -> Result<(), TrainError> {
+    processor::open(settings.device, settings.width.unwrap_or(DEFAULT_WIDTH), largest_batch(settings)).map(drop)
+}
+
+fn largest_batch(settings: &NetSettings) -> usize {
+    settings.batch.max(MIN_VALIDATION_BATCH)
 }
 
 impl<'a> Trainer<'a> {
@@ -83,7 +95,8 @@ impl<'a> Trainer<'a> {
         }
         TrainSettings { net: NetSettings { width: Some(start.width()), ..settings.net }, ..settings.clone() }
             .check()?;
-        Ok(Self { settings, job, context, processor: processor::open(settings.net.device)?, start })
+        let processor = processor::open(settings.net.device, start.width(), largest_batch(&settings.net))?;
+        Ok(Self { settings, job, context, processor, start })
     }
 
     pub fn run(&self, stream: &mut Samples, checkpoint: Option<Checkpoint>) -> Result<Fitted, TrainError> {
@@ -96,7 +109,11 @@ impl<'a> Trainer<'a> {
         let resumed_at = plan.samples_after(state.progress.step);
 
         self.context.progress.begin("training", "samples", resumed_at, plan.samples);
-        let trained = self.train_with_checkpoints(&plan, stream, &mut state);
+        let ranges =
+            (state.progress.step..plan.steps).map(|step| plan.samples_after(step)..plan.samples_after(step + 1));
+        let ahead = self.processor.samples_ahead().div_ceil(self.settings.net.batch);
+        let train = |batches: Batches| self.train_with_checkpoints(&plan, batches, &mut state);
+        let trained = batches::draw(stream, ranges, ahead, self.context, train);
         self.context.progress.end();
         trained?;
 
@@ -112,19 +129,19 @@ impl<'a> Trainer<'a> {
         })
     }
 
-    fn train_with_checkpoints(&self, plan: &Plan, stream: &mut Samples, state: &mut State) -> Result<(), TrainError> {
+    fn train_with_checkpoints(&self, plan: &Plan, batches: Batches, state: &mut State) -> Result<(), TrainError> {
         let mut model = Model::new(&*self.processor, &state.model);
         if state.progress.curve.is_empty() {
-            state.progress.curve.push(Metrics::at_start(self.validation_loss(&model, stream)?));
+            state.progress.curve.push(Metrics::at_start(self.validation_loss(&model, plan)?));
         }
         let mut interval = MIN_CHECKPOINT_INTERVAL;
         loop {
-            model = self.train_until(Instant::now() + interval, model, plan, stream, state)?;
+            model = self.train_until(Instant::now() + interval, model, plan, batches, state)?;
             if state.progress.step == plan.steps {
                 return Ok(());
             }
             let started = Instant::now();
-            (state.model, state.progress.places) = (model.state()?, stream.places());
+            state.model = model.state()?;
             self.job.save_checkpoint(state.to_checkpoint())?;
             self.job.save_metrics(&state.progress.curve)?;
             if self.context.stop.is_due() {
@@ -139,21 +156,20 @@ impl<'a> Trainer<'a> {
         pause: Instant,
         mut model: Model<'m>,
         plan: &Plan,
-        stream: &mut Samples,
+        batches: Batches,
         state: &mut State,
     ) -> Result<Model<'m>, TrainError> {
         let device = self.processor.device();
         let mut loss_sum = Tensor::<1>::from_floats([state.progress.loss_sum], &device);
-        let mut batch = Vec::new();
         while state.progress.step < plan.steps && !self.context.stop.is_due() && Instant::now() < pause {
             let step = state.progress.step + 1;
-            stream.draw(plan.samples_after(step - 1)..plan.samples_after(step), &mut batch)?;
+            let Batch { samples, places } = batches.next().expect("there is a batch for every step")?;
             let learning_rate = self.settings.net.learning_rate * schedule(step, plan.steps);
             let loss;
-            (model, loss) = model.step(&batch, step, learning_rate as f32, self.settings.net.weight_decay as f32);
+            (model, loss) = model.step(&samples, step, learning_rate as f32, self.settings.net.weight_decay as f32);
             loss_sum = loss_sum + loss;
-            state.progress.step = step;
-            self.context.progress.advance(batch.len() as u64);
+            (state.progress.step, state.progress.places) = (step, places);
+            self.context.progress.advance(samples.len() as u64);
 
             if step.is_multiple_of(plan.steps_a_validation) || step == plan.steps {
                 let sum = read(std::mem::replace(&mut loss_sum, Tensor::zeros([1], &device)))?[0];
@@ -161,22 +177,21 @@ impl<'a> Trainer<'a> {
                     samples: plan.samples_after(step),
                     learning_rate: Some(learning_rate),
                     training_loss: Some(f64::from(sum) / ((step - 1) % plan.steps_a_validation + 1) as f64),
-                    validation_loss: self.validation_loss(&model, stream)?,
+                    validation_loss: self.validation_loss(&model, plan)?,
                 };
-                self.record(row, &model, stream, state)?;
+                self.record(row, &model, plan, state)?;
             }
         }
         state.progress.loss_sum = read(loss_sum)?[0];
         Ok(model)
     }
 
-    fn validation_loss(&self, model: &Model, stream: &Samples) -> Result<f64, TrainError> {
-        let batch = self.settings.net.batch.max(MIN_VALIDATION_BATCH);
-        stream.validation.loss(|samples| model.squared_errors(samples, batch))
+    fn validation_loss(&self, model: &Model, plan: &Plan) -> Result<f64, TrainError> {
+        plan.validation.loss(|samples| model.squared_errors(samples, largest_batch(&self.settings.net)))
     }
 
     /// Adds a row to the curve, keeps the weights if they are the best yet, and fails if they have blown up.
-    fn record(&self, row: Metrics, model: &Model, stream: &Samples, state: &mut State) -> Result<(), TrainError> {
+    fn record(&self, row: Metrics, model: &Model, plan: &Plan, state: &mut State) -> Result<(), TrainError> {
         let curve = &mut state.progress.curve;
         if row.validation_loss < curve[state.progress.best].validation_loss {
             (state.progress.best, state.best_weights) = (curve.len(), model.weights()?);
@@ -185,7 +200,7 @@ impl<'a> Trainer<'a> {
         self.context.progress.status(&format!("validation loss {:.5}", row.validation_loss));
 
         let (start, lowest) = (curve[0].validation_loss, curve[state.progress.best].validation_loss);
-        if !has_diverged(&row, start, lowest, stream.validation.loss_of_guessing_draws()) {
+        if !has_diverged(&row, start, lowest, plan.validation.loss_of_guessing_draws()) {
             return Ok(());
         }
         self.job.save_metrics(curve)?;

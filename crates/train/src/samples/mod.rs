@@ -8,6 +8,7 @@ mod sample;
 mod shuffle;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use loa_jobs::Context;
 use loa_records::Dataset;
@@ -87,7 +88,7 @@ impl<'a> Mix<'a> {
         }
         let parts =
             found.into_iter().map(|(share, found)| (share, if is_split { found.validation } else { found.last_game }));
-        let validation = Validation::new(parts.collect(), MAX_VALIDATION);
+        let validation = Arc::new(Validation::new(parts.collect(), MAX_VALIDATION));
         let held_out = HeldOut::new(&validation);
         for ((_, pool), (source, dataset)) in pools.iter_mut().zip(&self.sources) {
             let was_empty = pool.positions() == 0;
@@ -114,7 +115,7 @@ pub(crate) struct Samples {
     /// Each with its share of the stream.
     pools: Vec<(f64, Pool)>,
     held_out: HeldOut,
-    pub validation: Validation,
+    pub validation: Arc<Validation>,
     /// Before the first step.
     pub positions_read: u64,
     pub warnings: Vec<String>,

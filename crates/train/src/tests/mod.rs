@@ -1,5 +1,7 @@
 //! Trainings on small datasets of quickly played games.
 
+#[cfg(feature = "gpu")]
+mod gpu;
 mod linear;
 mod net;
 mod stream;

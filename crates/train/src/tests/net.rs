@@ -32,7 +32,7 @@ impl Progress for StopAfter {
     fn end(&self) {}
 }
 
-fn stopping_after(samples: u64, threads: usize) -> Context {
+pub(super) fn stopping_after(samples: u64, threads: usize) -> Context {
     let stop = Stop::default();
     Context { threads, stop: stop.clone(), progress: Arc::new(StopAfter(stop, samples, 0.into())) }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use crate::net::optimizer::{BETA_1, BETA_2, EPSILON, Update};
+use crate::net::optimizer::{BETA_1, BETA_2, EPSILON, Factors, Update};
 
 const VALUES_IN_TASK: usize = 1 << 14;
 /// The moments of a row that no sample uses decay towards subnormal numbers, which many processors handle slowly.
@@ -19,10 +19,7 @@ pub(super) fn step(level: Level, [values, means, squares]: [&mut [f32]; 3], grad
 
 #[inline(always)]
 fn step_slice(values: &mut [f32], means: &mut [f32], squares: &mut [f32], gradient: &[f32], update: &Update) {
-    let time = i32::try_from(update.step).unwrap_or(i32::MAX);
-    let stride = update.learning_rate / (1.0 - BETA_1.powi(time));
-    let square_correction = 1.0 / (1.0 - BETA_2.powi(time));
-    let kept = 1.0 - update.learning_rate * update.weight_decay;
+    let Factors { kept, stride, square_correction } = update.factors();
     let limit = update.limit.abs();
     let flushed = |value: f32| if value.abs() < NEGLIGIBLE { 0.0 } else { value };
     for (((value, mean), square), &slope) in values.iter_mut().zip(means).zip(squares).zip(gradient) {

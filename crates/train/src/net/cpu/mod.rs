@@ -16,10 +16,8 @@ use fearless_simd::Level;
 
 use self::layers::{LayersBackward, Pass, Workspace};
 use super::optimizer::{Parameter, Update};
-use super::processor::Processor;
+use super::processor::{ON_THIS_DEVICE, Processor};
 use crate::samples::Sample;
-
-const ON_THIS_DEVICE: &str = "the model's tensors were made on this processor's device";
 
 /// Runs on the current rayon pool.
 pub(crate) struct Cpu(Arc<Workspace>);
