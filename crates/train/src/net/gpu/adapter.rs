@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use burn::tensor::Device;
+use burn::tensor::wgpu::WgpuInitError;
 use burn::tensor::wgpu::wgpu::DeviceType;
 use cubecl_environment::stream::{StreamPolicy, set_policy};
 
@@ -30,7 +31,13 @@ impl Adapter {
 fn find() -> Result<Adapter, String> {
     // By default each thread gets a pool of the card's memory for good, and every training runs on a new thread.
     set_policy(StreamPolicy::Single);
-    let (device, setup) = Device::wgpu_options().init_with_setup().map_err(|error| error.to_string())?;
+    let (device, setup) = Device::wgpu_options().init_with_setup().map_err(|error| match error {
+        WgpuInitError::AdapterUnavailable { .. } => match std::env::var(CHOICE) {
+            Ok(choice) => format!("there is no adapter `{choice}`, which {CHOICE} asks for"),
+            Err(_) => "none was found".into(),
+        },
+        other => other.to_string(),
+    })?;
     let info = setup.adapter.get_info();
     // Emulation is far slower than `--device cpu`, so it is used only when asked for by name.
     if info.device_type == DeviceType::Cpu && std::env::var_os(CHOICE).is_none() {
