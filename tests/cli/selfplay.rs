@@ -75,7 +75,7 @@ fn a_config_gives_the_player_as_a_table_and_the_opening_as_a_list() {
 #[test]
 fn a_bad_player_is_refused_before_anything_is_written() {
     let sandbox = Sandbox::new();
-    sandbox.refuses("selfplay --player classic,dept=2 --out games", 1, &["nearest is `depth`"]);
+    sandbox.refuses("selfplay --player classic,dept=2 --out games", 2, &["nearest is `depth`"]);
     sandbox.refuses("selfplay --player classic,2 --out games", 2, &["not key=value"]);
     sandbox.refuses("selfplay --player lost.toml --out games", 1, &["no file `lost.toml`"]);
     assert!(!sandbox.path("games").exists());

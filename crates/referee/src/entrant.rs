@@ -155,7 +155,8 @@ impl Entrant {
     /// Sets any key that a spec may have.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {
         let key = usual_spelling(key);
-        self.apply(&key, value).map_err(|cause| PlayerError::new(&self.name, cause))?;
+        self.apply(&key, value)
+            .map_err(|cause| PlayerError { is_usage: true, ..PlayerError::new(&self.name, cause) })?;
         self.spec.set(&key, value);
         Ok(())
     }

@@ -12,12 +12,14 @@ pub struct PlayerError {
     pub player: String,
     /// What is wrong, and what to do about it.
     pub cause: String,
+    /// Whether a key or its value is at fault, and not a file or a program.
+    pub is_usage: bool,
 }
 
 impl PlayerError {
     /// An error about the player with this name or text.
     pub fn new(player: &str, cause: impl Display) -> Self {
-        Self { player: excerpt(player), cause: cause.to_string() }
+        Self { player: excerpt(player), cause: cause.to_string(), is_usage: false }
     }
 }
 

@@ -124,6 +124,8 @@ pub(super) fn numbered_name(path: &Path) -> Option<&str> {
 
 fn may_hold_games(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_aside = stem.starts_with('.') || ["__macosx", "readme", "license", "licence"].contains(&stem.as_str());
+    let is_aside = stem.starts_with('.')
+        || stem.ends_with(".metrics")
+        || ["__macosx", "readme", "license", "licence"].contains(&stem.as_str());
     !is_aside && (FileFormat::of(path).is_some() || path.is_dir())
 }

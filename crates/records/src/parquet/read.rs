@@ -41,11 +41,16 @@ impl ParquetFile {
         if source.read_exact(&mut magic).is_err() || magic != *b"PAR1" {
             return Err(Error::file(path, "it is not a Parquet file: the extension must match the contents"));
         }
-        if source.seek(SeekFrom::End(-4)).and_then(|_| source.read_exact(&mut magic)).is_err() || magic != *b"PAR1" {
+        let size = source.seek(SeekFrom::End(0)).map_err(Error::io(path))?;
+        let [a, b, c, d, b'P', b'A', b'R', b'1'] = read_ranges(path, source, Some(size.saturating_sub(8)..size))?[..]
+        else {
             return Err(Error::damaged(path, "it is truncated: its Parquet footer is missing"));
-        }
+        };
+        // polars keeps all that it reads of a file's end, so it gets only the footer and the 12 bytes round it.
+        let footer_start = size.saturating_sub(u64::from(u32::from_le_bytes([a, b, c, d])) + 12);
+        let footer = read_ranges(path, source, Some(footer_start..size))?;
         let (metadata, fields) = guarded(path, || {
-            let metadata = read_metadata(source)?;
+            let metadata = read_metadata(&mut Cursor::new(footer))?;
             // Parquet's own types, not the writer's Arrow types: categories and the like are then plain values.
             let fields = parquet_to_arrow_schema(metadata.schema().fields()).into_iter_values().collect();
             Ok::<_, PolarsError>((metadata, fields))
