@@ -15,7 +15,7 @@ LOA, BASELINE, SHARED = sys.argv[1], sys.argv[2], Path(sys.argv[3])
 BASELINE_NET = str(SHARED / "baseline/quad.w")
 PERFT_LEAVES = 1_938_494_632
 SAMPLES = 10_000_000
-GAME = "b8d6 h6e6 c1e3 a4c4 g8g6 a7d7 f1f3 h3f5".split()
+GAME = "c8e6 h4f6 e1f2 h2f4 b8d6 h3f5 b1e4 h5e5".split()
 
 Measurement = tuple[str, float, float]
 

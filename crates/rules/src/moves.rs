@@ -72,8 +72,21 @@ impl Move {
     }
 
     /// Reads any spelling that `FromStr` does, without surrounding space and without building an error.
-    #[inline]
+    #[inline(always)]
     pub fn from_text(text: &[u8]) -> Option<Self> {
+        // Our own spelling, which datasets hold by the million, is checked as one word.
+        if let Ok(word) = text.try_into() {
+            let offsets = u32::from_le_bytes(word).wrapping_sub(u32::from_le_bytes(*b"a1a1"));
+            let [from, to] =
+                [offsets, offsets >> 16].map(|half| Square::from_index((half & 7 | half >> 5 & 56) as usize));
+            if offsets & !0x0707_0707 == 0 && from != to {
+                return Some(Self::new(from, to));
+            }
+        }
+        Self::from_other_text(text)
+    }
+
+    fn from_other_text(text: &[u8]) -> Option<Self> {
         let (from, to) = match *text {
             [a, b, c, d] | [a, b, b'-' | b'x' | b'X' | b':' | b'*', c, d] => ([a, b], [c, d]),
             _ => return None,

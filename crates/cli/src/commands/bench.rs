@@ -1,15 +1,16 @@
 use std::fmt;
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::ensure;
 use loa_engine::{Classic, Limits, SearchSettings, Searcher};
 use loa_eval::{Linear, Weights};
-use loa_jobs::{Context, Sink};
+use loa_jobs::Context;
 use loa_records::{DatasetWriter, Format};
 use loa_referee::{Entrant, PlayerSpec};
 use loa_rules::{Game, Position, perft};
-use loa_selfplay::SelfplaySettings;
+use loa_selfplay::{SelfplaySettings, Summary};
 use loa_train::{Source, TrainSettings};
 use serde::Serialize;
 
@@ -20,7 +21,8 @@ use crate::shipped::WEIGHTS;
 const GAME: &str = "c8e6 h4f6 e1f2 h2f4 b8d6 h3f5 b1e4 h5e5 g1d4 h6e3 d1d5 h7f7";
 const SIGNATURE_DEPTH: u32 = 11;
 const NODES_A_POSITION: u64 = 1_000_000;
-const GAMES: u64 = 2000;
+const TIMED_GAMES: u64 = 600;
+const TRAINING_GAMES: u64 = 8000;
 const SAMPLES: u64 = 4_000_000;
 
 /// Time each hot path on one thread, and print a node count that changes only when the search does
@@ -67,10 +69,9 @@ fn measure(player: &PlayerSpec, context: &Context) -> anyhow::Result<Speeds> {
     let weights = player.weights().ok_or_else(|| Usage("--player must be net, linear or a weights file".into()))?;
     let (limits, folder) = (Limits { nodes: Some(NODES_A_POSITION), ..Limits::default() }, tempfile::tempdir()?);
 
-    let (settings, games) = (SelfplaySettings { games: GAMES, ..Default::default() }, folder.path().join("games"));
-    let mut writer = DatasetWriter::open(&games, loa_selfplay::identity(&player, &settings), Format::Parquet)?;
-    let selfplay = loa_selfplay::generate(&player, &settings, &mut writer, context)?;
-    ensure!(writer.stored() == GAMES, "stopped before the benchmark was complete");
+    let selfplay = play(&player, TIMED_GAMES, &folder.path().join("timed"), context)?;
+    let (hasty, games) = (Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?, folder.path().join("games"));
+    play(&hasty, TRAINING_GAMES, &games, context)?;
     let sources = [Source { paths: vec![games], weight: 1.0 }];
     let training = TrainSettings { samples: Some(SAMPLES), ..loa_jobs::defaults() };
     let trained = loa_train::train(&sources, &training, &folder.path().join("net"), context)?;
@@ -89,6 +90,14 @@ fn measure(player: &PlayerSpec, context: &Context) -> anyhow::Result<Speeds> {
         reading_positions_per_second: per_second(|| Ok(loa_train::read_samples(&sources, &training, context)?))?,
         training_positions_per_second: trained.report.positions_per_second,
     })
+}
+
+fn play(player: &Entrant, games: u64, out: &Path, context: &Context) -> anyhow::Result<Summary> {
+    let settings = SelfplaySettings { games, ..Default::default() };
+    let mut writer = DatasetWriter::open(out, loa_selfplay::identity(player, &settings), Format::Parquet)?;
+    let summary = loa_selfplay::generate(player, &settings, &mut writer, context)?;
+    ensure!(summary.finished, "stopped before the benchmark was complete");
+    Ok(summary)
 }
 
 fn per_second(count: impl FnOnce() -> anyhow::Result<u64>) -> anyhow::Result<f64> {

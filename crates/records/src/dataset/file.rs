@@ -227,7 +227,7 @@ impl Reader<'_> {
         self.games.reserve(rows.len());
         for row in 0..rows.len() {
             let cells =
-                columns.each_ref().map(|column| column.as_ref().map_or(Cell::EMPTY, |column| Cell::of(column, row)));
+                std::array::from_fn(|i| columns[i].as_ref().map_or(Cell::EMPTY, |column| Cell::of(column, row)));
             self.push(parser.parse(&cells, self.next_number()), |ordinal| row_place("row", ordinal, &cells));
         }
         Ok(())
