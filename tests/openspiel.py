@@ -18,7 +18,9 @@ COUNTED_EVERY = 20
 
 
 def loa(*words):
-    return subprocess.run([sys.argv[1], *map(str, words)], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        [sys.argv[1], *map(str, words)], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def read(path):
@@ -27,7 +29,10 @@ def read(path):
 
 
 def legal_moves(state):
-    return {re.sub("[-x]", "", state.action_to_string(action)): action for action in state.legal_actions()}
+    return {
+        re.sub("[-x]", "", state.action_to_string(action)): action
+        for action in state.legal_actions()
+    }
 
 
 def compare(game, positions):
@@ -35,9 +40,13 @@ def compare(game, positions):
     state = pyspiel.load_game("lines_of_action").new_initial_state()
     boards = {str(state)}
     for ply, move in enumerate(game["moves"].split()):
-        assert not state.is_terminal(), f"game {game['game']}: OpenSpiel ends it at ply {ply}"
+        assert not state.is_terminal(), (
+            f"game {game['game']}: OpenSpiel ends it at ply {ply}"
+        )
         moves = legal_moves(state)
-        assert move in moves, f"game {game['game']}: OpenSpiel refuses {move} at ply {ply}"
+        assert move in moves, (
+            f"game {game['game']}: OpenSpiel refuses {move} at ply {ply}"
+        )
         fen = positions.get((game["game"], ply))
         if fen and (ply + int(game["game"])) % COUNTED_EVERY == 0:
             assert int(loa("perft", 1, "--start", fen)) == len(moves), fen
@@ -45,17 +54,34 @@ def compare(game, positions):
         if str(state) in boards or game["moves"].split()[ply + 1 : ply + 2] == ["0000"]:
             return False
         boards.add(str(state))
-    assert state.is_terminal() == (game["ending"] == "connection"), f"game {game['game']} ends differently"
-    assert state.returns()[0] == int(game["result"]), f"game {game['game']} has another result"
+    assert state.is_terminal() == (game["ending"] == "connection"), (
+        f"game {game['game']} ends differently"
+    )
+    assert state.returns()[0] == int(game["result"]), (
+        f"game {game['game']} has another result"
+    )
     return True
 
 
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
-    loa("selfplay", "--player", "random", "--games", GAMES, "--max-plies", 900, "--out", folder / "games")
+    loa(
+        "selfplay",
+        "--player",
+        "random",
+        "--games",
+        GAMES,
+        "--max-plies",
+        900,
+        "--out",
+        folder / "games",
+    )
     loa("convert", folder / "games", "--out", folder / "games.csv")
     loa("convert", folder / "games", "--positions", "--out", folder / "positions.csv")
-    fens = {(row["game"], int(row["ply"])): row["fen"] for row in read(folder / "positions.csv")}
+    fens = {
+        (row["game"], int(row["ply"])): row["fen"]
+        for row in read(folder / "positions.csv")
+    }
     assert len(fens) > 20 * GAMES
     whole = sum(compare(game, fens) for game in read(folder / "games.csv"))
 

@@ -14,7 +14,6 @@ fn run_leaves_weights_that_play_and_promotes_only_winners() {
     let sandbox = Sandbox::new();
     let summary = sandbox.json(&format!("{SMALL} --generations 4 --out r"));
     assert_eq!((&summary["generations"], &summary["finished"]), (&4.into(), &true.into()));
-    assert!(summary["linear"]["score_against_classic"].as_f64().unwrap() > 0.3, "{summary}");
     sandbox.run("arena r/best.safetensors r/linear.toml --nodes 50 --pairs 1");
     assert_eq!(sandbox.json("inspect r/games/004")["games"], 120);
 
@@ -39,6 +38,12 @@ fn run_leaves_weights_that_play_and_promotes_only_winners() {
     }
     let report = String::from_utf8(sandbox.read("r/report.html")).unwrap();
     assert!(report.matches("<svg").count() == 2 && report.contains("distance_us") && !report.contains(" src="));
+}
+
+#[test]
+fn two_small_generations_from_nothing_beat_the_classic_player() {
+    let summary = Sandbox::new().json("run --games 3000 --generations 2 --reuse 4 --pairs 60");
+    assert!(summary["linear"]["elo_low"].as_f64().unwrap() > 0.0, "{summary}");
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Step<'_> {
         };
         let settings = self.recipe.selfplay(self.number);
         let identity = loa_selfplay::identity(&player, &settings);
-        let mut games = DatasetWriter::open(&self.folder.games(self.number), identity, Format::Parquet)?;
+        let mut games = DatasetWriter::open(self.folder.games(self.number), identity, Format::Parquet)?;
         let mut earlier = 0;
         for chunk in games.dataset()?.chunks() {
             earlier += chunk.read()?.iter().map(loa_selfplay::Summary::searched_positions).sum::<u64>();
@@ -140,7 +140,7 @@ impl Step<'_> {
 
         let mut arena = Arena::new(&players, None, &settings)?;
         let mut games =
-            DatasetWriter::open(&self.folder.match_games(name, opponent), arena.identity(), Format::Parquet)?;
+            DatasetWriter::open(self.folder.match_games(name, opponent), arena.identity(), Format::Parquet)?;
         arena.recall(&games.dataset()?.read_all()?)?;
         let summary = arena.play(&mut games, self.context)?;
         finished(summary.finish != Some(MatchEnd::Stopped))?;

@@ -39,10 +39,11 @@ fn a_player_forgets_its_last_game() {
 
 #[test]
 fn adjudication_cuts_a_lopsided_game_short_for_the_side_that_leads() {
-    for (first, second, result) in [(4, 1, GameResult::FirstWins), (1, 4, GameResult::SecondWins)] {
+    for (first, second, result) in [(7, 1, GameResult::FirstWins), (1, 7, GameResult::SecondWins)] {
         let [first, second] = [first, second].map(|depth| searcher(&format!("depth={depth}")));
         let whole = duel(&first, &second, &GameSettings::default()).record;
-        let cut = duel(&first, &second, &GameSettings { adjudicate: Some(100), ..Default::default() }).record;
+        let settings = GameSettings { adjudicate: Some(1000), adjudicate_plies: 2, ..Default::default() };
+        let cut = duel(&first, &second, &settings).record;
         assert_eq!((cut.ending, cut.result), (Ending::Adjudication, Some(result)));
         assert!(cut.moves.len() < whole.moves.len() && whole.moves.starts_with(&cut.moves));
     }
