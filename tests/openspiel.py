@@ -35,10 +35,14 @@ def legal_moves(state):
     }
 
 
+def board(state):
+    return str(state).split("Current player")[0]
+
+
 def compare(game, positions):
     """Returns whether the whole game could be compared."""
     state = pyspiel.load_game("lines_of_action").new_initial_state()
-    boards = {str(state)}
+    boards = {board(state)}
     for ply, move in enumerate(game["moves"].split()):
         assert not state.is_terminal(), (
             f"game {game['game']}: OpenSpiel ends it at ply {ply}"
@@ -51,9 +55,9 @@ def compare(game, positions):
         if fen and (ply + int(game["game"])) % COUNTED_EVERY == 0:
             assert int(loa("perft", 1, "--start", fen)) == len(moves), fen
         state.apply_action(moves[move])
-        if str(state) in boards or game["moves"].split()[ply + 1 : ply + 2] == ["0000"]:
+        if board(state) in boards or game["moves"].split()[ply + 1 : ply + 2] == ["0000"]:
             return False
-        boards.add(str(state))
+        boards.add(board(state))
     assert state.is_terminal() == (game["ending"] == "connection"), (
         f"game {game['game']} ends differently"
     )

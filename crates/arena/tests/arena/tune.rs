@@ -30,8 +30,8 @@ fn refusal(player: &str, flags: &str) -> String {
 #[test]
 fn recovers_from_a_weight_of_the_wrong_sign() {
     let (folder, mut linear) = (tempfile::tempdir().unwrap(), Linear::classic_distance());
-    linear.set("distance_us", 100).unwrap();
-    let flags = "--param distance_us --depth 1 --pairs 800 --rate 0.1 --match-pairs 100";
+    linear.set("distance_us", 400).unwrap();
+    let flags = "--param distance_us:150 --depth 1 --pairs 800 --rate 0.1 --match-pairs 100";
     let mut games = Vec::new();
     let tuner = tuned(&Entrant::from_weights("bad", linear.into()), flags, &mut games, 2);
     let summary = tuner.save(folder.path()).unwrap();
