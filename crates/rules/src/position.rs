@@ -206,12 +206,21 @@ impl Position {
 /// Two rounds of a folded 128-bit product. The odd constants are digits of pi and e.
 #[inline(always)]
 fn hash(us: BitBoard, them: BitBoard) -> u64 {
-    let fold = |value: u64, by: u64| {
-        let product = u128::from(value) * u128::from(by);
-        product as u64 ^ (product >> 64) as u64
-    };
+    let fold = |value: u64, by: u64| value.wrapping_mul(by) ^ high_product(value, by);
     let mixed = fold(us.0, 0x243f_6a88_85a3_08d3) ^ fold(them.0, 0xb7e1_5162_8aed_2a6b).rotate_left(32);
     fold(mixed, 0xa409_3822_299f_31d1)
+}
+
+/// The upper 64 bits of a product.
+#[inline(always)]
+fn high_product(a: u64, b: u64) -> u64 {
+    if !cfg!(target_family = "wasm") {
+        return ((u128::from(a) * u128::from(b)) >> 64) as u64;
+    }
+    // wasm has no wide multiplication, and the compiler's stand-in is a call that goes through memory.
+    let ([a0, a1], [b0, b1]) = ([a & 0xffff_ffff, a >> 32], [b & 0xffff_ffff, b >> 32]);
+    let middle = a1 * b0 + ((a0 * b0) >> 32);
+    a1 * b1 + (middle >> 32) + ((a0 * b1 + (middle & 0xffff_ffff)) >> 32)
 }
 
 impl fmt::Debug for Position {

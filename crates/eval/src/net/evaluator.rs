@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*};
 use loa_rules::{BitBoard, Board, Position, Score, Side};
 
-use super::inputs::{inputs_of, windows_over};
+use super::inputs::{WINDOWS, inputs_of, windows_over};
 use super::{Block, HIDDEN_SCALE, Net, OUTPUT_BIAS_SCALE};
 use crate::{Evaluator, MAX_PLY, to_estimate};
 
@@ -37,15 +38,22 @@ impl NetEvaluator {
         self.pieces[ply + 1] = now;
         let blocks = self.net.bias.len();
         let (parent, sums) = self.sums[ply * blocks..(ply + 2) * blocks].split_at_mut(blocks);
-        let step = Step { net: &self.net, before, now, mover: position.side() };
+        let mut changes = ArrayVec::<_, WINDOWS>::new();
+        for window in windows_over(before[0] ^ now[0] | before[1] ^ now[1]) {
+            let ([old, old_other], [new, new_other]) = (inputs_of(window, before), inputs_of(window, now));
+            let row = |input: u16| u32::from(input) * blocks as u32;
+            changes.push([[row(old), row(new)], [row(old_other), row(new_other)]]);
+        }
+        let step = Step { net: &self.net, changes: &changes, mover: position.side() };
 
         let mut total = i64::from(self.net.output_bias);
-        // Two blocks of both views fill half of AVX2's registers.
-        for start in (0..blocks / 2).map(|pair| 2 * pair) {
-            total += step.advance::<S, 2>(simd, start, parent, sums);
+        // Half of the registers hold sums: two blocks of both views with AVX2, and one with narrower vectors.
+        let paired = if S::i16s::LEN >= 16 { blocks - blocks % 2 } else { 0 };
+        for pair in 0..paired / 2 {
+            total += step.advance::<S, 2>(simd, 2 * pair, parent, sums);
         }
-        if blocks % 2 == 1 {
-            total += step.advance::<S, 1>(simd, blocks - 1, parent, sums);
+        for block in paired..blocks {
+            total += step.advance::<S, 1>(simd, block, parent, sums);
         }
         to_estimate(total * i64::from(Score::PER_LOGIT) / i64::from(OUTPUT_BIAS_SCALE))
     }
@@ -54,8 +62,8 @@ impl NetEvaluator {
 /// The change from one frame to the next.
 struct Step<'a> {
     net: &'a Net,
-    before: [BitBoard; 2],
-    now: [BitBoard; 2],
+    /// For each changed window and each view, where its old and its new row start.
+    changes: &'a [[[u32; 2]; 2]],
     mover: Side,
 }
 
@@ -69,18 +77,16 @@ impl Step<'_> {
         parent: &[[Block; 2]],
         sums: &mut [[Block; 2]],
     ) -> i64 {
-        let (before, now, blocks) = (self.before, self.now, parent.len());
+        let blocks = parent.len();
         let rows = &self.net.rows[start..];
         let mut held = [[load(simd, &Block::zeroed()); 2]; N];
         for (held, parent) in held.iter_mut().zip(&parent[start..start + N]) {
             *held = [load(simd, &parent[0]), load(simd, &parent[1])];
         }
         // A partial sum may wrap round, but the whole one is in range.
-        for window in windows_over(before[0] ^ now[0] | before[1] ^ now[1]) {
-            let (old, new) = (inputs_of(window, before), inputs_of(window, now));
-            for view in 0..2 {
-                let row = |input: u16| &rows[usize::from(input) * blocks..][..N];
-                let (old, new) = (row(old[view]), row(new[view]));
+        for change in self.changes {
+            for (view, &[old, new]) in change.iter().enumerate() {
+                let (old, new) = (&rows[old as usize..old as usize + N], &rows[new as usize..new as usize + N]);
                 for block in 0..N {
                     held[block][view] += load(simd, &new[block]) - load(simd, &old[block]);
                 }
