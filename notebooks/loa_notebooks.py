@@ -25,19 +25,10 @@ plt.rcParams["axes.spines.top"] = plt.rcParams["axes.spines.right"] = False
 def loa(*arguments: str | Path) -> Any:
     """The JSON that a command prints. The program is $LOA, or else this checkout's build, or else the installed one."""
     built = Path(__file__).parent.parent / "target" / "release"
-    program = (
-        os.environ.get("LOA") or shutil.which("loa", path=built) or shutil.which("loa")
-    )
+    program = os.environ.get("LOA") or shutil.which("loa", path=built) or shutil.which("loa")
     if program is None:
-        raise FileNotFoundError(
-            "loa is not built: run `cargo build --release`, or set LOA to its path"
-        )
-    done = subprocess.run(
-        [program, *arguments, "--json"],
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
-    )
+        raise FileNotFoundError("loa is not built: run `cargo build --release`, or set LOA to its path")
+    done = subprocess.run([program, *arguments, "--json"], capture_output=True, encoding="utf-8", check=False)
     if done.returncode != 0:
         raise RuntimeError(done.stderr)
     return json.loads(done.stdout)
@@ -57,9 +48,7 @@ def squares(bitboards: pl.Series) -> NDArray[np.uint8]:
     return np.unpackbits(ranks, bitorder="little").reshape(-1, 8, 8)
 
 
-def draw_board(
-    axes: Axes, values: NDArray[np.float64], title: str, **style: Any
-) -> AxesImage:
+def draw_board(axes: Axes, values: NDArray[np.float64], title: str, **style: Any) -> AxesImage:
     """Colours each square by its value, with a1 at the bottom left."""
     axes.set_xticks(range(8), list("abcdefgh"))
     axes.set_yticks(range(8), list("12345678"))

@@ -34,16 +34,7 @@ def output_of(*command: object) -> str:
 def peer_speed(peer: Path, width: int) -> float:
     """Positions a second."""
     line = output_of(
-        sys.executable,
-        peer,
-        "--device",
-        "cuda",
-        "--width",
-        width,
-        "--batch",
-        BATCH,
-        "--steps",
-        PEER_STEPS,
+        sys.executable, peer, "--device", "cuda", "--width", width, "--batch", BATCH, "--steps", PEER_STEPS
     )
     speed = re.search(r"(\d+) positions/s", line)
     if speed is None:
@@ -51,80 +42,35 @@ def peer_speed(peer: Path, width: int) -> float:
     return float(speed[1])
 
 
-def train(
-    loa: Path, work: Path, device: str, width: int, samples: str
-) -> tuple[float, float, str]:
+def train(loa: Path, work: Path, device: str, width: int, samples: str) -> tuple[float, float, str]:
     """Positions a second, the validation loss and the device's name."""
-    settings = [
-        "--device",
-        device,
-        "--width",
-        width,
-        "--batch",
-        BATCH,
-        "--samples",
-        samples,
-    ]
+    settings = ["--device", device, "--width", width, "--batch", BATCH, "--samples", samples]
     started = time.perf_counter()
     report = json.loads(
-        output_of(
-            loa,
-            "train",
-            work / "games",
-            *settings,
-            "--out",
-            work / f"{device}{width}",
-            "--json",
-        )
+        output_of(loa, "train", work / "games", *settings, "--out", work / f"{device}{width}", "--json")
     )
-    return (
-        report["samples"] / (time.perf_counter() - started),
-        report["validation_loss"],
-        report["device"],
-    )
+    return (report["samples"] / (time.perf_counter() - started), report["validation_loss"], report["device"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--loa", type=Path, help="a build with the gpu feature (default: build one)"
-    )
-    parser.add_argument(
-        "--peer", type=Path, default=ROOT.parent / "shared/peers/torch_trainer.py"
-    )
-    parser.add_argument(
-        "--games", type=int, default=1_000_000, help="how many to generate and train on"
-    )
+    parser.add_argument("--loa", type=Path, help="a build with the gpu feature (default: build one)")
+    parser.add_argument("--peer", type=Path, default=ROOT.parent / "shared/peers/torch_trainer.py")
+    parser.add_argument("--games", type=int, default=1_000_000, help="how many to generate and train on")
     parser.add_argument("--samples", default="200M")
     parser.add_argument("--widths", type=int, nargs="+", default=[64, 512])
     args = parser.parse_args()
     if not args.peer.is_file():
-        parser.error(
-            f"{args.peer} does not exist; name the PyTorch trainer with --peer"
-        )
+        parser.error(f"{args.peer} does not exist; name the PyTorch trainer with --peer")
     if args.loa is None:
-        where = [
-            "--manifest-path",
-            ROOT / "Cargo.toml",
-            "--target-dir",
-            ROOT / "target",
-        ]
+        where = ["--manifest-path", ROOT / "Cargo.toml", "--target-dir", ROOT / "target"]
         output_of("cargo", "build", "--release", "--features", "gpu", *where)
         args.loa = ROOT / "target/release/loa"
 
     rows, is_met = [], True
     with tempfile.TemporaryDirectory() as folder:
         loa, work = args.loa.resolve(), Path(folder)
-        games = output_of(
-            loa,
-            "selfplay",
-            "--player",
-            "linear,depth=2",
-            "--games",
-            args.games,
-            "--out",
-            work / "games",
-        )
+        games = output_of(loa, "selfplay", "--player", "linear,depth=2", "--games", args.games, "--out", work / "games")
         for width in args.widths:
             peer = peer_speed(args.peer, width)
             gpu, gpu_loss, adapter = train(loa, work, "gpu", width, args.samples)
@@ -132,23 +78,12 @@ def main() -> None:
             gap = gpu_loss / cpu_loss - 1
             is_met &= gpu >= MIN_SPEED_RATIO * peer and abs(gap) <= MAX_LOSS_GAP
             speeds = f"{gpu / 1e6:.1f}M | {peer / 1e6:.1f}M | {gpu / peer:.1f}x | {cpu / 1e6:.1f}M"
-            rows.append(
-                f"| {width} | {speeds} | {gpu_loss:.6f} | {cpu_loss:.6f} | {gap:+.3%} |"
-            )
+            rows.append(f"| {width} | {speeds} | {gpu_loss:.6f} | {cpu_loss:.6f} | {gap:+.3%} |")
 
-    print(
-        f"{games}\n{adapter}: positions a second over {args.samples} samples at batch {BATCH}\n"
-    )
-    print(
-        "| Width | GPU | PyTorch | Ratio | CPU | GPU loss | CPU loss | Gap |",
-        "|---" * 8 + "|",
-        *rows,
-        sep="\n",
-    )
+    print(f"{games}\n{adapter}: positions a second over {args.samples} samples at batch {BATCH}\n")
+    print("| Width | GPU | PyTorch | Ratio | CPU | GPU loss | CPU loss | Gap |", "|---" * 8 + "|", *rows, sep="\n")
     if not is_met:
-        sys.exit(
-            "error: the GPU path is too slow, or its loss is too far from the CPU path's"
-        )
+        sys.exit("error: the GPU path is too slow, or its loss is too far from the CPU path's")
 
 
 if __name__ == "__main__":

@@ -27,33 +27,15 @@ def as_our_csv(path):
 
 def check_globs():
     loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--out", "parquet")
-    loa(
-        "selfplay",
-        "--player",
-        "classic,depth=1",
-        "--games",
-        GAMES,
-        "--out",
-        "csv",
-        "--format",
-        "csv",
-    )
+    loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--out", "csv", "--format", "csv")
     frame = pl.read_parquet("parquet/*.parquet")
     assert frame["game"].to_list() == list(range(GAMES))
     assert frame.schema["moves"] == pl.List(pl.String)
     assert frame.schema["scores"] == pl.List(pl.Int16)
     moves = frame["moves"].to_list()
     assert pl.read_csv("csv/*.csv")["moves"].str.split(" ").to_list() == moves
-    assert [
-        list(row)
-        for row in pd.read_parquet(sorted(Path("parquet").glob("*.parquet")))["moves"]
-    ] == moves
-    assert [
-        row
-        for (row,) in duckdb.sql(
-            "select moves from 'parquet/*.parquet' order by game"
-        ).fetchall()
-    ] == moves
+    assert [list(row) for row in pd.read_parquet(sorted(Path("parquet").glob("*.parquet")))["moves"]] == moves
+    assert [row for (row,) in duckdb.sql("select moves from 'parquet/*.parquet' order by game").fetchall()] == moves
     assert duckdb.sql("select count(*) from 'csv/*.csv'").fetchall() == [(GAMES,)]
 
 
@@ -75,35 +57,19 @@ def rewrites():
     categories = pl.col("rules", "ending").cast(pl.Categorical)
     return {
         "polars.parquet": frame.write_parquet,
-        "polars-categories.parquet": frame.with_columns(categories)
-        .select(frame.columns[::-1])
-        .write_parquet,
-        "polars-lz4.parquet": lambda path: frame.write_parquet(
-            path, compression="lz4", row_group_size=7
-        ),
+        "polars-categories.parquet": frame.with_columns(categories).select(frame.columns[::-1]).write_parquet,
+        "polars-lz4.parquet": lambda path: frame.write_parquet(path, compression="lz4", row_group_size=7),
         "polars.csv": pl.read_csv("ours.csv").write_csv,
         "pandas.parquet": table.to_parquet,
-        "pandas-categories.parquet": table.astype({"first": "category"})
-        .iloc[list(range(len(table)))]
-        .to_parquet,
-        "pandas-gzip.parquet": lambda path: table.to_parquet(
-            path, compression="gzip", use_dictionary=False
-        ),
+        "pandas-categories.parquet": table.astype({"first": "category"}).iloc[list(range(len(table)))].to_parquet,
+        "pandas-gzip.parquet": lambda path: table.to_parquet(path, compression="gzip", use_dictionary=False),
         "pandas-lists.csv": table.to_csv,
         "pandas.csv": pd.read_csv("ours.csv").to_csv,
-        "pandas-german.csv": lambda path: pd.read_csv("ours.csv").to_csv(
-            path, sep=";", decimal=","
-        ),
-        "pandas-utf16.tsv": lambda path: pd.read_csv("ours.csv").to_csv(
-            path, sep="\t", encoding="utf-16"
-        ),
-        "pyarrow-v2.parquet": lambda path: pq.write_table(
-            pq.read_table("ours.parquet"), path, data_page_version="2.0"
-        ),
+        "pandas-german.csv": lambda path: pd.read_csv("ours.csv").to_csv(path, sep=";", decimal=","),
+        "pandas-utf16.tsv": lambda path: pd.read_csv("ours.csv").to_csv(path, sep="\t", encoding="utf-16"),
+        "pyarrow-v2.parquet": lambda path: pq.write_table(pq.read_table("ours.parquet"), path, data_page_version="2.0"),
         "duckdb.parquet": duckdb.sql("from 'ours.parquet'").write_parquet,
-        "duckdb-v2.parquet": lambda path: duckdb.sql(
-            f"copy 'ours.parquet' to '{path}' (parquet_version v2)"
-        ),
+        "duckdb-v2.parquet": lambda path: duckdb.sql(f"copy 'ours.parquet' to '{path}' (parquet_version v2)"),
         "duckdb-lists.csv": duckdb.sql("from 'ours.parquet'").write_csv,
         "duckdb.csv": duckdb.sql("from 'ours.csv'").write_csv,
         "duckdb-from-csv.parquet": duckdb.sql("from 'ours.csv'").write_parquet,
@@ -128,19 +94,14 @@ def check_a_row_group_larger_than_a_chunk():
 def check_positions():
     loa("convert", "ours.parquet", "--positions", "--out", "positions.parquet")
     loa("convert", "ours.parquet", "--positions", "--out", "positions.csv")
-    stored, text = (
-        pl.read_parquet("positions.parquet"),
-        pl.read_csv("positions.csv", infer_schema=False),
-    )
+    stored, text = (pl.read_parquet("positions.parquet"), pl.read_csv("positions.csv", infer_schema=False))
     assert stored.schema["us"] == pl.UInt64
     assert [int(cell, 16) for cell in text["us"]] == stored["us"].to_list()
     others = stored.drop("us", "them")
     assert text.drop("us", "them").cast(others.schema).equals(others)
     assert (stored["us"].bitwise_count_ones() == stored["pieces_us"]).all()
     assert len(pd.read_parquet("positions.parquet")) == len(stored)
-    assert duckdb.sql("select sum(score) from 'positions.parquet'").fetchall() == [
-        (stored["score"].sum(),)
-    ]
+    assert duckdb.sql("select sum(score) from 'positions.parquet'").fetchall() == [(stored["score"].sum(),)]
 
 
 with tempfile.TemporaryDirectory() as folder:

@@ -18,9 +18,7 @@ COUNTED_EVERY = 20
 
 
 def loa(*words):
-    return subprocess.run(
-        [sys.argv[1], *map(str, words)], check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
+    return subprocess.run([sys.argv[1], *map(str, words)], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def read(path):
@@ -29,10 +27,7 @@ def read(path):
 
 
 def legal_moves(state):
-    return {
-        re.sub("[-x]", "", state.action_to_string(action)): action
-        for action in state.legal_actions()
-    }
+    return {re.sub("[-x]", "", state.action_to_string(action)): action for action in state.legal_actions()}
 
 
 def board(state):
@@ -44,13 +39,9 @@ def compare(game, positions):
     state = pyspiel.load_game("lines_of_action").new_initial_state()
     boards = {board(state)}
     for ply, move in enumerate(game["moves"].split()):
-        assert not state.is_terminal(), (
-            f"game {game['game']}: OpenSpiel ends it at ply {ply}"
-        )
+        assert not state.is_terminal(), f"game {game['game']}: OpenSpiel ends it at ply {ply}"
         moves = legal_moves(state)
-        assert move in moves, (
-            f"game {game['game']}: OpenSpiel refuses {move} at ply {ply}"
-        )
+        assert move in moves, f"game {game['game']}: OpenSpiel refuses {move} at ply {ply}"
         fen = positions.get((game["game"], ply))
         if fen and (ply + int(game["game"])) % COUNTED_EVERY == 0:
             assert int(loa("perft", 1, "--start", fen)) == len(moves), fen
@@ -58,34 +49,17 @@ def compare(game, positions):
         if board(state) in boards or game["moves"].split()[ply + 1 : ply + 2] == ["0000"]:
             return False
         boards.add(board(state))
-    assert state.is_terminal() == (game["ending"] == "connection"), (
-        f"game {game['game']} ends differently"
-    )
-    assert state.returns()[0] == int(game["result"]), (
-        f"game {game['game']} has another result"
-    )
+    assert state.is_terminal() == (game["ending"] == "connection"), f"game {game['game']} ends differently"
+    assert state.returns()[0] == int(game["result"]), f"game {game['game']} has another result"
     return True
 
 
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
-    loa(
-        "selfplay",
-        "--player",
-        "random",
-        "--games",
-        GAMES,
-        "--max-plies",
-        900,
-        "--out",
-        folder / "games",
-    )
+    loa("selfplay", "--player", "random", "--games", GAMES, "--max-plies", 900, "--out", folder / "games")
     loa("convert", folder / "games", "--out", folder / "games.csv")
     loa("convert", folder / "games", "--positions", "--out", folder / "positions.csv")
-    fens = {
-        (row["game"], int(row["ply"])): row["fen"]
-        for row in read(folder / "positions.csv")
-    }
+    fens = {(row["game"], int(row["ply"])): row["fen"] for row in read(folder / "positions.csv")}
     assert len(fens) > 20 * GAMES
     whole = sum(compare(game, fens) for game in read(folder / "games.csv"))
 

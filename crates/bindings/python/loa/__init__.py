@@ -9,12 +9,4 @@
 
 from ._native import Engine, Game, GameResult, LoaError, Reason, Side, feature_names
 
-__all__ = [
-    "Engine",
-    "Game",
-    "GameResult",
-    "LoaError",
-    "Reason",
-    "Side",
-    "feature_names",
-]
+__all__ = ["Engine", "Game", "GameResult", "LoaError", "Reason", "Side", "feature_names"]

@@ -85,9 +85,7 @@ class Position:
         return Position(game, self.start, self.rules)
 
     def _mask(self, letter: str) -> int:
-        return sum(
-            1 << square for square, piece in enumerate(self.board) if piece == letter
-        )
+        return sum(1 << square for square, piece in enumerate(self.board) if piece == letter)
 
 
 Choose = Callable[[Position, list[str]], str]
@@ -118,9 +116,7 @@ class _Session:
                 self.position = _set_up(now.start, rules.lower(), now.moves)
             case "position", ["startpos" | "fen", *_]:
                 end = words.index("moves") if "moves" in words else len(words)
-                self.position = _set_up(
-                    " ".join(words[1:end]) or "standard", now.rules, words[end + 1 :]
-                )
+                self.position = _set_up(" ".join(words[1:end]) or "standard", now.rules, words[end + 1 :])
             case "go", _:
                 return [f"bestmove {self.best_move()}"]
             case "query", ["p1turn"]:
@@ -129,15 +125,11 @@ class _Session:
                 return [f"response {str(now.result is not None).lower()}"]
             case "query", ["result"]:
                 names = {Side.FIRST: "p1win", Side.SECOND: "p2win", None: "draw"}
-                return [
-                    f"response {names[now.result.winner] if now.result else 'none'}"
-                ]
+                return [f"response {names[now.result.winner] if now.result else 'none'}"]
             case "stop", _:
                 pass
             case _:
-                raise _BadCommandError(
-                    f"`{' '.join([command, *words])[:100]}` is not a command that this engine knows"
-                )
+                raise _BadCommandError(f"`{' '.join([command, *words])[:100]}` is not a command that this engine knows")
         return []
 
     def best_move(self) -> str:
@@ -146,9 +138,7 @@ class _Session:
             return PASS
         move = self.choose(self.position, list(legal_moves))
         if move not in legal_moves:
-            raise ValueError(
-                f"choose returned {move!r}, which is not one of legal_moves in {self.position.fen}"
-            )
+            raise ValueError(f"choose returned {move!r}, which is not one of legal_moves in {self.position.fen}")
         return move
 
 
@@ -174,9 +164,7 @@ def serve(choose: Choose, name: str = "python") -> None:
     with open(os.dup(1), "w", encoding="utf-8") as output:
         os.dup2(2, 1)
         for line in sys.stdin.buffer:
-            command, *words = line.decode("utf-8-sig", errors="replace").split() or [
-                "stop"
-            ]
+            command, *words = line.decode("utf-8-sig", errors="replace").split() or ["stop"]
             if command == "quit":
                 return
             try:

@@ -12,9 +12,7 @@ def run_loa(tmp_path_factory):
 
     def run(*arguments):
         command = [os.environ.get("LOA", "loa"), *map(str, arguments)]
-        return subprocess.run(
-            command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True
-        ).stdout
+        return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     return run
 

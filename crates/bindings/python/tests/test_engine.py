@@ -38,9 +38,7 @@ def test_levels_match_the_vectors_from_several_threads(export):
 def test_a_capture_that_connects_the_opponent_is_named_and_can_be_taken_back():
     game = loa.Game("7L/8/8/8/8/2l5/6ll/L1L5 w")
     game.play("c1xc3")
-    assert game.result() == loa.GameResult(
-        winner=loa.Side.SECOND, reason=loa.Reason.OPPONENT_CONNECTED
-    )
+    assert game.result() == loa.GameResult(winner=loa.Side.SECOND, reason=loa.Reason.OPPONENT_CONNECTED)
     assert [game.undo(), game.undo(), game.result()] == ["c1c3", None, None]
 
 
@@ -57,23 +55,11 @@ def test_cancel_ends_a_search_and_spares_the_next(export):
 def test_bad_input_is_an_exception_that_names_the_cause(export):
     engine = loa.Engine.from_folder(str(export))
     for call, error, cause in [
-        (
-            lambda: loa.Game().play("b1b2"),
-            loa.LoaError.IllegalMove,
-            "file b holds 2 pieces",
-        ),
+        (lambda: loa.Game().play("b1b2"), loa.LoaError.IllegalMove, "file b holds 2 pieces"),
         (lambda: loa.Game("8/8 w"), loa.LoaError.InvalidPosition, "8 ranks"),
         (lambda: loa.Engine(b""), loa.LoaError.InvalidExport, "loa export"),
-        (
-            lambda: loa.Engine.from_folder(str(export / "nowhere")),
-            loa.LoaError.InvalidExport,
-            "levels.json",
-        ),
-        (
-            lambda: engine.best_move(loa.Game(), "brutal", 0),
-            loa.LoaError.UnknownLevel,
-            "easy, medium",
-        ),
+        (lambda: loa.Engine.from_folder(str(export / "nowhere")), loa.LoaError.InvalidExport, "levels.json"),
+        (lambda: engine.best_move(loa.Game(), "brutal", 0), loa.LoaError.UnknownLevel, "easy, medium"),
     ]:
         with pytest.raises(error, match=cause):
             call()

@@ -18,62 +18,29 @@ def choose(position, legal_moves):
 def engine(tmp_path):
     def write(source):
         path = tmp_path / "engine.py"
-        path.write_text(
-            f"import loa.ugi\n{source}\nloa.ugi.serve(choose, name='mine')\n"
-        )
+        path.write_text(f"import loa.ugi\n{source}\nloa.ugi.serve(choose, name='mine')\n")
         return [sys.executable, str(path)]
 
     return write
 
 
 def talk(command, *lines):
-    return subprocess.run(
-        command,
-        input="\r\n".join(lines),
-        capture_output=True,
-        text=True,
-        timeout=60,
-        check=False,
-    )
+    return subprocess.run(command, input="\r\n".join(lines), capture_output=True, text=True, timeout=60, check=False)
 
 
 def test_a_function_that_prints_can_be_rated_in_the_arena(engine, run_loa):
     player = f"ugi:{shlex.join(engine(GREEDY))},depth=1"
-    result = json.loads(
-        run_loa(
-            "arena", player, "random", "--pairs", 3, "--start", "scrambled", "--json"
-        )
-    )
+    result = json.loads(run_loa("arena", player, "random", "--pairs", 3, "--start", "scrambled", "--json"))
     assert result["wins"] >= 5
 
 
 def test_bad_commands_change_nothing_and_queries_follow_the_rules(engine):
     both_connected = "position fen 8/8/8/8/2L5/L1l5/6ll/8 w moves a3c3"
-    lines = [
-        both_connected,
-        "position startpos moves b1b2",
-        "dance",
-        "",
-        "query result",
-    ]
-    lines += [
-        "setoption name Rules value olympiad",
-        "query result",
-        "query gameover",
-        "uginewgame",
-        "query p1turn",
-    ]
+    lines = [both_connected, "position startpos moves b1b2", "dance", "", "query result"]
+    lines += ["setoption name Rules value olympiad", "query result", "query gameover", "uginewgame", "query p1turn"]
     answers = talk(engine(GREEDY), *lines).stdout.splitlines()
-    assert [answer.startswith("info string error") for answer in answers[:2]] == [
-        True,
-        True,
-    ]
-    assert answers[2:] == [
-        "response p1win",
-        "response draw",
-        "response true",
-        "response true",
-    ]
+    assert [answer.startswith("info string error") for answer in answers[:2]] == [True, True]
+    assert answers[2:] == ["response p1win", "response draw", "response true", "response true"]
 
 
 def test_a_forced_pass_needs_no_choice_and_an_illegal_choice_is_explained(engine):
