@@ -14,9 +14,9 @@ use loa_train::{ModelKind, Source};
 
 use crate::folder::Folder;
 use crate::ledger::{ANCHOR, Candidate, Generation, Ledger, Stage};
-use crate::{Error, Recipe};
+use crate::{Error, Recipe, searched_positions};
 
-/// The first generation's player. Its games teach as much as deeper ones, since only their results are used.
+/// The first generation's player. It is shallow because only its games' results are used.
 const FIRST_PLAYER: &str = "classic,depth=2";
 
 /// Why a generation ended early.
@@ -77,10 +77,7 @@ impl Step<'_> {
         let settings = self.recipe.selfplay(self.number);
         let identity = loa_selfplay::identity(&player, &settings);
         let mut games = DatasetWriter::open(self.folder.games(self.number), identity, Format::Parquet)?;
-        let mut earlier = 0;
-        for chunk in games.dataset()?.chunks() {
-            earlier += chunk.read()?.iter().map(loa_selfplay::Summary::searched_positions).sum::<u64>();
-        }
+        let earlier = searched_positions(&games, self.context)?;
         let summary = loa_selfplay::generate(&player, &settings, &mut games, self.context)?;
         finished(summary.finished)?;
         Ok(Generation { player: player.name().into(), games: summary.games, positions: earlier + summary.positions })

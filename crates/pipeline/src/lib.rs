@@ -6,11 +6,13 @@ mod generation;
 mod ledger;
 mod recipe;
 mod report;
+mod resume;
 mod run;
 mod summary;
 mod tables;
 
 pub use error::Error;
 pub use recipe::Recipe;
+pub use resume::searched_positions;
 pub use run::run;
 pub use summary::Summary;

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use loa_eval::Weights;
 use loa_jobs::{Context, FileError, hash_bytes, write_whole};
+use loa_records::write_rows;
 use loa_train::ModelKind;
 use serde_json::{Value, json};
 
@@ -75,8 +76,8 @@ fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger) -> Result<Summary,
     }
     let (ratings, summary) = (tables::ratings(ledger)?, Summary::of(recipe, folder, ledger)?);
     let linear = ledger.best(ModelKind::Linear).map(|best| Weights::load(&folder.weights(best))).transpose()?;
-    tables::write(&folder.file(RATINGS), &ratings)?;
-    tables::write(&folder.file(LOSSES), &tables::losses(ledger))?;
+    write_rows(&folder.file(RATINGS), &ratings)?;
+    write_rows(&folder.file(LOSSES), &tables::losses(ledger))?;
     write_whole(&folder.file(REPORT), report::page(recipe, ledger, &summary, &ratings, linear.as_ref()))?;
     Ok(summary)
 }

@@ -1,8 +1,5 @@
 //! A run's ratings and losses as flat tables, for the report and for notebooks.
 
-use std::path::Path;
-
-use loa_jobs::{FileError, WholeFile};
 use loa_train::ModelKind;
 use serde::Serialize;
 
@@ -69,11 +66,4 @@ pub fn losses(ledger: &Ledger) -> Vec<LossRow> {
         }
     }
     rows
-}
-
-pub fn write(path: &Path, rows: &[impl Serialize]) -> Result<(), FileError> {
-    let mut writer = csv::Writer::from_writer(WholeFile::create(path)?);
-    let failed = FileError::on("write", path);
-    rows.iter().try_for_each(|row| writer.serialize(row)).map_err(|error| failed(error.into()))?;
-    writer.into_inner().map_err(|error| failed(error.into_error()))?.commit()
 }

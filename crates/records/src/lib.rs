@@ -15,6 +15,7 @@ mod inspect;
 mod losses;
 mod parquet;
 mod positions;
+mod rows;
 mod sheet;
 mod split;
 mod table;
@@ -27,6 +28,7 @@ pub use format::Format;
 pub use games::Reading;
 pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, WeightsSummary, inspect};
 pub use losses::Losses;
+pub use rows::write_rows;
 pub use split::{fingerprint, is_validation};
 pub use table::{Table, TableBlock};
 

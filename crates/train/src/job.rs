@@ -109,13 +109,7 @@ impl Job {
     }
 
     pub fn save_metrics(&self, curve: &[Metrics]) -> Result<(), TrainError> {
-        let path = beside(&self.out, METRICS);
-        let mut file = WholeFile::create(&path)?;
-        let mut writer = csv::Writer::from_writer(&mut file);
-        let written = curve.iter().try_for_each(|row| writer.serialize(row)).map_err(Into::into);
-        written.and_then(|()| writer.flush()).map_err(FileError::on("write", &path))?;
-        drop(writer);
-        Ok(file.commit()?)
+        Ok(loa_records::write_rows(&beside(&self.out, METRICS), curve)?)
     }
 
     /// Keeps the best weights of a run that ends early apart from the output, which only ever holds finished ones.

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use loa_jobs::SinkError;
+use loa_pipeline::searched_positions;
 use loa_records::{Dataset, DatasetWriter};
 use loa_referee::{Entrant, PlayerSpec};
 use loa_rules::GameRecord;
 use loa_selfplay::{GameSource, RelabelSettings, relabel, relabel_identity};
 
-use super::selfplay::{Saving, searched_positions};
+use super::selfplay::Saving;
 use crate::app::{App, Usage};
 use crate::shipped::WEIGHTS;
 

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use loa_jobs::{Context, Sink};
-use loa_records::{Batch, DatasetWriter, Format, Reading};
+use loa_jobs::Sink;
+use loa_pipeline::searched_positions;
+use loa_records::{DatasetWriter, Format};
 use loa_referee::{Entrant, PlayerSpec};
-use loa_selfplay::{SelfplaySettings, Summary, generate, identity};
+use loa_selfplay::{SelfplaySettings, generate, identity};
 
 use crate::app::App;
 use crate::shipped::WEIGHTS;
@@ -54,15 +55,4 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let mut summary = generate(&entrant, &args.settings, &mut games, &context)?;
     summary.count_earlier(earlier);
     app.print(&summary)
-}
-
-/// Counts the positions that earlier runs searched. It takes a moment, and goes on even if the time is up.
-pub(super) fn searched_positions(games: &DatasetWriter, context: &Context) -> anyhow::Result<u64> {
-    let (reading, mut total) = (Reading { scores: false, ..Reading::default() }, 0);
-    let count = |batch: Batch| batch.games.iter().map(Summary::searched_positions).sum::<u64>();
-    games.dataset()?.scan(reading, &Context::silent(context.threads), count, |positions| {
-        total += positions;
-        anyhow::Ok(())
-    })?;
-    Ok(total)
 }
