@@ -1,0 +1,63 @@
+//! What users save in files.
+
+use std::path::{Path, PathBuf};
+
+use loa_engine::Levels;
+use loa_eval::Weights;
+use loa_records::{Dataset, Table};
+use loa_referee::Openings;
+use loa_rules::Position;
+
+thread_local! {
+    static SCRATCH: tempfile::TempDir = tempfile::tempdir().unwrap();
+}
+
+pub fn scratch_path(name: &str) -> PathBuf {
+    SCRATCH.with(|folder| folder.path().join(name))
+}
+
+pub fn saved_as(name: &str, bytes: &[u8]) -> PathBuf {
+    let path = scratch_path(name);
+    std::fs::write(&path, bytes).unwrap();
+    path
+}
+
+/// Every game that is read is legal.
+fn read_games(path: &Path) {
+    for game in Dataset::open(&[path]).and_then(|dataset| dataset.read_all()).unwrap_or_default() {
+        game.replay().unwrap();
+        assert_eq!(game.scores.len(), game.moves.len());
+    }
+}
+
+pub fn pgn_and_sgf(bytes: &[u8]) {
+    read_games(&saved_as(if bytes.starts_with(b"(") { "games.sgf" } else { "games.pgn" }, bytes));
+}
+
+/// Lists of moves, of games, of openings and of numbers.
+pub fn lists(bytes: &[u8]) {
+    let path = saved_as("list.txt", bytes);
+    read_games(&path);
+    if let Ok(book) = Openings::read(&path, &loa_jobs::defaults(), 1) {
+        assert!(book.get(0).unwrap().outcome().is_none());
+    }
+    if let Ok(table) = Table::open(saved_as("table.csv", bytes), "result")
+        && let Ok(result) = table.find("result")
+    {
+        let blocks = (0..table.block_count()).filter_map(|index| table.read_block(index, &[result], None).ok());
+        assert!(blocks.flat_map(|block| block.columns).flatten().all(f64::is_finite));
+    }
+}
+
+/// Weights that load evaluate without overflow, and are written as they were read.
+pub fn weights(bytes: &[u8]) {
+    if let Ok(weights) = Weights::from_bytes(bytes) {
+        let again = Weights::from_bytes(&weights.to_bytes()).unwrap();
+        let position = Position::STANDARD.play("b8d6".parse().unwrap());
+        assert_eq!(again.evaluate(&position), weights.evaluate(&position));
+        assert_eq!(again.provenance(), weights.provenance());
+    }
+    if let Ok(levels) = Levels::from_json(&String::from_utf8_lossy(bytes)) {
+        assert!(levels.iter().all(|level| levels.get(&level.name).is_ok()));
+    }
+}
