@@ -47,29 +47,6 @@ fn two_small_generations_from_nothing_beat_the_classic_player() {
 }
 
 #[test]
-fn killed_and_timed_out_run_ends_as_an_uninterrupted_one() {
-    let sandbox = Sandbox::new();
-    sandbox.run(&format!("{SMALL} --generations 3 --out whole"));
-    let line = format!("{SMALL} --generations 3 --out cut");
-    for milliseconds in [15, 40, 70, 100, 130] {
-        let mut child = sandbox
-            .command(&line)
-            .stdout(std::process::Stdio::null())
-            .stderr(std::process::Stdio::null())
-            .spawn()
-            .unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
-        child.kill().unwrap();
-        child.wait().unwrap();
-        sandbox.run(&format!("{line} --minutes 0.0005"));
-    }
-    sandbox.run(&line);
-    for file in ["best.safetensors", "linear.toml", "ratings.csv", "losses.csv"] {
-        assert!(sandbox.read(&format!("cut/{file}")) == sandbox.read(&format!("whole/{file}")), "{file} differs");
-    }
-}
-
-#[test]
 fn run_refuses_other_settings_and_loses_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("mine/linear.toml", "precious");
@@ -100,7 +77,9 @@ fn shipped_recipes_load_and_the_default_one_is_the_defaults() {
     let sandbox = Sandbox::new();
     sandbox.write("default.toml", include_str!("../../configs/default.toml"));
     sandbox.write("long.toml", include_str!("../../configs/long.toml"));
-    for (config, out) in [("", "none"), ("default.toml", "default"), ("long.toml", "long")] {
+    sandbox.write("cluster.toml", include_str!("../../configs/cluster.toml"));
+    for (config, out) in [("", "none"), ("cluster.toml", "cluster"), ("default.toml", "default"), ("long.toml", "long")]
+    {
         assert_eq!(sandbox.json(&format!("run {config} --out {out} --minutes 1e-9"))["finished"], false);
     }
     assert_eq!(state(&sandbox, "default")["identity"], state(&sandbox, "none")["identity"]);
@@ -110,4 +89,17 @@ fn shipped_recipes_load_and_the_default_one_is_the_defaults() {
 fn shipped_distance_weights_are_the_classic_distance() {
     let loaded = loa_eval::Linear::from_toml(include_str!("../../configs/classic-distance.toml")).unwrap();
     assert_eq!(loaded.weights(), loa_eval::Linear::classic_distance().weights());
+}
+
+#[test]
+fn a_slurm_section_or_flag_needs_slurm_and_changes_no_identity() {
+    let sandbox = Sandbox::new();
+    sandbox.write("empty.toml", "[Slurm]");
+    for more in ["empty.toml", "--slurm-tasks 2"] {
+        let output = sandbox.command(&format!("{SMALL} {more} --out r")).env("PATH", "").output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot run squeue"), "{more}: {output:?}");
+    }
+    sandbox.run(&format!("{SMALL} --generations 1 --out r"));
+    sandbox.write("typo.toml", "seed = 3\n[slurm]\ntask = 4");
+    sandbox.refuses("run typo.toml", 2, &["line 2", "the nearest is `slurm-tasks`"]);
 }

@@ -1,6 +1,7 @@
 //! Runs `loa` in an empty folder.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const LOA: &str = env!("CARGO_BIN_EXE_loa");
@@ -9,7 +10,11 @@ pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::inside(std::env::temp_dir())
+    }
+
+    pub fn inside(folder: impl AsRef<Path>) -> Self {
+        Self(tempfile::tempdir_in(folder).unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -22,6 +27,23 @@ impl Sandbox {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Everything under a folder that is not hidden, by its path from there.
+    pub fn files(&self, folder: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in std::fs::read_dir(self.0.path().join(folder)).unwrap().map(Result::unwrap) {
+            match entry.file_name().into_string().unwrap() {
+                name if name.starts_with('.') => {}
+                name if entry.path().is_dir() => {
+                    files.extend(
+                        self.files(entry.path()).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+                    );
+                }
+                name => drop(files.insert(name, std::fs::read(entry.path()).unwrap())),
+            }
+        }
+        files
     }
 
     /// `line` is split into words as a shell would.

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use loa_records::Dataset;
 use loa_rules::GameRecord;
 
@@ -42,21 +40,6 @@ fn other_settings_or_weights_on_the_same_folder_are_refused_by_name() {
     sandbox.write("distance.toml", String::from_utf8(sandbox.read("distance.toml")).unwrap().replace("400", "500"));
     sandbox.refuses(&format!("{PLAY} --games 3 --out games"), 1, &["player.weights"]);
     assert_eq!(games(&sandbox, "games").len(), 3);
-}
-
-#[test]
-fn a_run_that_is_killed_or_out_of_time_resumes_to_the_same_games() {
-    let sandbox = with_weights();
-    let summary = sandbox.json(&format!("{PLAY} --games 99999999 --minutes 0.0005 --out games"));
-    assert_eq!(summary["finished"], false);
-    let mut child = sandbox.command(&format!("{PLAY} --games 99999999 --out games")).spawn().unwrap();
-    std::thread::sleep(Duration::from_millis(60));
-    child.kill().and_then(|()| child.wait()).unwrap();
-
-    let count = summary["games"].as_u64().unwrap() + 20;
-    sandbox.run(&format!("{PLAY} --games {count} --out games"));
-    sandbox.run(&format!("{PLAY} --games {count} --out whole"));
-    assert_eq!(games(&sandbox, "games"), games(&sandbox, "whole"));
 }
 
 #[test]

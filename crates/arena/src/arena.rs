@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
-use loa_jobs::{Context, Finish, Progress, Sink, run_in_order};
+use loa_jobs::{Context, Finish, Progress, Shard, Share, Sink, run_in_order};
 use loa_referee::{Effort, Entrant, Played};
 use loa_rules::GameRecord;
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,10 @@ pub struct ArenaSettings {
     /// The name of the player who is rated 0 [default: classic, or else the last well-connected player]
     #[arg(long, value_name = "NAME")]
     pub anchor: Option<String>,
+    /// Play only every Nth pair, from number I, into an --out that all N shards share; `loa elo` rates them
+    #[arg(long, value_name = "I/N")]
+    #[serde(skip)]
+    pub shard: Option<Shard>,
     /// The test that ends the match.
     #[command(flatten)]
     #[serde(flatten)]
@@ -96,13 +100,18 @@ impl Arena {
             named.push(limited);
         }
         let sprt = settings.sprt.test();
+        if sprt.is_some() && settings.shard.is_some() {
+            return Err(Error::ShardedSprt);
+        }
         // A wrong anchor or test should fail now, and not after the games.
         scoreboard.summary_so_far(settings.anchor.as_deref(), sprt)?;
 
         let hosts = if settings.gauntlet { 1 } else { named.len() };
         let meetings: Vec<_> = (0..hosts).flat_map(|a| (a + 1..named.len()).map(move |b| [a, b])).collect();
         let benches = named.into_iter().map(Bench::new).collect::<Result<_, _>>()?;
-        let patience = REPEATED_ROUNDS * meetings.len() as u64;
+        // A shard cannot tell whether the others still find new games.
+        let is_split = settings.shard.is_some_and(|shard| shard != Shard::WHOLE);
+        let patience = if is_split { u64::MAX } else { REPEATED_ROUNDS * meetings.len() as u64 };
         Ok(Self {
             schedule: Schedule { settings: settings.clone(), benches, meetings, book },
             standings: Standings { scoreboard, sprt, games: 0, patience, full_patience: patience, end: None },
@@ -120,6 +129,12 @@ impl Arena {
         identity
     }
 
+    /// The games that fall to this shard.
+    pub fn share(&self) -> Share {
+        let shard = self.schedule.settings.shard.unwrap_or(Shard::WHOLE);
+        Share { shard, total: self.schedule.games(), in_pairs: true }
+    }
+
     /// Counts the next games that an earlier run of the same match saved.
     pub fn recall(&mut self, games: &[GameRecord]) -> Result<(), Error> {
         games.iter().try_for_each(|game| self.standings.count(game))
@@ -127,10 +142,10 @@ impl Arena {
 
     /// Plays the remaining games into `sink`, whose earlier games must have been [recalled](Self::recall).
     pub fn play(self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<Summary, Error> {
-        let Self { schedule, mut standings } = self;
+        let (share, Self { schedule, mut standings }) = (self.share(), self);
         Error::check_recalled(standings.games, sink.stored())?;
         let (progress, anchor) = (&*context.progress, schedule.settings.anchor.as_deref());
-        let total = if standings.end.is_some() { standings.games } else { schedule.games() };
+        let total = if standings.end.is_some() { standings.games } else { share.size() };
         let mut efforts = vec![Effort::default(); schedule.benches.len()];
         let (mut notes, mut shown) = (FaultNotes::default(), Instant::now());
 
@@ -140,10 +155,10 @@ impl Arena {
             standings.games..total,
             &Bench::sharing_cores(&schedule.benches, context),
             || Ok(()),
-            |(), index| schedule.play(index, context),
-            |index, played| {
+            |(), nth| schedule.play(share.item(nth), context),
+            |nth, played| {
                 notes.tell(&played, progress);
-                for (player, effort) in schedule.seating(index).into_iter().zip(played.effort) {
+                for (player, effort) in schedule.seating(share.item(nth)).into_iter().zip(played.effort) {
                     efforts[player] += effort;
                 }
                 standings.count(&played.record)?;

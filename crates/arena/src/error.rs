@@ -42,6 +42,11 @@ pub enum Error {
     /// A test was asked for among this many players.
     #[error("--sprt compares two players, but there are {0}")]
     SprtNeedsTwo(usize),
+    /// A test was asked of one shard.
+    #[error(
+        "--sprt cannot be used with --shard: a test must see every game in order\nhint: play a fixed number of --pairs"
+    )]
+    ShardedSprt,
     /// None of the games is evidence about two players.
     #[error("no game can be rated: found {0}\nhint: `loa arena` plays games between named players")]
     NothingToRate(LeftOut),
@@ -77,7 +82,14 @@ pub enum Error {
 impl Error {
     /// Whether the settings are wrong in themselves, whatever the files and engines hold.
     pub fn is_usage(&self) -> bool {
-        matches!(self, Self::UnknownPlayer { .. } | Self::TooFewPlayers | Self::SprtNeedsTwo(_) | Self::Untunable(_))
+        matches!(
+            self,
+            Self::UnknownPlayer { .. }
+                | Self::TooFewPlayers
+                | Self::SprtNeedsTwo(_)
+                | Self::ShardedSprt
+                | Self::Untunable(_)
+        )
     }
 
     pub(crate) fn unknown_player<'a>(name: &str, players: impl IntoIterator<Item = &'a str>) -> Self {

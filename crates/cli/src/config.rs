@@ -14,6 +14,8 @@ use crate::app::Usage;
 const MAX_BYTES: u64 = 1 << 20;
 /// The arguments that name a config: the global flag, and `loa run`'s positional one.
 const CONFIG_IDS: [&str; 2] = ["config", "recipe"];
+/// The one table that is not a player.
+const SECTION: &str = "slurm";
 
 /// Parses the command line over the config that it names. Bad flags exit, as clap's do.
 pub fn parse<T: Parser>(mut words: Vec<OsString>) -> Result<T, Usage> {
@@ -45,15 +47,14 @@ fn read(path: &Path, command: &Command, given: &ArgMatches) -> Result<(Vec<Strin
     let conflict = |a: &Arg, b: &Arg| command.get_arg_conflicts_with(a).contains(&b);
 
     let (mut flags, mut positionals, mut seen) = (Vec::new(), BTreeMap::new(), Vec::new());
-    for (key, value) in &table {
-        let line = text[..key.span().start].matches('\n').count() + 1;
+    for (line, key, value) in entries(&text, table) {
         let refuse = |cause: String| Usage(format!("{}, line {line}: {cause}", path.display()));
-        let arg = find_argument(command, key.get_ref()).map_err(refuse)?;
+        let arg = find_argument(command, &key).map_err(refuse)?;
         if seen.contains(&arg) {
             return Err(refuse(format!("`{}` is set twice", key_of(arg))));
         }
         seen.push(arg);
-        let words = words_for(arg, value).map_err(|cause| refuse(format!("{}: {cause}", key.get_ref())))?;
+        let words = words_for(arg, &value).map_err(|cause| refuse(format!("{key}: {cause}")))?;
         if settings(command)
             .any(|other| is_given(other) && (other == arg || conflict(arg, other) || conflict(other, arg)))
         {
@@ -65,6 +66,24 @@ fn read(path: &Path, command: &Command, given: &ArgMatches) -> Result<(Vec<Strin
         }
     }
     Ok((flags, positionals.into_values().flatten().collect()))
+}
+
+/// Each setting with its line. A section stands for the flag of its name, and its keys for the flags that start so.
+fn entries(text: &str, table: BTreeMap<Spanned<String>, Value>) -> Vec<(usize, String, Value)> {
+    let (mut entries, mut line, mut counted) = (Vec::new(), 1, 0);
+    let mut in_order: Vec<_> = table.into_iter().collect();
+    in_order.sort_by_key(|(key, _)| key.span().start);
+    for (key, value) in in_order {
+        line += text[std::mem::replace(&mut counted, key.span().start)..key.span().start].matches('\n').count();
+        match (key.into_inner(), value) {
+            (name, Value::Table(section)) if name.eq_ignore_ascii_case(SECTION) => {
+                entries.push((line, name, true.into()));
+                entries.extend(section.into_iter().map(|(key, value)| (line, format!("{SECTION}-{key}"), value)));
+            }
+            (key, value) => entries.push((line, key, value)),
+        }
+    }
+    entries
 }
 
 fn settings(command: &Command) -> impl Iterator<Item = &Arg> {

@@ -9,6 +9,7 @@ mod identity;
 mod lock;
 mod ordered;
 mod seeds;
+mod shard;
 mod sink;
 
 pub use context::{Context, Progress, Silent, Stop, parse_minutes};
@@ -17,4 +18,5 @@ pub use identity::{Changed, check_identity, defaults};
 pub use lock::Lock;
 pub use ordered::{Finish, run_in_order, run_in_order_within};
 pub use seeds::{Rng, rng};
+pub use shard::{Shard, Share};
 pub use sink::{Sink, SinkError};

@@ -14,6 +14,17 @@ pub enum Error {
         /// What is in the way.
         cause: String,
     },
+    /// A dataset holds more games than were asked for.
+    #[error("{} already holds {games} games, and --games can only grow; raise it, or use another --out", path.display())]
+    Shrunk {
+        /// The dataset's folder.
+        path: PathBuf,
+        /// How many it holds.
+        games: u64,
+    },
+    /// Slurm refused, or a task failed too often.
+    #[error("{0}")]
+    Slurm(String),
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] loa_jobs::FileError),

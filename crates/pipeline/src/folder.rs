@@ -27,7 +27,7 @@ struct State {
 
 /// A run's folder, locked for this process.
 pub struct Folder {
-    path: PathBuf,
+    pub path: PathBuf,
     identity: Value,
     _lock: Lock,
 }
@@ -69,8 +69,7 @@ impl Folder {
     }
 
     pub fn weights(&self, candidate: &Candidate) -> PathBuf {
-        let extension = if candidate.model == ModelKind::Net { "safetensors" } else { "toml" };
-        self.path.join("weights").join(candidate.name()).with_extension(extension)
+        weights(&self.path, candidate)
     }
 
     pub fn best(&self, model: ModelKind) -> PathBuf {
@@ -80,6 +79,12 @@ impl Folder {
     pub fn match_games(&self, name: &str, opponent: &str) -> PathBuf {
         self.path.join("matches").join(format!("{name}_{opponent}"))
     }
+}
+
+/// Where the run in `run` keeps a candidate.
+pub fn weights(run: &Path, candidate: &Candidate) -> PathBuf {
+    let extension = if candidate.model == ModelKind::Net { "safetensors" } else { "toml" };
+    run.join("weights").join(candidate.name()).with_extension(extension)
 }
 
 fn best_name(model: ModelKind) -> &'static str {

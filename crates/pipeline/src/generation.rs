@@ -3,21 +3,19 @@
 //! Each stage resumes from its own files and returns at once if it is done, so an interrupted generation is simply
 //! run again.
 
+use std::path::Path;
 use std::time::Instant;
 
 use loa_arena::{Arena, ArenaSettings, MatchEnd, Pairing};
-use loa_eval::Weights;
 use loa_jobs::Context;
-use loa_records::{DatasetWriter, Format};
-use loa_referee::{Entrant, GameSettings, Shipped};
+use loa_records::Format;
+use loa_referee::GameSettings;
 use loa_train::{ModelKind, Source};
 
 use crate::folder::Folder;
 use crate::ledger::{ANCHOR, Candidate, Generation, Ledger, Stage};
-use crate::{Error, Recipe, searched_positions};
-
-/// The first generation's player. It is shallow because only its games' results are used.
-const FIRST_PLAYER: &str = "classic,depth=2";
+use crate::work::{Seat, Work};
+use crate::{Error, Recipe, SlurmSettings, play_itself, play_match, slurm};
 
 /// Why a generation ended early.
 pub enum Halt {
@@ -39,6 +37,7 @@ fn finished(is_finished: bool) -> Result<(), Halt> {
 pub struct Step<'a> {
     pub recipe: &'a Recipe,
     pub folder: &'a Folder,
+    pub slurm: Option<&'a SlurmSettings>,
     pub context: &'a Context,
     pub number: u32,
     /// The run's ledger, with what this generation has done so far.
@@ -70,17 +69,20 @@ impl Step<'_> {
     }
 
     fn play_itself(&self, leader: Option<&Candidate>) -> Result<Generation, Halt> {
-        let player = match leader {
-            Some(leader) => self.entrant(leader, "soft_nodes", self.recipe.selfplay_nodes(self.number))?,
-            None => builtin(FIRST_PLAYER)?,
-        };
-        let settings = self.recipe.selfplay(self.number);
-        let identity = loa_selfplay::identity(&player, &settings);
-        let mut games = DatasetWriter::open(self.folder.games(self.number), identity, Format::Parquet)?;
-        let earlier = searched_positions(&games, self.context)?;
-        let summary = loa_selfplay::generate(&player, &settings, &mut games, self.context)?;
+        let teacher = |leader: &Candidate| Seat::Teacher(leader.clone(), self.recipe.selfplay_nodes(self.number));
+        let (seat, settings) = (leader.map_or(Seat::Beginner, teacher), self.recipe.selfplay(self.number));
+        let (player, out) = (seat.entrant(&self.folder.path)?, self.folder.games(self.number));
+        self.hand_out(&Work::Selfplay(seat, settings.clone()), &out)?;
+        let summary = play_itself(&player, &settings, &out, Format::Parquet, self.context)?;
         finished(summary.finished)?;
-        Ok(Generation { player: player.name().into(), games: summary.games, positions: earlier + summary.positions })
+        Ok(Generation { player: player.name().into(), games: summary.games, positions: summary.positions })
+    }
+
+    /// With a cluster, has it play the games into `out`, which leaves only the counting to do here.
+    fn hand_out(&self, work: &Work, out: &Path) -> Result<(), Halt> {
+        let Some(settings) = self.slurm else { return Ok(()) };
+        slurm::fill(settings, work, &self.folder.path, out, self.context)?;
+        finished(!self.context.stop.is_due())
     }
 
     /// A net goes on from the latest one, promoted or not, so that no training is thrown away.
@@ -128,32 +130,21 @@ impl Step<'_> {
 
     /// Says whether `candidate` took more than half the points from `opponent`, or else from the anchor.
     fn play(&mut self, candidate: &Candidate, opponent: Option<&Candidate>, pairs: u64) -> Result<bool, Halt> {
-        let entrant = |candidate| self.entrant(candidate, "nodes", self.recipe.match_nodes);
-        let players = [entrant(candidate)?, opponent.map_or_else(|| builtin(ANCHOR), entrant)?];
+        let contender = |candidate: &Candidate| Seat::Contender(candidate.clone(), self.recipe.match_nodes);
+        let seats = [contender(candidate), opponent.map_or(Seat::Anchor, contender)];
+        let players = [seats[0].entrant(&self.folder.path)?, seats[1].entrant(&self.folder.path)?];
         let [name, opponent] = [players[0].name(), players[1].name()];
         let mut settings = ArenaSettings { pairs: Some(pairs), ..loa_jobs::defaults() };
         settings.conditions.seed = self.recipe.seed_of(&format!("{name} against {opponent}"), self.number);
         settings.conditions.game = GameSettings { adjudicate: None, ..self.recipe.game.clone() };
 
-        let mut arena = Arena::new(&players, None, &settings)?;
-        let mut games =
-            DatasetWriter::open(self.folder.match_games(name, opponent), arena.identity(), Format::Parquet)?;
-        arena.recall(&games.dataset()?.read_all()?)?;
-        let summary = arena.play(&mut games, self.context)?;
+        let out = self.folder.match_games(name, opponent);
+        self.hand_out(&Work::Match(seats.into(), settings.clone()), &out)?;
+        let summary = play_match(Arena::new(&players, None, &settings)?, &out, Format::Parquet, self.context)?;
         finished(summary.finish != Some(MatchEnd::Stopped))?;
         let duel = summary.duel.expect("two players make a duel");
         let won = duel.estimate.score > Some(0.5);
         self.ledger.matches.push(Pairing::new(name, opponent, duel.tally));
         Ok(won)
     }
-
-    fn entrant(&self, candidate: &Candidate, limit: &str, nodes: u64) -> Result<Entrant, Error> {
-        let mut entrant = Entrant::from_weights(&candidate.name(), Weights::load(&self.folder.weights(candidate))?);
-        entrant.set(limit, &nodes.to_string())?;
-        Ok(entrant)
-    }
-}
-
-fn builtin(spec: &str) -> Result<Entrant, Error> {
-    Ok(Entrant::resolve(&spec.parse()?, &Shipped::default())?)
 }

@@ -85,6 +85,7 @@ impl Recipe {
             games: (self.games * u64::from(generation.min(self.ramp)) / u64::from(self.ramp)).max(FEWEST_GAMES),
             seed: self.seed_of("selfplay", generation),
             opening_plies: self.opening_plies,
+            shard: None,
             game: self.game.clone(),
         }
     }

@@ -9,15 +9,24 @@ use serde_json::{Value, json};
 use crate::folder::{Folder, LOSSES, RATINGS, REPORT};
 use crate::generation::{Halt, Step};
 use crate::ledger::{Candidate, Ledger};
-use crate::{Error, Recipe, Summary, report, summary, tables};
+use crate::{Error, Recipe, SlurmSettings, Summary, report, summary, tables};
 
-/// Runs in `out` until it holds `generations` or the context stops, going on from whatever is there.
+/// How far a run goes and where its games are played, neither of which changes a generation.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent<'a> {
+    /// The run ends once it holds this many.
+    pub generations: u32,
+    /// The cluster to play on, if not this machine.
+    pub slurm: Option<&'a SlurmSettings>,
+}
+
+/// Runs in `out` until it has the extent's generations or the context stops, going on from whatever is there.
 ///
 /// It starts from the classic player's games, or from `init` if that is given.
 pub fn run(
     recipe: &Recipe,
     init: Option<&Weights>,
-    generations: u32,
+    Extent { generations, slurm }: Extent,
     out: &Path,
     context: &Context,
 ) -> Result<Summary, Error> {
@@ -32,7 +41,7 @@ pub fn run(
     let mut summary = publish(recipe, &folder, &ledger)?;
     while ledger.generations.len() < generations as usize {
         let number = ledger.generations.len() as u32 + 1;
-        let mut step = Step { recipe, folder: &folder, context, number, ledger: ledger.clone() };
+        let mut step = Step { recipe, folder: &folder, slurm, context, number, ledger: ledger.clone() };
         let given = init.filter(|_| number == 1).map(|weights| store_given(weights, &folder)).transpose()?;
         let ending = given.map_or(Ok(()), |given| step.admit(given)).and_then(|()| step.run());
         match ending {

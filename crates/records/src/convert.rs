@@ -81,12 +81,15 @@ impl fmt::Display for Converted {
 
 /// Writes the games to one file, which appears whole or not at all.
 ///
-/// Games from one source keep their numbers. Those from several are numbered afresh, and their pairs kept apart.
+/// Shards give the same file as the dataset that was not split. Games from one source keep their numbers.
+/// Those from several are numbered afresh, and their pairs kept apart.
 pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converted> {
     let out = settings.out.as_path();
     let format = settings.format()?;
     let mut summary = Converted { out: out.into(), games: 0, positions: 0, bytes: 0, losses: Losses::default() };
     let dataset = open(settings, &mut summary.losses)?;
+    // Merging needs every game, so what is salvaged stays in the order of the shards.
+    let (dataset, _scratch) = if settings.skip_invalid { (dataset, None) } else { dataset.in_order()? };
     let reading =
         Reading { scores: true, skip_invalid: settings.skip_invalid, start: settings.start, rules: settings.rules };
     let pair_offsets = pair_offsets(&dataset, reading, context)?;

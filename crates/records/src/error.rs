@@ -65,6 +65,9 @@ pub enum Error {
         /// The setting that differs.
         changed: Changed,
     },
+    /// The shards of a job could not be put in order.
+    #[error(transparent)]
+    Merge(loa_jobs::SinkError),
     /// Every game was left out.
     #[error("no game is valid\n{}", .0.to_string().trim_end())]
     NothingValid(crate::Losses),

@@ -22,7 +22,7 @@ mod table;
 mod text;
 
 pub use convert::{ConvertSettings, Converted, convert};
-pub use dataset::{Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE};
+pub use dataset::{Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, games_in_shard};
 pub use error::{Error, Result};
 pub use format::Format;
 pub use games::Reading;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use loa_jobs::{Context, Rng, Sink, Stop, run_in_order};
+use loa_jobs::{Context, Rng, Shard, Share, Sink, Stop, run_in_order};
 use loa_referee::{Entrant, GameSettings, Played, Player, PlayerLimits, Reserve, Seats, play_game_while};
 use loa_rules::{Game, GameRecord};
 use rand::RngExt;
@@ -34,10 +34,21 @@ pub struct SelfplaySettings {
     /// How many random plies each game opens with: a number, or a range to draw from
     #[arg(long, value_name = "MIN-MAX", default_value = "5-12")]
     pub opening_plies: PlyRange,
+    /// Play only every Nth game, from number I, into a folder that all N shards share
+    #[arg(long, value_name = "I/N")]
+    #[serde(skip)]
+    pub shard: Option<Shard>,
     /// Where games start and how they end.
     #[command(flatten)]
     #[serde(flatten)]
     pub game: GameSettings,
+}
+
+impl SelfplaySettings {
+    /// The games that fall to this shard.
+    pub fn share(&self) -> Share {
+        Share { shard: self.shard.unwrap_or(Shard::WHOLE), total: self.games, in_pairs: false }
+    }
 }
 
 impl Default for SelfplaySettings {
@@ -74,21 +85,22 @@ pub fn generate(
     context: &Context,
 ) -> Result<Summary, Error> {
     let (entrant, started, mut summary) = (with_limits(entrant), Instant::now(), Summary::default());
-    context.progress.begin("selfplay", "games", sink.stored(), settings.games);
+    let share = settings.share();
+    context.progress.begin("selfplay", "games", sink.stored(), share.size());
     let finish = run_in_order(
-        sink.stored()..settings.games,
+        sink.stored()..share.size(),
         context,
         || Ok(entrant.build()?),
-        |player, index| play(&mut **player, settings, index, &context.stop),
-        |index, Played { record, effort, .. }| {
+        |player, nth| play(&mut **player, settings, share.item(nth), &context.stop),
+        |nth, Played { record, effort, .. }| {
             summary.count(&record, effort[0].nodes.saturating_add(effort[1].nodes));
             context.progress.advance(1);
-            sink.push(GameRecord { game: index, ..record }).map(ControlFlow::Continue).map_err(Error::Storage)
+            sink.push(GameRecord { game: share.item(nth), ..record }).map(ControlFlow::Continue).map_err(Error::Storage)
         },
     );
     context.progress.end();
     finish.and(sink.flush().map_err(Error::Storage))?;
-    Ok(summary.close(sink.stored(), settings.games, started.elapsed()))
+    Ok(summary.close(sink.stored(), share.size(), started.elapsed()))
 }
 
 fn with_limits(entrant: &Entrant) -> Entrant {

@@ -9,7 +9,7 @@ use serde::Serialize;
 pub struct Summary {
     /// The games that are now stored, those of earlier runs included.
     pub games: u64,
-    /// The searched positions of this run's games, and of any that were given to [`Self::count_earlier`].
+    /// The searched positions of this run's games, to which a caller that has the earlier ones adds theirs.
     pub positions: u64,
     /// Whether every game that was asked for is stored.
     pub finished: bool,
@@ -42,11 +42,6 @@ impl Summary {
     /// The positions of a game that are searched: all but its opening's.
     pub fn searched_positions(record: &GameRecord) -> u64 {
         record.moves.len().saturating_sub(record.opening_plies.into()) as u64
-    }
-
-    /// Adds the searched positions of games that earlier runs stored.
-    pub fn count_earlier(&mut self, positions: u64) {
-        self.positions += positions;
     }
 
     pub(crate) fn count(&mut self, record: &GameRecord, nodes: u64) {

@@ -1,11 +1,11 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use loa_arena::{Arena, ArenaSettings, Conditions, MatchEnd, Summary};
+use loa_arena::{Arena, ArenaSettings, Conditions, MatchEnd};
 use loa_jobs::{Context, FileError, is_same_file};
-use loa_records::{DatasetWriter, Format};
+use loa_pipeline::play_match;
+use loa_records::Format;
 use loa_referee::{ConversationLog, Entrant, PlayerError, PlayerSpec, Who};
-use loa_rules::GameRecord;
 
 use crate::app::{App, Usage};
 use crate::shipped::WEIGHTS;
@@ -96,30 +96,16 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let context = app.context().for_minutes(args.output.minutes);
     let entrants = args.output.entrants(&args.players, &args.settings.conditions)?;
     let arena = Arena::new(&entrants, Some(&judge()?), &args.settings).map_err(classified)?;
-    let folder = args.output.folder("arena")?;
-    let summary = play(arena, &folder, args.output.format, &context)?;
-    args.output.tell(&folder, summary.finish != Some(MatchEnd::Stopped), &context);
-    app.print(&summary)
-}
-
-/// Plays into `folder`, going on from the games that are there.
-pub(super) fn play(mut arena: Arena, folder: &Path, format: Format, context: &Context) -> anyhow::Result<Summary> {
-    let mut games = DatasetWriter::open(folder, arena.identity(), format)?;
-    recall(&games, context, |earlier| arena.recall(earlier))?;
-    Ok(arena.play(&mut games, context)?)
-}
-
-/// Hands over the games that an earlier run saved, a chunk at a time.
-pub(super) fn recall(
-    games: &DatasetWriter,
-    context: &Context,
-    mut take: impl FnMut(&[GameRecord]) -> Result<(), loa_arena::Error>,
-) -> anyhow::Result<()> {
-    let saved = games.dataset()?;
-    if saved.games() > 0 {
-        context.progress.note(&format!("Going on from {} saved games.", saved.games()));
+    if args.settings.shard.is_some() && args.output.out.is_none() {
+        return Err(Usage("--shard needs --out: the folder that all the shards share".into()).into());
     }
-    saved.chunks().iter().try_for_each(|chunk| Ok(take(&chunk.read()?)?))
+    let folder = args.output.folder("arena")?;
+    let summary = play_match(arena, &folder, args.output.format, &context)?;
+    args.output.tell(&folder, summary.finish != Some(MatchEnd::Stopped), &context);
+    if let Some(shard) = args.settings.shard {
+        context.progress.note(&format!("This is shard {shard} alone. `loa elo` on that folder rates all of them."));
+    }
+    app.print(&summary)
 }
 
 /// The player that picks balanced openings.

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use loa_engine::{Classic, Limits, SearchSettings, Searcher};
 use loa_eval::{Linear, Weights};
 use loa_jobs::Context;
-use loa_records::{DatasetWriter, Format};
+use loa_records::Format;
 use loa_referee::{Entrant, PlayerSpec};
 use loa_rules::{Game, Position, perft};
 use loa_selfplay::{SelfplaySettings, Summary};
@@ -94,8 +94,7 @@ fn measure(player: &PlayerSpec, context: &Context) -> anyhow::Result<Speeds> {
 
 fn play(player: &Entrant, games: u64, out: &Path, context: &Context) -> anyhow::Result<Summary> {
     let settings = SelfplaySettings { games, ..Default::default() };
-    let mut writer = DatasetWriter::open(out, loa_selfplay::identity(player, &settings), Format::Parquet)?;
-    let summary = loa_selfplay::generate(player, &settings, &mut writer, context)?;
+    let summary = loa_pipeline::play_itself(player, &settings, out, Format::Parquet, context)?;
     ensure!(summary.finished, "stopped before the benchmark was complete");
     Ok(summary)
 }

@@ -54,7 +54,7 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let mut games = DatasetWriter::open(&args.out, identity, args.saving.format)?;
     let earlier = searched_positions(&games, &context)?;
     let mut summary = relabel(&entrant, &args.settings, &source, &mut games, &context)?;
-    summary.count_earlier(earlier);
+    summary.positions += earlier;
     app.print(&summary)
 }
 

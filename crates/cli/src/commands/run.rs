@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use loa_pipeline::{Error, Recipe};
+use loa_pipeline::{Error, Extent, Recipe, SlurmSettings};
 use loa_referee::{Entrant, PlayerSpec};
 
 use crate::app::{App, Usage};
@@ -15,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   loa run
   loa run configs/long.toml --out runs/long --minutes 60
+  loa run configs/cluster.toml --out runs/cluster --slurm-partition short
 
 It leaves best.safetensors, linear.toml, report.html and its games in --out. The same command resumes.";
 
@@ -39,6 +40,8 @@ pub struct Args {
     init: Option<PlayerSpec>,
     #[command(flatten)]
     settings: Recipe,
+    #[command(flatten, next_help_heading = "Cluster")]
+    slurm: SlurmSettings,
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
@@ -48,7 +51,8 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let init = given.as_ref().map(|entrant| entrant.weights().ok_or_else(no_weights)).transpose()?;
     let generations =
         args.generations.unwrap_or(if args.minutes.is_some() { MAX_GENERATIONS } else { USUAL_GENERATIONS });
-    match loa_pipeline::run(&args.settings, init, generations, &args.out, &context) {
+    let extent = Extent { generations, slurm: args.slurm.is_used.then_some(&args.slurm) };
+    match loa_pipeline::run(&args.settings, init, extent, &args.out, &context) {
         Err(Error::Usage(message)) => Err(Usage(message).into()),
         summary => app.print(&summary?),
     }

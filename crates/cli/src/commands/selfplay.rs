@@ -1,10 +1,8 @@
 use std::path::PathBuf;
 
-use loa_jobs::Sink;
-use loa_pipeline::searched_positions;
-use loa_records::{DatasetWriter, Format};
+use loa_records::Format;
 use loa_referee::{Entrant, PlayerSpec};
-use loa_selfplay::{SelfplaySettings, generate, identity};
+use loa_selfplay::SelfplaySettings;
 
 use crate::app::App;
 use crate::shipped::WEIGHTS;
@@ -13,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   loa selfplay --player net --games 20000 --out games
   loa selfplay --player classic,depth=2 --games 500 --start scrambled --format csv --out eggs
+  loa selfplay --games 1000000 --shard 3/64 --out shared/games
 
 A player with no limit of its own gets soft_nodes=400. The same command resumes.";
 
@@ -46,13 +45,5 @@ pub(super) struct Saving {
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let (context, entrant) =
         (app.context().for_minutes(args.saving.minutes), Entrant::resolve(&args.player, &WEIGHTS)?);
-    let mut games = DatasetWriter::open(&args.out, identity(&entrant, &args.settings), args.saving.format)?;
-    if games.stored() > args.settings.games {
-        let (out, stored) = (args.out.display(), games.stored());
-        anyhow::bail!("{out} already holds {stored} games, and --games can only grow; raise it, or use another --out");
-    }
-    let earlier = searched_positions(&games, &context)?;
-    let mut summary = generate(&entrant, &args.settings, &mut games, &context)?;
-    summary.count_earlier(earlier);
-    app.print(&summary)
+    app.print(&loa_pipeline::play_itself(&entrant, &args.settings, &args.out, args.saving.format, &context)?)
 }

@@ -1,8 +1,9 @@
 use loa_arena::{MatchEnd, TuneSettings, Tuner};
+use loa_pipeline::{play_match, recall};
 use loa_records::DatasetWriter;
 use loa_referee::PlayerSpec;
 
-use super::arena::{self, Output, classified, judge};
+use super::arena::{Output, classified, judge};
 use crate::app::App;
 
 const EXAMPLES: &str = "\
@@ -33,7 +34,7 @@ pub fn run(Args { player, output, settings }: Args, app: &App) -> anyhow::Result
     tuner.check_folder(&folder, &player).map_err(classified)?;
 
     let mut games = DatasetWriter::open(folder.join("games"), tuner.identity(), output.format)?;
-    arena::recall(&games, &context, |earlier| {
+    recall(&games, u64::MAX, &context, |earlier| {
         tuner.recall(earlier);
         Ok(())
     })?;
@@ -42,7 +43,7 @@ pub fn run(Args { player, output, settings }: Args, app: &App) -> anyhow::Result
 
     // Longer tuning gives other values, so each length has a match of its own.
     let match_folder = folder.join(format!("match-{}", summary.pairs));
-    let play = |closing| arena::play(closing, &match_folder, output.format, &context);
+    let play = |closing| play_match(closing, &match_folder, output.format, &context);
     summary.closing_match = tuner.closing_match()?.map(play).transpose()?;
     let is_cut_short = summary.closing_match.as_ref().is_some_and(|closing| closing.finish == Some(MatchEnd::Stopped));
     output.tell(&folder, summary.finished && !is_cut_short, &context);

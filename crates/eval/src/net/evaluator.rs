@@ -5,10 +5,10 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*};
-use loa_rules::{BitBoard, Board, Position, Score, Side};
+use loa_rules::{BitBoard, Board, Position, Score, Side, Square};
 
 use super::inputs::{WINDOWS, inputs_of, windows_over};
-use super::{Block, HIDDEN_SCALE, Net, OUTPUT_BIAS_SCALE};
+use super::{Block, HIDDEN_SCALE, Net, OUTPUT_BIAS_SCALE, live_windows};
 use crate::{Evaluator, MAX_PLY, to_estimate};
 
 /// A [`Net`] with the sums of the last position that it saw at each ply.
@@ -39,8 +39,10 @@ impl NetEvaluator {
         let blocks = self.net.bias.len();
         let (parent, sums) = self.sums[ply * blocks..(ply + 2) * blocks].split_at_mut(blocks);
         let mut changes = ArrayVec::<_, WINDOWS>::new();
-        for window in windows_over(before[0] ^ now[0] | before[1] ^ now[1]) {
-            let ([old, old_other], [new, new_other]) = (inputs_of(window, before), inputs_of(window, now));
+        let changed = windows_over(before[0] ^ now[0] | before[1] ^ now[1]);
+        let [mut gone, mut come] = [before, now].map(|pieces| changed & live_windows((pieces[0] | pieces[1]).0));
+        while !(gone | come).is_empty() {
+            let ([old, old_other], [new, new_other]) = (take_inputs(&mut gone, before), take_inputs(&mut come, now));
             let row = |input: u16| u32::from(input) * blocks as u32;
             changes.push([[row(old), row(new)], [row(old_other), row(new_other)]]);
         }
@@ -59,10 +61,20 @@ impl NetEvaluator {
     }
 }
 
+/// The inputs of the first of `windows`, which is taken out. With none left it gives an empty window's, whose row is
+/// zero, so that one loop without a branch serves the rows to subtract and the rows to add.
+#[inline(always)]
+fn take_inputs(windows: &mut BitBoard, pieces: [BitBoard; 2]) -> [u16; 2] {
+    let (corner, any) = (windows.0.trailing_zeros() as usize % 64, u16::from(!windows.is_empty()).wrapping_neg());
+    windows.0 &= windows.0.wrapping_sub(1);
+    let [one, other] = inputs_of(Square::from_index(corner), pieces);
+    [one & any, other & any]
+}
+
 /// The change from one frame to the next.
 struct Step<'a> {
     net: &'a Net,
-    /// For each changed window and each view, where its old and its new row start.
+    /// For each view, where a row to subtract and a row to add start.
     changes: &'a [[[u32; 2]; 2]],
     mover: Side,
 }
@@ -78,7 +90,7 @@ impl Step<'_> {
         sums: &mut [[Block; 2]],
     ) -> i64 {
         let blocks = parent.len();
-        let rows = &self.net.rows[start..];
+        let rows = &self.net.folded[start..];
         let mut held = [[load(simd, &Block::zeroed()); 2]; N];
         for (held, parent) in held.iter_mut().zip(&parent[start..start + N]) {
             *held = [load(simd, &parent[0]), load(simd, &parent[1])];

@@ -3,15 +3,17 @@
 //! The rows of the active [inputs](active_inputs) and a bias add up to `width` values for each side's view. Each value
 //! is clamped to 0..=1 and squared, and one weighted sum of both views, the mover's first, is the log-odds of winning.
 
+mod block;
 mod evaluator;
 mod file;
+mod fold;
 mod inputs;
 
-use bytemuck::{Pod, Zeroable};
-
 pub use evaluator::NetEvaluator;
+pub use fold::{Rows, live_windows};
 pub use inputs::{INPUTS, STATES, WINDOWS, active_inputs, inputs_of};
 
+use self::block::Block;
 use crate::{Provenance, WeightsError};
 
 /// What stands for 1.0 in the rows and the bias.
@@ -46,15 +48,12 @@ pub struct NetParts {
     pub provenance: Provenance,
 }
 
-/// One cache line of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Block([i16; WIDTH_STEP]);
-
 /// A quantised net whose arithmetic cannot overflow.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Net {
     rows: Vec<Block>,
+    /// What is evaluated; `rows` is what is stored.
+    folded: Vec<Block>,
     bias: Vec<Block>,
     output: Vec<Block>,
     output_bias: i32,
@@ -86,8 +85,10 @@ impl Net {
             }
             Ok(values.as_chunks().0.iter().map(|&block| Block(block)).collect())
         };
+        let rows: Vec<_> = blocks("rows", &parts.rows, INPUTS * width, MAX_HIDDEN)?;
         let net = Self {
-            rows: blocks("rows", &parts.rows, INPUTS * width, MAX_HIDDEN)?,
+            folded: block::folded(&rows),
+            rows,
             bias: blocks("bias", &parts.bias, width, MAX_HIDDEN)?,
             output: blocks("output", &parts.output, 2 * width, MAX_OUTPUT)?,
             output_bias: parts.output_bias,

@@ -1,11 +1,15 @@
 //! Finding the files of games under the paths that a user names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, hash_map};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use loa_jobs::Shard;
+
 use super::file::GameFile;
-use super::manifest::{Entry, Manifest, is_games_file};
+use super::manifest::{Entry, Manifest, shard_of_file};
+use super::shards::ShardSets;
 use crate::format::FileFormat;
 use crate::{Error, Result};
 
@@ -19,14 +23,21 @@ pub(super) struct Found {
     /// The settings of each dataset.
     pub settings: Vec<(PathBuf, serde_json::Value)>,
     pub faults: Vec<Error>,
+    pub shards: ShardSets,
     /// Real paths, so that nothing counts twice through a link or by being named twice.
     seen: HashSet<PathBuf>,
     sources: HashMap<PathBuf, usize>,
     /// For files that are named one by one, the entries of the manifest beside them.
-    listings: HashMap<PathBuf, HashMap<String, Entry>>,
+    listings: HashMap<(PathBuf, Shard), HashMap<String, Entry>>,
 }
 
 impl Found {
+    /// The files of one manifest, whatever else its folder holds.
+    pub fn only(folder: &Path, manifest: Manifest) -> Found {
+        let files = manifest.files.into_iter().map(|entry| (GameFile::listed(folder.join(&entry.name), entry), 0));
+        Found { files: files.collect(), ..Found::default() }
+    }
+
     pub fn add(&mut self, path: &Path) {
         let (datasets, faults) = (self.settings.len(), self.faults.len());
         self.visit(path);
@@ -57,42 +68,66 @@ impl Found {
     fn folder(&mut self, folder: &Path, real: &Path) -> Result<()> {
         // Listed before the manifest is read, so that a file which a writer adds meanwhile is no stray.
         let entries = entries(folder)?;
-        let Some(manifest) = Manifest::load(folder)? else {
+        let load = |shard| Manifest::load(folder, shard).transpose();
+        let mut manifests =
+            Manifest::shards_among(&entries).into_iter().filter_map(load).collect::<Result<Vec<_>>>()?;
+        if manifests.is_empty() {
             entries.iter().filter(|path| may_hold_games(path)).for_each(|path| self.visit(path));
             return Ok(());
+        }
+        let stray = |path| Error::file(path, "no manifest beside it lists it: restore that, or move the file away");
+        self.faults.extend(unlisted(&entries, &manifests).map(stray));
+        self.faults.extend(super::shards::drop_mismatched(folder, &mut manifests));
+        manifests.into_iter().for_each(|manifest| self.listed(folder, real, manifest));
+        Ok(())
+    }
+
+    fn listed(&mut self, folder: &Path, real: &Path, mut manifest: Manifest) {
+        let (games, files) = (manifest.games(), std::mem::take(&mut manifest.files));
+        self.paths.push(Manifest::path(folder, manifest.shard()));
+        let (own, settings) = (Manifest::path(real, manifest.shard()), manifest.settings.clone());
+        // The shards of one job are one source, even in several folders.
+        let source = match manifest.share {
+            Some(share) => self.shards.add(folder, &own, manifest, share, games),
+            None => Some(own.clone()),
         };
-        let stray = |path| Error::file(path, "the manifest beside it does not list it: move it to another folder");
-        self.faults.extend(unlisted(&entries, &manifest).map(stray));
-        self.settings.push((folder.into(), manifest.settings));
-        self.paths.push(Manifest::path(folder));
-        for entry in manifest.files {
+        let Some(source) = source else { return };
+        self.settings.extend((source == own).then(|| (folder.into(), settings)));
+        for entry in files {
             let path = folder.join(&entry.name);
             self.paths.push(path.clone());
             if !path.exists() {
                 self.faults.push(Error::damaged(folder, format!("its file {} is missing", entry.name)));
             } else if self.seen.insert(real.join(&entry.name)) {
-                self.keep(GameFile::listed(path, entry), real);
+                self.keep(GameFile::listed(path, entry), &source);
             }
         }
-        Ok(())
     }
 
     fn file(&mut self, path: &Path, real: &Path) -> Result<()> {
         self.paths.push(path.into());
-        let (Some(name), Some(folder)) = (numbered_name(real), real.parent()) else {
+        let (Some(shard), Some(folder), Some(name)) = (shard_of_file(real), real.parent(), real.file_name()) else {
             self.keep(GameFile::open(path)?, real);
             return Ok(());
         };
-        if !self.listings.contains_key(folder) {
-            let files = Manifest::load(folder)?.into_iter().flat_map(|manifest| manifest.files);
-            self.listings.insert(folder.into(), files.map(|entry| (entry.name.clone(), entry)).collect());
-        }
-        let file = match self.listings[folder].get(name) {
+        let listing = match self.listings.entry((folder.into(), shard)) {
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(new) => {
+                let files = Manifest::beside(real)?.into_iter().flat_map(|manifest| manifest.files);
+                new.insert(files.map(|entry| (entry.name.clone(), entry)).collect())
+            }
+        };
+        let file = match listing.get(&*name.to_string_lossy()) {
             Some(entry) => GameFile::listed(path.into(), entry.clone()),
             None => GameFile::open(path)?,
         };
         self.keep(file, folder);
         Ok(())
+    }
+
+    /// The indices of the sources that are sharded jobs.
+    pub fn sharded_sources(&self) -> Vec<usize> {
+        self.shards.sources().filter_map(|source| self.sources.get(source).copied()).collect()
     }
 
     fn keep(&mut self, file: GameFile, source: &Path) {
@@ -109,17 +144,12 @@ pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The files that are named like a dataset's but that its manifest lacks.
-pub(super) fn unlisted<'a>(entries: &'a [PathBuf], manifest: &'a Manifest) -> impl Iterator<Item = &'a Path> {
-    let listed: HashSet<_> = manifest.files.iter().map(|entry| entry.name.as_str()).collect();
-    entries
-        .iter()
-        .map(PathBuf::as_path)
-        .filter(move |path| numbered_name(path).is_some_and(|name| !listed.contains(name)))
-}
-
-pub(super) fn numbered_name(path: &Path) -> Option<&str> {
-    path.file_name()?.to_str().filter(|name| is_games_file(name))
+/// The files that are named like a dataset's but that none of the manifests lists.
+pub(super) fn unlisted<'a>(entries: &'a [PathBuf], manifests: &'a [Manifest]) -> impl Iterator<Item = &'a Path> {
+    let files = manifests.iter().flat_map(|manifest| &manifest.files);
+    let listed: HashSet<_> = files.map(|entry| OsStr::new(&entry.name)).collect();
+    let numbered = entries.iter().map(PathBuf::as_path).filter(|path| shard_of_file(path).is_some());
+    numbered.filter(move |path| path.file_name().is_some_and(|name| !listed.contains(name)))
 }
 
 fn may_hold_games(path: &Path) -> bool {

@@ -1,21 +1,23 @@
-//! The list of a dataset's files, with their hashes and the settings that made them.
+//! The list of a dataset's files, or of one shard's, with their hashes and the settings that made them.
 
 use std::path::{Path, PathBuf};
 
-use loa_jobs::{hash_bytes, hash_file, read_text, write_whole};
+use loa_jobs::{Changed, Shard, Share, check_identity, hash_bytes, hash_file, read_text, write_whole};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Error, Format, Result, VERSION};
 
-const NAME: &str = "manifest.json";
 const MAX_BYTES: u64 = 256 << 20;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     version: u32,
     pub format: Format,
     pub settings: Value,
+    /// Absent from a dataset that is not sharded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<Share>,
     pub files: Vec<Entry>,
     /// A file that is about to be added, or to replace the last. Announcing it first makes the two writes one step:
     /// if the folder has a file with this hash then the step was taken, and otherwise it was not.
@@ -32,17 +34,32 @@ pub(super) struct Entry {
 }
 
 impl Manifest {
-    pub fn new(format: Format, settings: Value) -> Manifest {
-        Manifest { version: VERSION, format, settings, files: Vec::new(), pending: None }
+    pub fn new(format: Format, settings: Value, share: Option<Share>) -> Manifest {
+        let share = share.filter(|share| share.shard != Shard::WHOLE);
+        Manifest { version: VERSION, format, settings, share, files: Vec::new(), pending: None }
     }
 
-    pub fn path(folder: &Path) -> PathBuf {
-        folder.join(NAME)
+    pub fn path(folder: &Path, shard: Shard) -> PathBuf {
+        folder.join(format!("manifest{}.json", shard.suffix()))
     }
 
-    /// The manifest of `folder`, if it is a dataset.
-    pub fn load(folder: &Path) -> Result<Option<Manifest>> {
-        let path = Manifest::path(folder);
+    /// The shards that have a manifest among a folder's entries, in order.
+    pub fn shards_among(entries: &[PathBuf]) -> Vec<Shard> {
+        let suffixes = entries.iter().filter_map(|path| path.file_name()?.to_str()?.strip_prefix("manifest"));
+        let mut shards: Vec<_> = suffixes.filter_map(|rest| Shard::from_suffix(rest.strip_suffix(".json")?)).collect();
+        shards.sort();
+        shards
+    }
+
+    /// The manifest that would list the file at `path`, if there is one.
+    pub fn beside(path: &Path) -> Result<Option<Manifest>> {
+        let (Some(folder), Some(shard)) = (path.parent(), shard_of_file(path)) else { return Ok(None) };
+        Manifest::load(folder, shard)
+    }
+
+    /// The manifest of a shard of `folder`, if it has one.
+    pub fn load(folder: &Path, shard: Shard) -> Result<Option<Manifest>> {
+        let path = Manifest::path(folder, shard);
         if !path.exists() {
             return Ok(None);
         }
@@ -60,8 +77,11 @@ impl Manifest {
             Error::check_version(&path, version.try_into().unwrap_or(u32::MAX))?;
         }
         let mut manifest: Manifest = serde_json::from_value(json).map_err(|error| unreadable(error.to_string()))?;
+        if manifest.shard() != shard {
+            return Err(unreadable(format!("it is that of shard {}", manifest.shard())));
+        }
         if let Some(pending) = manifest.pending.take()
-            && is_games_file(&pending.name)
+            && shard_of_name(&pending.name).is_some()
             && hash_file(&folder.join(&pending.name)).is_ok_and(|hash| hash == pending.hash)
         {
             manifest.list(pending);
@@ -74,11 +94,25 @@ impl Manifest {
 
     pub fn save(&self, folder: &Path) -> Result<()> {
         let json = serde_json::to_string_pretty(self).expect("a manifest is plain data");
-        Ok(write_whole(&Manifest::path(folder), json + "\n")?)
+        Ok(write_whole(&Manifest::path(folder, self.shard()), json + "\n")?)
     }
 
     pub fn file_name(&self, index: usize) -> String {
-        format!("games-{index:06}.{}", self.format.extension())
+        format!("games-{index:06}{}.{}", self.shard().suffix(), self.format.extension())
+    }
+
+    pub fn shard(&self) -> Shard {
+        self.share.map_or(Shard::WHOLE, |share| share.shard)
+    }
+
+    pub fn games(&self) -> u64 {
+        self.files.iter().fold(0, |games, file| games.saturating_add(file.games as u64))
+    }
+
+    /// Checks that `other` lists games of the same job, split the same way.
+    pub fn check_same_job(&self, other: &Manifest) -> Result<(), Changed> {
+        let layout = |manifest: &Manifest| json!({ "format": manifest.format, "shards": manifest.shard().count() });
+        check_identity(&self.settings, &other.settings).and_then(|()| check_identity(&layout(self), &layout(other)))
     }
 
     /// Writes and lists a file. Stopping at any point leaves the dataset whole, with the file or without it.
@@ -110,8 +144,7 @@ impl Entry {
             if hash_bytes(&bytes) == listed {
                 return Ok(bytes);
             }
-            let files =
-                Manifest::load(path.parent().unwrap_or(path))?.map(|manifest| manifest.files).unwrap_or_default();
+            let files = Manifest::beside(path)?.map(|manifest| manifest.files).unwrap_or_default();
             match files.into_iter().find(|now| now.name == self.name && now.games > self.games) {
                 Some(grown) => listed = grown.hash,
                 None => break,
@@ -119,15 +152,18 @@ impl Entry {
         }
         Err(Error::damaged(
             path,
-            format!("it does not match its hash in {NAME}; a file edited on purpose belongs in another folder"),
+            "it does not match its hash in the manifest; a file edited on purpose belongs in another folder",
         ))
     }
 }
 
-/// Whether a name is one that a dataset gives its files.
-pub(super) fn is_games_file(name: &str) -> bool {
-    let parts = name.strip_prefix("games-").and_then(|rest| rest.split_once('.'));
-    parts.is_some_and(|(number, extension)| {
-        number.len() >= 6 && number.bytes().all(|byte| byte.is_ascii_digit()) && ["parquet", "csv"].contains(&extension)
-    })
+/// The shard that would give a file this name, if any would.
+pub(super) fn shard_of_file(path: &Path) -> Option<Shard> {
+    shard_of_name(path.file_name()?.to_str()?)
+}
+
+fn shard_of_name(name: &str) -> Option<Shard> {
+    let (stem, extension) = name.strip_prefix("games-")?.split_once('.')?;
+    let suffix = stem.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    Shard::from_suffix(suffix).filter(|_| stem.len() - suffix.len() >= 6 && ["parquet", "csv"].contains(&extension))
 }

@@ -3,6 +3,8 @@
 mod discover;
 mod file;
 mod manifest;
+mod merge;
+mod shards;
 mod writer;
 
 use std::ops::{ControlFlow, Range};
@@ -14,7 +16,7 @@ use loa_rules::GameRecord;
 
 pub(crate) use file::GameFile;
 use file::Piece;
-pub use writer::{DatasetWriter, GAMES_PER_FILE};
+pub use writer::{DatasetWriter, GAMES_PER_FILE, games_in_shard};
 
 use crate::{Error, Reading, Result};
 
@@ -29,6 +31,8 @@ pub struct Dataset {
     chunks: Vec<Chunk>,
     files: Vec<PathBuf>,
     settings: Vec<(PathBuf, serde_json::Value)>,
+    /// The sources whose games come shard by shard, and so not in the order of their numbers.
+    sharded: Vec<usize>,
 }
 
 /// Some thousands of games, or a small file's worth, that any thread can read at any time.
@@ -55,8 +59,12 @@ pub struct Batch {
 
 /// Whether writing to `path` would replace, or pass for, one of a dataset's files.
 pub(crate) fn is_part_of_a_dataset(path: &Path) -> bool {
-    discover::numbered_name(path).is_some()
-        && path.parent().is_some_and(|folder| manifest::Manifest::path(folder).exists())
+    let manifest = path.parent().zip(manifest::shard_of_file(path));
+    manifest.is_some_and(|(folder, shard)| manifest::Manifest::path(folder, shard).exists())
+}
+
+fn without_faults((dataset, faults): (Dataset, Vec<Error>)) -> Result<Dataset> {
+    faults.into_iter().next().map_or(Ok(dataset), Err)
 }
 
 impl Chunk {
@@ -110,21 +118,22 @@ impl Chunk {
 impl Dataset {
     /// Finds the games under `paths`. It is an error if there are none, or if a file cannot hold any.
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Dataset> {
-        let dataset = Dataset::open_possibly_empty(paths)?;
+        let dataset = without_faults(Dataset::open_leniently(paths))?;
         dataset.check_not_empty(paths)?;
         Ok(dataset)
-    }
-
-    fn open_possibly_empty(paths: &[impl AsRef<Path>]) -> Result<Dataset> {
-        let (dataset, faults) = Dataset::open_leniently(paths);
-        faults.into_iter().next().map_or(Ok(dataset), Err)
     }
 
     /// Finds what games it can under `paths`, and says which files it left out and why.
     pub fn open_leniently(paths: &[impl AsRef<Path>]) -> (Dataset, Vec<Error>) {
         let mut found = discover::Found::default();
         paths.iter().for_each(|path| found.add(path.as_ref()));
-        let mut dataset = Dataset { chunks: Vec::new(), files: found.paths, settings: found.settings };
+        Dataset::of(found)
+    }
+
+    fn of(mut found: discover::Found) -> (Dataset, Vec<Error>) {
+        let sharded = found.sharded_sources();
+        found.faults.extend(found.shards.faults());
+        let mut dataset = Dataset { chunks: Vec::new(), files: found.paths, settings: found.settings, sharded };
         for (file, source) in found.files {
             let file = Arc::new(file);
             match file.pieces() {

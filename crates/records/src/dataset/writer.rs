@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use loa_jobs::{Lock, Sink, SinkError, check_identity, hash_bytes};
+use loa_jobs::{Lock, Shard, Share, Sink, SinkError, hash_bytes};
 use loa_rules::GameRecord;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::manifest::{Entry, Manifest};
-use super::{Dataset, discover};
+use super::discover::{self, Found};
+use super::manifest::{Entry, Manifest, shard_of_file};
+use super::{Dataset, without_faults};
 use crate::encode::games_file;
 use crate::{Error, Format, Result};
 
@@ -20,7 +21,7 @@ pub const GAMES_PER_FILE: usize = 4096;
 /// How often the last file is written again with the games that have arrived, and so the most that a kill loses.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// A dataset that games are being added to. It holds the folder's lock.
+/// A dataset, or one shard of it, that games are being added to. It holds the lock.
 ///
 /// ```
 /// use loa_jobs::Sink;
@@ -37,6 +38,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 #[derive(Debug)]
 pub struct DatasetWriter {
     folder: PathBuf,
+    shard: Shard,
     stored: u64,
     inbox: Arc<Mutex<Vec<GameRecord>>>,
     /// `None` once it has failed.
@@ -50,21 +52,31 @@ type Request = Option<Sender<()>>;
 impl DatasetWriter {
     /// Starts a dataset in `folder`, or resumes the one there if it was made with the same `identity` and `format`.
     pub fn open(folder: impl AsRef<Path>, identity: Value, format: Format) -> Result<DatasetWriter> {
-        let folder = folder.as_ref();
-        let lock = Lock::folder(folder)?;
-        let saver = Saver::resume(folder, identity, format)?;
-        let stored = saver.manifest.files.iter().map(|file| file.games as u64).sum();
+        DatasetWriter::resume(folder.as_ref(), Manifest::new(format, identity, None))
+    }
+
+    /// As [`open`](Self::open), for one shard's games. The other shards may be written at the same time.
+    pub fn open_share(folder: &Path, identity: Value, format: Format, share: Share) -> Result<DatasetWriter> {
+        DatasetWriter::resume(folder, Manifest::new(format, identity, Some(share)))
+    }
+
+    fn resume(folder: &Path, wanted: Manifest) -> Result<DatasetWriter> {
+        let shard = wanted.shard();
+        let lock = Lock::shard(folder, shard)?;
+        let saver = Saver::resume(folder, wanted)?;
+        let stored = saver.manifest.games();
         let inbox = Arc::<Mutex<_>>::default();
         // Room for one waiting request holds the games in memory to a few files' worth when the disk is slow.
         let (requests, receiver) = mpsc::sync_channel(1);
         let shared = Arc::clone(&inbox);
         let thread = thread::spawn(move || saver.serve(&shared, &receiver));
-        Ok(DatasetWriter { folder: folder.into(), stored, inbox, saver: Some((requests, thread)), _lock: lock })
+        Ok(DatasetWriter { folder: folder.into(), shard, stored, inbox, saver: Some((requests, thread)), _lock: lock })
     }
 
-    /// The games on the disk, which may be none: those of earlier runs, and those flushed since.
+    /// Its games on the disk, which may be none: those of earlier runs, and those flushed since.
     pub fn dataset(&self) -> Result<Dataset> {
-        Dataset::open_possibly_empty(&[&self.folder])
+        let found = Manifest::load(&self.folder, self.shard)?.map(|manifest| Found::only(&self.folder, manifest));
+        without_faults(Dataset::of(found.unwrap_or_default()))
     }
 
     fn request(&mut self, request: Request) -> Result<()> {
@@ -117,6 +129,11 @@ impl Drop for DatasetWriter {
     }
 }
 
+/// How many games a shard of `folder` has saved so far.
+pub fn games_in_shard(folder: &Path, shard: Shard) -> Result<u64> {
+    Ok(Manifest::load(folder, shard)?.map_or(0, |manifest| manifest.games()))
+}
+
 /// The writer's thread.
 struct Saver {
     folder: PathBuf,
@@ -128,15 +145,21 @@ struct Saver {
 }
 
 impl Saver {
-    fn resume(folder: &Path, identity: Value, format: Format) -> Result<Saver> {
-        let mut manifest = Manifest::new(format, identity);
-        let mut tail = Vec::new();
-        let earlier = Manifest::load(folder)?.filter(|earlier| !earlier.files.is_empty());
+    fn resume(folder: &Path, mut manifest: Manifest) -> Result<Saver> {
+        let (shard, mut entries, mut tail) = (manifest.shard(), discover::entries(folder)?, Vec::new());
+        let with_games = |shard| Manifest::load(folder, shard).map(|found| found.filter(|found| found.games() > 0));
+        let earlier = with_games(shard)?;
+        // One other shard shows what the folder is for. Shards that start together are compared when they are read.
+        let others = Manifest::shards_among(&entries).into_iter().filter(|&other| other != shard);
+        let other = others.filter_map(|other| with_games(other).transpose()).next().transpose()?;
+        for saved in earlier.iter().chain(&other) {
+            saved.check_same_job(&manifest).map_err(|changed| Error::Changed { path: folder.into(), changed })?;
+        }
         if let Some(earlier) = earlier {
-            check_identity(&earlier.settings, &manifest.settings)
-                .and_then(|()| check_identity(&json!({ "format": earlier.format }), &json!({ "format": format })))
-                .map_err(|changed| Error::Changed { path: folder.into(), changed })?;
+            // Readers measure every shard against the largest total, so a total never falls below the games held.
+            let asked = manifest.share.filter(|share| share.size() >= earlier.games()).or(earlier.share);
             manifest = earlier;
+            manifest.share = asked;
             for file in &manifest.files {
                 file.read(&folder.join(&file.name))?;
             }
@@ -144,7 +167,8 @@ impl Saver {
                 tail = Dataset::open(&[folder.join(&last.name)])?.read_all()?;
             }
         }
-        if let Some(stray) = discover::unlisted(&discover::entries(folder)?, &manifest).next() {
+        entries.retain(|path| shard_of_file(path) == Some(shard));
+        if let Some(stray) = discover::unlisted(&entries, std::slice::from_ref(&manifest)).next() {
             return Err(Error::file(stray, "no manifest lists it, and it would be overwritten: use another --out"));
         }
         manifest.save(folder)?;

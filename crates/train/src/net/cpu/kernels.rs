@@ -1,10 +1,9 @@
 //! The net's forward and backward loops, for one group of hidden units.
 
 use fearless_simd::Simd;
-use loa_eval::net::{INPUTS, inputs_of};
+use loa_eval::net::{INPUTS, inputs_of, live_windows};
 use loa_rules::BitBoard;
 
-use super::fold::live_windows;
 use super::row::{Lanes, Row, Table};
 use crate::samples::Sample;
 

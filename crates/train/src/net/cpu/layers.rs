@@ -12,11 +12,11 @@ use burn::backend::autodiff::ops::{Backward, Ops};
 use burn::backend::tensor::FloatTensor;
 use burn::tensor::TensorData;
 use fearless_simd::{Level, dispatch};
+use loa_eval::net::Rows;
 use rayon::prelude::*;
 
-use super::fold::{fold, unfold};
 use super::kernels::{self, Lookups};
-use super::row::{Row, Spares, Table};
+use super::row::{Folding, Row, Spares, Table};
 use crate::net::model::{GROUP, HIDDEN_ROWS, shapes};
 use crate::samples::Sample;
 
@@ -105,7 +105,7 @@ impl Pass {
         gradient.values().fill(0.0);
         let output_gradient = dispatch!(self.workspace.level, simd => {
             let output = kernels::backward(simd, (&mut gradient, &self.output[group]), runs, activations, upstream);
-            unfold(simd, &mut gradient);
+            Folding(simd, &mut gradient).unfold();
             output
         });
         (buffer, output_gradient)
@@ -127,7 +127,7 @@ fn forward_part(workspace: &Workspace, hidden: &[f32], output: &[Row; 2], runs: 
     let mut table = Table::new(&mut buffer);
     table.values().copy_from_slice(hidden);
     dispatch!(workspace.level, simd => {
-        fold(simd, &mut table);
+        Folding(simd, &mut table).fold();
         kernels::forward(simd, (&table, output), runs, activations.as_chunks_mut().0, &mut logits);
     });
     workspace.tables.give_back(buffer);

@@ -1,6 +1,5 @@
 //! Training on the processor, with vector instructions chosen at run time.
 
-mod fold;
 mod fused_adamw;
 mod kernels;
 mod layers;

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, f32x16, prelude::*};
+use loa_eval::net::Rows;
 
 use crate::net::model::{GROUP, HIDDEN_ROWS};
 
@@ -90,6 +91,28 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, row: u16, lanes: Lanes<S>) {
         self.0[usize::from(row) % Table::CAPACITY] = lanes.to_row();
+    }
+}
+
+/// A table with the vector instructions to fold it.
+pub(super) struct Folding<'t, 'a, S>(pub S, pub &'t mut Table<'a>);
+
+impl<S: Simd> Rows for Folding<'_, '_, S> {
+    type Row = Lanes<S>;
+
+    #[inline(always)]
+    fn zero(&self) -> Lanes<S> {
+        Lanes::splat(self.0, 0.0)
+    }
+
+    #[inline(always)]
+    fn get(&self, input: u16) -> Lanes<S> {
+        self.1.load(self.0, input)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, input: u16, row: Lanes<S>) {
+        self.1.store(input, row);
     }
 }
 

@@ -1,17 +1,16 @@
 //! Rewrites the net's table so that a position sums about 20 rows instead of 35, with the same result.
 //!
 //! Windows overlap. A state whose pieces all lie in the half that a window shares with its neighbour says nothing
-//! that the neighbour cannot see, so its row can be added to the neighbour's rows once a step instead of being looked
-//! up once a sample. Sixteen windows tile the board and absorb all such rows. The others are then zero, and skipped,
+//! that the neighbour cannot see, so its row can be added to the neighbour's rows once, instead of being looked up for
+//! every position. Sixteen windows tile the board and absorb all such rows. The others are then zero, and skipped,
 //! unless their pieces lie in more than one tile. Folding is linear, so gradients unfold by its transpose.
 
+use std::ops::{Add, Sub};
 use std::sync::LazyLock;
 
-use fearless_simd::Simd;
-use loa_eval::net::inputs_of;
 use loa_rules::{BitBoard, Square};
 
-use super::row::{Lanes, Table};
+use super::inputs_of;
 
 /// Lower left corners of the windows that tile the board.
 const TILES: u64 = 0x0055_0055_0055_0055;
@@ -24,7 +23,7 @@ const JUNCTIONS: u64 = 0x0000_2a00_2a00_2a00;
 
 /// The corners of the windows whose folded row may differ from zero.
 #[inline(always)]
-pub(super) fn live_windows(occupied: u64) -> BitBoard {
+pub fn live_windows(occupied: u64) -> BitBoard {
     let [lower_left, lower_right, upper_left, upper_right] = [occupied, occupied >> 1, occupied >> 8, occupied >> 9];
     let (left, right) = (lower_left | upper_left, lower_right | upper_right);
     let (lower, upper) = (lower_left | lower_right, upper_left | upper_right);
@@ -79,32 +78,45 @@ fn fillings(pair: u64) -> [(u64, u64); 9] {
     })
 }
 
-/// Turns the net's rows into the folded ones.
-#[inline(always)]
-pub(super) fn fold<S: Simd>(simd: S, table: &mut Table) {
-    for transfer in TRANSFERS.iter() {
-        let moved = table.load(simd, transfer.row);
-        table.store(transfer.row, Lanes::splat(simd, 0.0));
-        for row in transfer.siblings {
-            table.store(row, table.load(simd, row) - moved);
-        }
-        for row in transfer.heirs {
-            table.store(row, table.load(simd, row) + moved);
+/// A table with a row for each input: the engine's integers, or the trainer's floats.
+pub trait Rows {
+    /// Some or all of a row's values.
+    type Row: Copy + Add<Output = Self::Row> + Sub<Output = Self::Row>;
+
+    /// A row of zeros.
+    fn zero(&self) -> Self::Row;
+    /// The row of `input`.
+    fn get(&self, input: u16) -> Self::Row;
+    /// Replaces the row of `input`.
+    fn set(&mut self, input: u16, row: Self::Row);
+
+    /// Turns the net's rows into the folded ones.
+    #[inline(always)]
+    fn fold(&mut self) {
+        for transfer in TRANSFERS.iter() {
+            let moved = self.get(transfer.row);
+            self.set(transfer.row, self.zero());
+            for row in transfer.siblings {
+                self.set(row, self.get(row) - moved);
+            }
+            for row in transfer.heirs {
+                self.set(row, self.get(row) + moved);
+            }
         }
     }
-}
 
-/// Turns the gradient of the folded rows into that of the net's rows.
-#[inline(always)]
-pub(super) fn unfold<S: Simd>(simd: S, gradient: &mut Table) {
-    for transfer in TRANSFERS.iter().rev() {
-        let mut sum = Lanes::splat(simd, 0.0);
-        for row in transfer.heirs {
-            sum = sum + gradient.load(simd, row);
+    /// Turns the gradient of the folded rows into that of the net's rows.
+    #[inline(always)]
+    fn unfold(&mut self) {
+        for transfer in TRANSFERS.iter().rev() {
+            let mut sum = self.zero();
+            for row in transfer.heirs {
+                sum = sum + self.get(row);
+            }
+            for row in transfer.siblings {
+                sum = sum - self.get(row);
+            }
+            self.set(transfer.row, sum);
         }
-        for row in transfer.siblings {
-            sum = sum - gradient.load(simd, row);
-        }
-        gradient.store(transfer.row, sum);
     }
 }
