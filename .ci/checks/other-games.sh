@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Games that other people wrote load, are legal, and come back unchanged from every format.
+# Games that other people wrote load, are legal, and come back unchanged from every format. The wins that the
+# search claims near their ends are real.
 set -euo pipefail
 source .ci/env.sh
 
@@ -24,3 +25,6 @@ for format in parquet pgn sgf txt; do
     "$LOA" convert "$scratch/all.$format" --out "$scratch/back.csv"
     cmp "$scratch/all.csv" "$scratch/back.csv"
 done
+
+GAMES=$(grep ',connection$' "$scratch/all.csv" | cut -d, -f7) WEIGHTS=$PWD/data/net.safetensors \
+    cargo test --quiet --release --workspace --test engine real_games -- --ignored --nocapture

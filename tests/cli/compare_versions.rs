@@ -1,4 +1,4 @@
-//! The steps of docs/compare-versions.md.
+//! The steps of docs/guides/compare.md.
 
 use crate::sandbox::{LOA, Sandbox};
 

@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 use clap::value_parser;
 use loa_jobs::{Context, Finish, Progress, Shard, Share, Sink, run_in_order};
 use loa_referee::{Effort, Entrant, Played};
-use loa_rules::GameRecord;
+use loa_rules::{GameRecord, printable};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::bench::{Bench, FaultNotes};
 use crate::book::Book;
-use crate::summary::printable;
 use crate::{Conditions, Duel, Entry, Error, MatchEnd, Scoreboard, Speed, Sprt, SprtSettings, Summary};
 
 /// The most pairs that two players can be asked to play.

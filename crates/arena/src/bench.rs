@@ -4,10 +4,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use loa_jobs::{Context, Progress};
 use loa_referee::{Entrant, Played, Player, Seats, play_game};
-use loa_rules::Game;
+use loa_rules::{Game, printable};
 use rand::RngExt;
 
-use crate::summary::printable;
 use crate::{Conditions, Error};
 
 /// After this many faults, the rest are only counted.

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
+use loa_rules::printable;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-
-use crate::summary::printable;
 
 const SINGLE_SIZE: (u32, u32) = (760, 400);
 const PANEL_SIZE: (u32, u32) = (330, 220);

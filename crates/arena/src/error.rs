@@ -2,9 +2,8 @@
 
 use loa_jobs::{FileError, SinkError};
 use loa_referee::{OpeningError, PlayerError};
-use loa_rules::Rules;
+use loa_rules::{Rules, excerpt, listed};
 
-use crate::summary::printable;
 use crate::{LeftOut, MAX_PLAYERS};
 
 /// The most players that a message lists.
@@ -93,9 +92,8 @@ impl Error {
     }
 
     pub(crate) fn unknown_player<'a>(name: &str, players: impl IntoIterator<Item = &'a str>) -> Self {
-        let players: Vec<_> =
-            players.into_iter().take(NAMES_SHOWN).map(|name| format!("`{}`", printable(name))).collect();
-        Self::UnknownPlayer { name: printable(name), players: players.join(", ") }
+        let players = listed(players.into_iter().map(|name| format!("`{}`", excerpt(name))), NAMES_SHOWN);
+        Self::UnknownPlayer { name: excerpt(name), players }
     }
 
     pub(crate) fn check_recalled(recalled: u64, stored: u64) -> Result<(), Self> {

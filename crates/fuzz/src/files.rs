@@ -41,7 +41,7 @@ pub fn lists(bytes: &[u8]) {
     if let Ok(book) = Openings::read(&path, &loa_jobs::defaults(), 1) {
         assert!(book.get(0).unwrap().outcome().is_none());
     }
-    if let Ok(table) = Table::open(saved_as("table.csv", bytes), "result")
+    if let Ok(table) = Table::open(saved_as("table.csv", bytes), "result", &loa_jobs::Context::silent(1))
         && let Ok(result) = table.find("result")
     {
         let blocks = (0..table.block_count()).filter_map(|index| table.read_block(index, &[result], None).ok());

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use loa_arena::Rating;
+use loa_rules::counted;
 use loa_train::ModelKind;
 use serde::Serialize;
 
@@ -118,7 +119,10 @@ impl fmt::Display for Summary {
                 "Stopped before the first generation ended, so there are no weights yet. The same command resumes."
             );
         }
-        writeln!(f, "{generations} generations, {games} games and {positions} positions in {seconds:.0} s")?;
+        let [generations, games, positions] =
+            [(*generations as u64, "generation"), (*games, "game"), (*positions, "position")]
+                .map(|(number, noun)| counted(number, noun));
+        writeln!(f, "{generations}, {games} and {positions} in {seconds:.0} s")?;
         if let Some(device) = &self.device {
             writeln!(f, "nets trained on {device}")?;
         }

@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use loa_jobs::{Context, FileError, WholeFile, is_same_file};
-use loa_rules::{GameRecord, Rules, Start};
+use loa_rules::{GameRecord, Rules, Start, counted};
 use serde::{Deserialize, Serialize};
 
 use crate::encode::{Assembler, Part};
 use crate::format::FileFormat;
 use crate::games::columns;
-use crate::losses::{Losses, counted};
+use crate::losses::Losses;
 use crate::{Batch, Dataset, Error, GAMES_PER_FILE, Reading, Result, positions};
 
 /// About how many positions are encoded at once, however long the games are.

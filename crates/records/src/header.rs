@@ -44,8 +44,7 @@ impl Header {
 
     pub fn missing(&self, path: &Path, name: &str) -> Error {
         const SHOWN: usize = 16;
-        let shown = self.names.iter().take(SHOWN).map(|name| crate::text::quoted(name.as_bytes()));
-        let found = shown.chain((self.names.len() > SHOWN).then(|| "...".into())).collect::<Vec<_>>().join(", ");
+        let found = loa_rules::listed(self.names.iter().map(|name| crate::text::quoted(name.as_bytes())), SHOWN);
         Error::MissingColumn { path: path.into(), column: name.into(), found }
     }
 }

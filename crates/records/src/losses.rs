@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use loa_rules::{counted, grouped};
 use serde::Serialize;
 
 use crate::Error;
@@ -61,14 +62,4 @@ impl fmt::Display for Losses {
         }
         Ok(())
     }
-}
-
-/// `1,234`.
-pub(crate) fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
-}
-
-/// `1 game`, `1,234 games`.
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

@@ -12,7 +12,7 @@ use crate::is_validation;
 
 /// A row for each move, holding the position that it was played in.
 pub(crate) fn frame(games: &[GameRecord]) -> Frame {
-    let positions: Vec<Position> = games.iter().flat_map(positions_of).collect();
+    let positions: Vec<Position> = games.iter().flat_map(GameRecord::positions).collect();
     let plies = || games.iter().flat_map(|game| (0..game.moves.len()).map(move |ply| (game, ply)));
     let scores = |value: fn(Score) -> Option<i16>| {
         let values = plies().map(|(game, ply)| game.scores[ply].and_then(value).map_or(NULL, i32::from));
@@ -35,13 +35,6 @@ pub(crate) fn frame(games: &[GameRecord]) -> Frame {
     ];
     columns.extend(feature_names().into_iter().zip(feature_columns(&positions)));
     Frame { rows: positions.len(), columns }
-}
-
-/// The position before each move of a legal game.
-pub(crate) fn positions_of(game: &GameRecord) -> impl Iterator<Item = Position> {
-    game.moves
-        .iter()
-        .scan(game.start.position(), |position, &mv| Some(std::mem::replace(position, position.play_unchecked(mv))))
 }
 
 fn sides(positions: &[Position]) -> Values {

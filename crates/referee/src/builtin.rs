@@ -70,8 +70,7 @@ impl Builtin {
 
 /// The classic player's difference of distances as a rough score. It does not know how far off its wins are.
 fn classic_score(value: i32) -> Score {
-    const POINTS_A_STEP: i32 = 4;
-    Score((value * POINTS_A_STEP).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE) as i16)
+    Score((value * loa_eval::Linear::POINTS_A_STEP).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE) as i16)
 }
 
 impl Player for Builtin {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use loa_engine::api::Engine;
 use loa_engine::{Classic, Level, Levels, SearchSettings};
 use loa_eval::Weights;
+use loa_rules::excerpt;
 use serde_json::{Value, json};
 
 use crate::builtin::Builtin;
-use crate::error::excerpt;
 use crate::program::Program;
 use crate::spec::usual_spelling;
 use crate::ugi::{OutsideEngine, OutsidePlayer};

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use loa_rules::Ending;
+use loa_rules::{Ending, excerpt};
 
 /// A player that is written wrongly, or that cannot be loaded or started.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,9 +53,4 @@ impl Setback {
     pub(crate) fn fault(ending: Ending, detail: impl Display) -> Self {
         Self::Fault(Fault { ending, detail: detail.to_string() })
     }
-}
-
-/// Text from outside, made short and safe to print on a terminal.
-pub(crate) fn excerpt(text: &str) -> String {
-    loa_rules::excerpt(text).replace(char::is_control, " ")
 }

@@ -6,9 +6,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use loa_engine::{Clock, Limits};
+use loa_rules::excerpt;
 use serde::{Deserialize, Serialize};
-
-use crate::error::excerpt;
 
 /// No time in a setting is longer than this, so sums of times cannot overflow.
 pub(crate) const MAX_SECONDS: f64 = 1e7;
@@ -47,19 +46,7 @@ impl fmt::Display for TimeControl {
     }
 }
 
-impl TryFrom<String> for TimeControl {
-    type Error = TimeControlError;
-
-    fn try_from(text: String) -> Result<Self, TimeControlError> {
-        text.parse()
-    }
-}
-
-impl From<TimeControl> for String {
-    fn from(control: TimeControl) -> Self {
-        control.to_string()
-    }
-}
+loa_rules::stored_as_text!(TimeControl);
 
 /// A player's limits. A search ends at the first that it meets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,10 +5,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use loa_rules::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::PlayerError;
-use crate::error::excerpt;
 
 /// Which program plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -160,19 +160,7 @@ impl fmt::Display for PlayerSpec {
     }
 }
 
-impl TryFrom<String> for PlayerSpec {
-    type Error = PlayerError;
-
-    fn try_from(text: String) -> Result<Self, PlayerError> {
-        text.parse()
-    }
-}
-
-impl From<PlayerSpec> for String {
-    fn from(spec: PlayerSpec) -> Self {
-        spec.to_string()
-    }
-}
+loa_rules::stored_as_text!(PlayerSpec);
 
 /// The start of a key that is passed on to an outside engine.
 pub(crate) const OPTION_PREFIX: &str = "option.";

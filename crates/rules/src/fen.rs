@@ -1,8 +1,9 @@
 //! Positions as text: PlayStrategy's FEN, where `L` and `w` mean the first player.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
+use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 use crate::{BitBoard, Position, Side, Square, excerpt};
@@ -92,23 +93,28 @@ impl FromStr for Position {
 }
 
 impl fmt::Display for Position {
+    /// Tables of positions hold a FEN in every row, so the board goes out in one write.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut board = ArrayString::<{ 8 * 9 }>::new();
         for rank in (0..8).rev() {
             let mut file = 0;
             for square in self.occupied() & BitBoard(0xff << (8 * rank)) {
-                write_gap(f, square.file() - file)?;
-                f.write_char(if self.pieces(Side::First).has(square) { 'L' } else { 'l' })?;
+                push_gap(&mut board, square.file() - file);
+                board.push(if self.pieces(Side::First).has(square) { 'L' } else { 'l' });
                 file = square.file() + 1;
             }
-            write_gap(f, 8 - file)?;
-            f.write_char(if rank == 0 { ' ' } else { '/' })?;
+            push_gap(&mut board, 8 - file);
+            board.push(if rank == 0 { ' ' } else { '/' });
         }
+        f.write_str(&board)?;
         f.write_str(["w - - 0 1", "b - - 0 1"][self.side().index()])
     }
 }
 
-fn write_gap(f: &mut fmt::Formatter<'_>, squares: u8) -> fmt::Result {
-    if squares == 0 { Ok(()) } else { f.write_char(char::from(b'0' + squares)) }
+fn push_gap<const N: usize>(board: &mut ArrayString<N>, squares: u8) {
+    if squares > 0 {
+        board.push(char::from(b'0' + squares));
+    }
 }
 
 /// A position that a game can start from. It is written `standard`, `scrambled` or as a FEN.
@@ -165,16 +171,4 @@ impl fmt::Display for Start {
     }
 }
 
-impl TryFrom<String> for Start {
-    type Error = FenError;
-
-    fn try_from(text: String) -> Result<Self, FenError> {
-        text.parse()
-    }
-}
-
-impl From<Start> for String {
-    fn from(start: Start) -> Self {
-        start.to_string()
-    }
-}
+crate::stored_as_text!(Start);

@@ -42,4 +42,4 @@ pub use record::{GameRecord, RecordError};
 pub use score::Score;
 pub use square::Square;
 pub use symmetry::Symmetry;
-pub use wording::{excerpt, nearest_name};
+pub use wording::{counted, excerpt, grouped, listed, nearest_name, printable};

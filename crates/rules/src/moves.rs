@@ -71,6 +71,12 @@ impl Move {
         if self.is_pass() { *b"0000" } else { [a, b, c, d] }
     }
 
+    /// As people write it: `b1-b3`, `c1xa3` or `pass`.
+    pub fn notation(self, is_capture: bool) -> String {
+        let ([a, b, c, d], sign) = (self.text(), if is_capture { b'x' } else { b'-' });
+        if self.is_pass() { "pass".into() } else { [a, b, sign, c, d].map(char::from).iter().collect() }
+    }
+
     /// Reads any spelling that `FromStr` does, without surrounding space and without building an error.
     #[inline(always)]
     pub fn from_text(text: &[u8]) -> Option<Self> {

@@ -19,6 +19,11 @@ impl Side {
     pub const fn index(self) -> usize {
         self as usize
     }
+
+    /// X or O, as diagrams show its pieces.
+    pub const fn letter(self) -> char {
+        ['X', 'O'][self.index()]
+    }
 }
 
 impl Not for Side {
@@ -195,7 +200,7 @@ impl Position {
         for rank in (0..8).rev() {
             text.push(char::from(b'1' + rank));
             for square in (0..8).filter_map(|file| Square::new(file, rank)) {
-                text.extend([' ', self.owner(square).map_or('.', |side| ['X', 'O'][side.index()])]);
+                text.extend([' ', self.owner(square).map_or('.', Side::letter)]);
             }
             text.push('\n');
         }

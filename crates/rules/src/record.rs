@@ -1,4 +1,4 @@
-use crate::{Ending, Game, GameError, GameResult, Move, Rules, Score, Start};
+use crate::{Ending, Game, GameError, GameResult, Move, Position, Rules, Score, Start};
 
 /// One row of a games file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +75,13 @@ impl GameRecord {
             result: game.outcome().map(|outcome| outcome.result),
             ending: game.outcome().map_or(Ending::Unfinished, |outcome| outcome.ending),
         }
+    }
+
+    /// The position before each move, if they are all legal.
+    #[inline]
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let advance = |position: &mut Position, &mv| Some(std::mem::replace(position, position.play_unchecked(mv)));
+        self.moves.iter().scan(self.start.position(), advance)
     }
 
     /// Plays the moves under the rules, and checks the rest of the record against them.

@@ -1,12 +1,59 @@
-//! Pieces of error messages.
+//! Pieces of messages.
 
-/// The start of `text`, short enough to quote in an error.
+use std::fmt::Display;
+
+/// Text from outside, without the control characters that steer a terminal, end a line or break XML.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// The start of text from outside, short and safe enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 100;
     match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
+        Some((end, _)) => printable(&text[..end]) + "...",
+        None => printable(text),
     }
+}
+
+/// `a, b, c and 4 more`, naming at most `most`.
+pub fn listed(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items = items.into_iter().fuse();
+    let named = items.by_ref().take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
+/// `1,234`.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// `1 game`, `1,234 games`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// Gives a type with `FromStr` and `Display` what `#[serde(try_from = "String", into = "String")]` needs.
+#[macro_export]
+macro_rules! stored_as_text {
+    ($Type:ty) => {
+        impl TryFrom<String> for $Type {
+            type Error = <Self as std::str::FromStr>::Err;
+
+            fn try_from(text: String) -> Result<Self, Self::Error> {
+                text.parse()
+            }
+        }
+
+        impl From<$Type> for String {
+            fn from(value: $Type) -> Self {
+                value.to_string()
+            }
+        }
+    };
 }
 
 /// The one of `names` that a mistyped `text` most likely meant.

@@ -32,16 +32,4 @@ impl fmt::Display for PlyRange {
     }
 }
 
-impl TryFrom<String> for PlyRange {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}
-
-impl From<PlyRange> for String {
-    fn from(range: PlyRange) -> Self {
-        range.to_string()
-    }
-}
+loa_rules::stored_as_text!(PlyRange);

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use loa_jobs::{Context, Finish, Sink, Stop};
 use loa_referee::{Entrant, Judge, PlayerLimits};
-use loa_rules::{Game, GameRecord, Score, Side};
+use loa_rules::{Game, GameRecord, Score};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -110,14 +110,6 @@ fn fit_scale(entrant: &Entrant, source: &dyn GameSource, context: &Context) -> R
 /// Each score with the points that its mover went on to get, if the game was decided on the board.
 fn scores_and_points(record: &GameRecord) -> Option<Vec<(Score, f32)>> {
     let result = record.result.filter(|_| !record.ending.is_fault())?;
-    let opener: Side = record.start.position().side();
-    let movers = [opener, !opener].into_iter().cycle();
-    Some(
-        record
-            .scores
-            .iter()
-            .zip(movers)
-            .filter_map(|(score, side)| Some(((*score)?, result.points_for(side))))
-            .collect(),
-    )
+    let scored = record.scores.iter().zip(record.positions());
+    Some(scored.filter_map(|(score, position)| Some(((*score)?, result.points_for(position.side())))).collect())
 }

@@ -57,10 +57,9 @@ pub enum TrainError {
 
 impl TrainError {
     pub(crate) fn input(paths: &[impl AsRef<std::path::Path>], cause: impl Into<String>) -> Self {
-        let mut names: Vec<_> = paths.iter().take(3).map(|path| path.as_ref().display().to_string()).collect();
-        if paths.len() > names.len() {
-            names.push(format!("and {} more", paths.len() - names.len()));
+        Self::Input {
+            place: loa_rules::listed(paths.iter().map(|path| path.as_ref().display()), 3),
+            cause: cause.into(),
         }
-        Self::Input { place: names.join(", "), cause: cause.into() }
     }
 }

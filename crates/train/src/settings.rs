@@ -166,19 +166,14 @@ impl FromStr for Frozen {
     }
 }
 
-impl TryFrom<String> for Frozen {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
+impl fmt::Display for Frozen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.weight.map_or(Ok(()), |weight| write!(f, "={weight}"))
     }
 }
 
-impl From<Frozen> for String {
-    fn from(Frozen { name, weight }: Frozen) -> Self {
-        weight.map_or_else(|| name.clone(), |weight| format!("{name}={weight}"))
-    }
-}
+loa_rules::stored_as_text!(Frozen);
 
 impl fmt::Display for ModelKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -84,12 +84,7 @@ impl Game {
     pub fn notation(&self) -> Vec<String> {
         let game = self.0.as_ref();
         let moves = game.moves().iter().zip(game.positions());
-        moves
-            .map(|(&mv, position)| match mv.is_pass() {
-                true => "pass".into(),
-                false => format!("{}{}{}", mv.from(), if position.is_capture(mv) { 'x' } else { '-' }, mv.to()),
-            })
-            .collect()
+        moves.map(|(&mv, position)| mv.notation(position.is_capture(mv))).collect()
     }
 
     /// Who won and why, once the game has ended.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use loa_rules::printable;
+
 /// The edge of its column that text keeps to.
 #[derive(Clone, Copy)]
 pub(crate) enum Align {
@@ -45,10 +47,4 @@ impl fmt::Display for Table {
             write!(f, "\n{}", cells.join("  ").trim_end())
         })
     }
-}
-
-/// A user's text, cut to a sane length and without the control characters that steer a terminal or break XML.
-pub(crate) fn printable(text: &str) -> String {
-    const MAX_LETTERS: usize = 300;
-    text.chars().take(MAX_LETTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }

@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use loa_rules::{counted, printable};
+
 use super::Align::{Left, Right};
-use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, Table, printable};
+use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, Table};
 use crate::{PRIOR, Rating, Sprt, SprtState, Verdict};
 
 /// A cross table of more players would not fit a terminal.
@@ -135,7 +137,7 @@ impl Display for LeftOut {
             (self.unfinished, "with no result"),
             (self.same_player, "with the same name on both sides"),
         ];
-        let phrase = |&(games, why): &(u64, &str)| format!("{games} game{} {why}", if games == 1 { "" } else { "s" });
+        let phrase = |&(games, why): &(u64, &str)| format!("{} {why}", counted(games, "game"));
         f.write_str(&reasons.iter().filter(|(games, _)| *games > 0).map(phrase).collect::<Vec<_>>().join(", "))
     }
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use loa_jobs::{FileError, is_same_file, write_whole};
 use loa_referee::{PlayerSpec, Who};
+use loa_rules::printable;
 use serde::Serialize;
 
 use super::{Parameter, Tuner};
 use crate::summary::Align::{Left, Right};
-use crate::summary::{Table, printable};
+use crate::summary::Table;
 use crate::{Chart, Error, Summary};
 
 const PLOT_COLUMNS: usize = 4;

@@ -9,7 +9,7 @@ use loa_engine::api::{EXPORT_FILES, Engine, LEVELS_FILE};
 use loa_engine::{Level, LevelEvaluator, Levels};
 use loa_eval::Weights;
 use loa_jobs::{FileError, WholeFile};
-use loa_referee::{Entrant, PlayerSpec, Who};
+use loa_referee::{Entrant, PlayerSpec};
 
 use crate::app::{App, Usage};
 
@@ -112,10 +112,9 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 }
 
 fn load(weights: &Path) -> anyhow::Result<Weights> {
-    Ok(match weights.to_str().and_then(|text| text.parse::<PlayerSpec>().ok()).as_ref().map(PlayerSpec::who) {
-        Some(Who::Net) => Weights::from_bytes(crate::shipped::WEIGHTS.net)?,
-        Some(Who::Linear) => Weights::from_bytes(crate::shipped::WEIGHTS.linear)?,
-        _ => Weights::load(weights)?,
+    Ok(match crate::shipped::named(weights) {
+        Some(bytes) => Weights::from_bytes(bytes)?,
+        None => Weights::load(weights)?,
     })
 }
 

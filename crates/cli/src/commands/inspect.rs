@@ -2,7 +2,7 @@ use loa_eval::Weights;
 use loa_records::{InspectSettings, Inspection, WeightsSummary};
 
 use crate::app::App;
-use crate::shipped::WEIGHTS;
+use crate::shipped;
 
 /// Describe a dataset, a game or a weights file
 #[derive(clap::Args)]
@@ -17,9 +17,7 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let InspectSettings { path, game } = &args.settings;
-    let shipped =
-        [("linear", WEIGHTS.linear), ("net", WEIGHTS.net)].into_iter().find(|(name, _)| path.as_os_str() == *name);
-    if let Some((_, bytes)) = shipped.filter(|_| game.is_none() && !path.exists()) {
+    if let Some(bytes) = shipped::named(path).filter(|_| game.is_none() && !path.exists()) {
         return app.print(&Inspection::Weights(WeightsSummary::of(&Weights::from_bytes(bytes)?)));
     }
     let inspection = loa_records::inspect(&args.settings, app.context())?;

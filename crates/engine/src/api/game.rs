@@ -82,7 +82,7 @@ impl Game {
     /// 64 characters for a1, b1 and so on to h8: `X` for the first player, `O` for the second and `.` for neither.
     pub fn board(&self) -> String {
         let owners = (0..64).map(|index| self.0.position().owner(Square::from_index(index)));
-        owners.map(|owner| owner.map_or('.', |side| ['X', 'O'][side.index()])).collect()
+        owners.map(|owner| owner.map_or('.', Side::letter)).collect()
     }
 
     /// The legal moves in alphabetical order: `0000` alone for a side that must pass, and none after the end.

@@ -49,6 +49,10 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             }
             let score = self.search_move(board, mv, &node, outlook, tried.len());
             if self.budget.is_spent() {
+                // A run of threats can use up a small budget inside the very first move.
+                if node.ply == 0 {
+                    self.root_best.get_or_insert((mv, outlook.static_score));
+                }
                 break;
             }
             result.score = result.score.max(score);

@@ -41,30 +41,47 @@ fn forces_win(position: &Position, rules: Rules, to_move: bool, plies: i16) -> b
     plies > 0 && if to_move { moves.any(wins) } else { moves.all(wins) }
 }
 
+/// Searches the last positions of a game, and counts the claims of a win within `longest` plies, which must all hold.
+fn checked_claims(mut game: Game, searcher: &mut Searcher, longest: i16, limits: Limits) -> usize {
+    let (rules, mut claims) = (game.rules(), 0);
+    for _ in 0..=longest {
+        game.undo();
+        searcher.new_game();
+        let thought = think(searcher, &game, limits);
+        let Some(plies) = thought.score.unwrap().plies_to_win().filter(|plies| plies.abs() <= longest) else {
+            assert!(!forces_win(game.position(), rules, true, 3), "missed a win in {}", game.position());
+            continue;
+        };
+        let (position, wins) = (game.position(), plies > 0);
+        assert!(forces_win(&position.play(thought.best), rules, !wins, plies.abs() - 1), "false claim in {position}");
+        assert!(!forces_win(position, rules, wins, plies.abs() - 1), "{position} ends before {plies}");
+        claims += 1;
+    }
+    claims
+}
+
 #[test]
 fn claimed_wins_and_their_distances_hold_in_an_exhaustive_search() {
     let (games, longest) = if cfg!(debug_assertions) { (10, 4) } else { (60, 5) };
-    let mut claims = 0;
-    for seed in 0..games {
-        let rules = Rules::ALL[seed as usize % 2];
-        let mut game = played_game(seed, rules);
-        for _ in 0..6 {
-            game.undo();
-            let thought = think(&mut searcher(), &game, Limits::depth(9));
-            let Some(plies) = thought.score.unwrap().plies_to_win().filter(|plies| plies.abs() <= longest) else {
-                assert!(!forces_win(game.position(), rules, true, 3), "missed a win in {}", game.position());
-                continue;
-            };
-            let (position, wins) = (game.position(), plies > 0);
-            assert!(
-                forces_win(&position.play(thought.best), rules, !wins, plies.abs() - 1),
-                "false claim in {position}"
-            );
-            assert!(!forces_win(position, rules, wins, plies.abs() - 1), "{position} ends before {plies}");
-            claims += 1;
-        }
+    let claims_in = |seed| {
+        checked_claims(played_game(seed, Rules::ALL[seed as usize % 2]), &mut searcher(), longest, Limits::depth(9))
+    };
+    let claims: usize = (0..games).map(claims_in).sum();
+    assert!(claims > 2 * games as usize, "only {claims} claims were checked");
+}
+
+#[test]
+#[ignore = "it needs other people's games: .ci/checks/other-games.sh gives them in GAMES, one a line, with WEIGHTS"]
+fn claimed_wins_hold_near_the_end_of_real_games() {
+    let weights = Weights::load(std::env::var("WEIGHTS").unwrap().as_ref()).unwrap();
+    let (mut searcher, mut claims) = (Searcher::new(weights, SearchSettings::default()), 0);
+    for moves in std::env::var("GAMES").unwrap().lines() {
+        let mut game = Game::default();
+        game.play_text(moves).unwrap();
+        claims += checked_claims(game, &mut searcher, 7, nodes(200_000));
     }
-    assert!(claims > 2 * games, "only {claims} claims were checked");
+    println!("{claims} claims hold");
+    assert!(claims > 50);
 }
 
 #[test]
@@ -102,6 +119,14 @@ fn node_limit_is_never_exceeded_and_still_gives_a_legal_move() {
             let thought = think(&mut searcher, &game, nodes(limit));
             assert!(thought.nodes <= limit && game.legal_moves().contains(&thought.best), "{thought:?}");
         }
+    }
+}
+
+#[test]
+fn budget_that_ends_inside_the_first_move_still_gives_a_score() {
+    let game = Game::new("8/8/1L1Ll3/3ll2L/2lLLLll/3l1l2/6ll/8 w".parse().unwrap(), Rules::Standard);
+    for limit in 1..50 {
+        assert!(think(&mut searcher(), &game, nodes(limit)).score.is_some(), "{limit} nodes");
     }
 }
 

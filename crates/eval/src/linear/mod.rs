@@ -25,6 +25,8 @@ pub struct Linear {
 impl Linear {
     /// The divisor of fitted weights, which are thus hundredths of a point of score.
     pub const DIVISOR: i32 = 100;
+    /// What a step of the classic distance is worth. It puts that roughly on the scale of scores, which the search assumes.
+    pub const POINTS_A_STEP: i32 = 4;
     /// The largest size of a weight or a divisor.
     pub const MAX_WEIGHT: i32 = 10_000_000;
 
@@ -44,11 +46,9 @@ impl Linear {
 
     /// The classic player's judgement alone: the opponent's distance minus the mover's.
     pub fn classic_distance() -> Self {
-        /// Puts the distances roughly on the scale of scores, which the search's margins assume.
-        const POINTS_A_STEP: i32 = 4;
         let weight = |name| match name {
-            "distance_us" => -POINTS_A_STEP * Self::DIVISOR,
-            "distance_them" => POINTS_A_STEP * Self::DIVISOR,
+            "distance_us" => -Self::POINTS_A_STEP * Self::DIVISOR,
+            "distance_them" => Self::POINTS_A_STEP * Self::DIVISOR,
             _ => 0,
         };
         Self::new(feature_names().map(weight), [("source".into(), "the classic distance alone".into())].into())

@@ -109,10 +109,8 @@ fn mismatch(folder: &Path, odd: &Manifest, usual: &Manifest, Changed { setting, 
 }
 
 fn list(shards: Vec<String>) -> Option<String> {
-    let more = shards.len().saturating_sub(NAMED);
-    let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
     let noun = if shards.len() == 1 { "shard" } else { "shards" };
-    (!shards.is_empty()).then(|| format!("{noun} {}{rest}", shards[..shards.len() - more].join(", ")))
+    (!shards.is_empty()).then(|| format!("{noun} {}", loa_rules::listed(&shards, NAMED)))
 }
 
 fn fault(folder: &Path, cause: String, cure: &str) -> Error {

@@ -139,5 +139,5 @@ fn unescaped(value: &[u8]) -> String {
 
 /// Text on one line, with a backslash before each backslash and `closer`.
 fn escaped(text: &str, closer: char) -> String {
-    text.replace('\\', "\\\\").replace(closer, &format!("\\{closer}")).replace(char::is_control, " ")
+    loa_rules::printable(text).replace('\\', "\\\\").replace(closer, &format!("\\{closer}"))
 }

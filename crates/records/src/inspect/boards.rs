@@ -2,11 +2,8 @@
 
 use std::fmt;
 
-use loa_rules::{Ending, GameRecord, GameResult, Move, Position, Rules, Score};
+use loa_rules::{Ending, GameRecord, GameResult, Move, Position, Rules, Score, excerpt};
 use serde::{Serialize, Serializer};
-
-use super::summary::printable;
-use crate::positions::positions_of;
 
 const BOARDS_A_ROW: usize = 4;
 const BOARD_WIDTH: usize = 22;
@@ -21,7 +18,7 @@ pub struct Boards {
 
 impl Boards {
     pub(super) fn of(game: &GameRecord) -> Boards {
-        let mut positions: Vec<_> = positions_of(game).collect();
+        let mut positions: Vec<_> = game.positions().collect();
         let last = positions.last().zip(game.moves.last()).map(|(position, &mv)| position.play_unchecked(mv));
         positions.push(last.unwrap_or(game.start.position()));
         Boards { game: game.clone(), positions }
@@ -31,11 +28,10 @@ impl Boards {
     fn caption(&self, board: usize) -> String {
         let Some(ply) = board.checked_sub(1) else { return "start".into() };
         let (mv, before) = (self.game.moves[ply], &self.positions[ply]);
-        let mark = if before.is_capture(mv) { 'x' } else { '-' };
-        let text = if mv.is_pass() { "pass".into() } else { format!("{}{mark}{}", mv.from(), mv.to()) };
+        let text = mv.notation(before.is_capture(mv));
         let given = (ply < self.game.opening_plies.into()).then(|| "opening".into());
         let note = self.game.scores[ply].as_ref().map(Score::to_string).or(given).unwrap_or_default();
-        format!("{board}. {} {text} {note}", ['X', 'O'][before.side().index()])
+        format!("{board}. {} {text} {note}", before.side().letter())
     }
 }
 
@@ -43,11 +39,7 @@ impl fmt::Display for Boards {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let game = &self.game;
         let player = |name: &str, side, mark| {
-            if name.is_empty() {
-                format!("the {side} player ({mark})")
-            } else {
-                format!("{} ({mark})", printable(name))
-            }
+            if name.is_empty() { format!("the {side} player ({mark})") } else { format!("{} ({mark})", excerpt(name)) }
         };
         let (first, second) = (player(&game.first, "first", 'X'), player(&game.second, "second", 'O'));
         writeln!(f, "Game {}: {first} against {second}, {} rules.", game.game, game.rules)?;

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use loa_rules::Score;
+use loa_rules::{Score, grouped};
 use serde::Serialize;
-
-use crate::losses::grouped;
 
 /// The scores at which one band ends and the next begins, for a mover who is ahead. Those behind mirror them.
 const EDGES: [i32; 6] = [50, 150, 300, 600, 1200, Score::PROVEN];

@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use loa_jobs::Context;
-use loa_rules::{Ending, Rules};
+use loa_rules::{Ending, GameRecord, Rules, counted, excerpt, grouped};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::calibration::Calibration;
 use super::distinct::Distinct;
 use super::tally::{Results, Tally};
-use crate::losses::{Losses, counted, grouped};
-use crate::positions::positions_of;
+use crate::losses::Losses;
 use crate::{Batch, Dataset, Error, Reading, Result, fingerprint};
 
 const PLAYERS_SHOWN: usize = 12;
@@ -87,7 +86,7 @@ impl DatasetSummary {
             batch.games.iter().for_each(|game| tally.add(game));
             let games: Vec<_> = batch.games.iter().map(fingerprint).collect();
             let positions: Vec<_> =
-                batch.games.iter().flat_map(positions_of).map(|position| position.canonical_key()).collect();
+                batch.games.iter().flat_map(GameRecord::positions).map(|position| position.canonical_key()).collect();
             (tally, games, positions, batch.skipped)
         };
         context.progress.begin("inspect", "games", 0, dataset.games());
@@ -189,11 +188,6 @@ fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
 }
 
-/// A name from a file, with nothing that a terminal would act on.
-pub(super) fn printable(name: &str) -> String {
-    loa_rules::excerpt(&name.replace(char::is_control, " "))
-}
-
 /// Writes each object of settings as a paragraph of `key=value`, and then the objects within it.
 fn write_settings(f: &mut fmt::Formatter<'_>, name: &str, settings: &Value) -> fmt::Result {
     let is_group =
@@ -204,9 +198,9 @@ fn write_settings(f: &mut fmt::Formatter<'_>, name: &str, settings: &Value) -> f
         _ => Vec::new(),
     };
     let (groups, values): (Vec<_>, Vec<_>) = fields.iter().partition(|(_, value)| is_group(value));
-    let mut line = if name.is_empty() { " ".into() } else { format!("  {}:", printable(name)) };
+    let mut line = if name.is_empty() { " ".into() } else { format!("  {}:", excerpt(name)) };
     for (key, value) in values.iter().filter(|(_, value)| !value.is_null()) {
-        let setting = printable(&format!(" {key}={value}"));
+        let setting = excerpt(&format!(" {key}={value}"));
         if line.len() + setting.len() > LINE_WIDTH {
             writeln!(f, "{}", std::mem::replace(&mut line, "   ".into()))?;
         }
@@ -248,12 +242,12 @@ impl fmt::Display for DatasetSummary {
         self.write_shares(f, "Rules", self.rules.clone())?;
         self.write_shares(f, "Starts", self.starts.clone())?;
         if let [player] = &self.players[..] {
-            writeln!(f, "\nPlayed by {}.", printable(&player.name))?;
+            writeln!(f, "\nPlayed by {}.", excerpt(&player.name))?;
         } else if !self.players.is_empty() {
             writeln!(f, "\n{:<22}{:>13}{:>10}{:>10}", "Players", "wins", "draws", "losses")?;
             for Player { name, results } in &self.players {
                 let [wins, draws, losses] = [results.wins, results.draws, results.losses].map(grouped);
-                writeln!(f, "  {:<24} {wins:>8} {draws:>9} {losses:>9}", printable(name))?;
+                writeln!(f, "  {:<24} {wins:>8} {draws:>9} {losses:>9}", excerpt(name))?;
             }
             if self.other_players > 0 {
                 writeln!(f, "  and {} with fewer games", counted(self.other_players as u64, "other"))?;

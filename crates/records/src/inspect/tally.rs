@@ -6,7 +6,6 @@ use loa_rules::{Ending, GameRecord, GameResult, Rules, Side, Start};
 use serde::Serialize;
 
 use super::calibration::Sums;
-use crate::positions::positions_of;
 
 /// A website's archive may name any number of players. Those met after this many are not counted.
 pub(super) const MAX_PLAYERS: usize = 100_000;
@@ -65,7 +64,7 @@ impl Tally {
         *self.lengths.entry(game.moves.len()).or_default() += 1;
         self.add_player(&game.first, Results::of(game.result, Side::First));
         self.add_player(&game.second, Results::of(game.result, Side::Second));
-        for (position, score) in positions_of(game).zip(&game.scores) {
+        for (position, score) in game.positions().zip(&game.scores) {
             self.scored += u64::from(score.is_some());
             if let (Some(score), Some(result)) = (score, game.result) {
                 self.scores.add(*score, result.points_for(position.side()));

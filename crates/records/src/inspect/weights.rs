@@ -5,11 +5,8 @@ use std::fmt;
 use loa_eval::linear::FEATURES;
 use loa_eval::net::{INPUTS, MAX_HIDDEN, STATES, WINDOWS};
 use loa_eval::{Linear, Net, Provenance, Weights};
-use loa_rules::{Move, Position};
+use loa_rules::{Move, Position, excerpt, grouped, printable};
 use serde::Serialize;
-
-use super::summary::printable;
-use crate::losses::grouped;
 
 const OPENINGS_SHOWN: usize = 3;
 
@@ -143,8 +140,6 @@ impl fmt::Display for WeightsSummary {
             "\n{}",
             if self.provenance.is_empty() { "It does not say where it came from." } else { "Provenance" }
         )?;
-        self.provenance
-            .iter()
-            .try_for_each(|(key, value)| writeln!(f, "  {} = {}", printable(key), value.replace(char::is_control, " ")))
+        self.provenance.iter().try_for_each(|(key, value)| writeln!(f, "  {} = {}", excerpt(key), printable(value)))
     }
 }

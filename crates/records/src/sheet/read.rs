@@ -100,6 +100,15 @@ impl Sheet {
         Ok(bytes.len())
     }
 
+    /// How many bytes the whole rows of `block` take. Without quotes, any line end shows that with no parsing.
+    pub fn whole_rows(&self, block: Block) -> Result<usize> {
+        match memchr::memrchr(b'\n', block.bytes) {
+            _ if block.is_whole => Ok(block.bytes.len()),
+            Some(last) if memchr::memchr(b'"', block.bytes).is_none() => Ok(last + 1),
+            _ => self.for_each_row(block, |_| Ok(())),
+        }
+    }
+
     /// Empty rows hold none, nor does the header where joined files repeat it.
     fn holds_data(&self, cells: &ByteRecord) -> bool {
         let is_empty = cells.iter().all(|cell| cell.trim_ascii().is_empty());

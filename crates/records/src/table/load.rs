@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use loa_jobs::FileError;
+use loa_jobs::{Context, FileError, Finish, run_in_order_within};
 
 use super::style::{EMPTY, Style, is_number_somewhere};
 use super::{Contents, Origin, Table, stand_in};
@@ -13,25 +14,54 @@ use crate::format::FileFormat;
 use crate::header::Header;
 use crate::parquet::{Column, ParquetFile};
 use crate::sheet::{Sheet, plain_number};
-use crate::text::{TextFile, quoted};
+use crate::text::{Block, TextFile, quoted};
 use crate::{Error, Result};
 
 const BLOCK_ROWS: usize = 16_384;
 /// How many cells of a Parquet row group are decoded at once.
 const DECODED_CELLS: usize = 1 << 23;
+/// How many pieces of a CSV file a thread may parse before the earliest is spooled.
+const PIECES_AHEAD: u64 = 2;
 const MAX_COLUMNS: usize = 2_000;
 
-pub(super) fn load(path: &Path, key: &str) -> Result<Table> {
-    if FileFormat::of(path) == Some(FileFormat::Parquet) { from_parquet(path, key) } else { from_csv(path, key) }
+pub(super) fn load(path: &Path, key: &str, context: &Context) -> Result<Table> {
+    match FileFormat::of(path) {
+        Some(FileFormat::Parquet) => from_parquet(path, key),
+        _ => from_csv(path, key, context),
+    }
 }
 
-/// A table being filled, a row at a time.
+/// Some consecutive rows, as they are parsed.
+struct Cells {
+    columns: Vec<Contents>,
+    places: Vec<f64>,
+    values: Vec<Vec<f64>>,
+}
+
+impl Cells {
+    fn new(columns: usize) -> Cells {
+        Cells { columns: vec![Contents::default(); columns], places: Vec::new(), values: vec![Vec::new(); columns] }
+    }
+
+    fn push_number(&mut self, column: usize, number: f64) {
+        self.columns[column].has_numbers = true;
+        self.values[column].push(number);
+    }
+
+    fn push_other(&mut self, column: usize, cell: &[u8], fault: impl FnOnce() -> String) {
+        let place = self.places[self.places.len() - 1] as u64;
+        self.columns[column].fault.get_or_insert_with(|| (place, fault()));
+        self.values[column].push(stand_in(cell));
+    }
+}
+
+/// A table being filled. Its blocks have the same rows however the file was cut up for parsing.
 struct Loader {
     table: Table,
     /// Which of the file's columns the table has.
     kept: Vec<usize>,
-    places: Vec<f64>,
-    values: Vec<Vec<f64>>,
+    /// The places and then each column, of the rows that are not yet in the spool.
+    pending: Vec<Vec<f64>>,
 }
 
 impl Loader {
@@ -52,69 +82,75 @@ impl Loader {
             spool: tempfile::tempfile().map_err(FileError::on("write to", &std::env::temp_dir()))?.into(),
             starts: vec![0],
         };
-        Ok(Loader { table, values: vec![Vec::new(); kept.len()], kept, places: Vec::new() })
+        Ok(Loader { table, pending: vec![Vec::new(); 1 + kept.len()], kept })
     }
 
-    fn begin_row(&mut self, place: u64) -> Result<()> {
-        if self.places.len() == BLOCK_ROWS {
-            self.spool_block()?;
+    fn append(&mut self, cells: Cells) -> Result<()> {
+        for (whole, part) in self.table.columns.iter_mut().zip(cells.columns) {
+            whole.has_numbers |= part.has_numbers;
+            whole.fault = whole.fault.take().or(part.fault);
         }
-        self.places.push(place as f64);
+        for (pending, values) in self.pending.iter_mut().zip(std::iter::once(cells.places).chain(cells.values)) {
+            pending.extend(values);
+        }
+        while self.pending[0].len() > BLOCK_ROWS {
+            self.spool_block(BLOCK_ROWS)?;
+        }
         Ok(())
     }
 
-    fn push_number(&mut self, column: usize, number: f64) {
-        self.table.columns[column].has_numbers = true;
-        self.values[column].push(number);
-    }
-
-    fn push_other(&mut self, column: usize, cell: &[u8], fault: impl FnOnce() -> String) {
-        let place = self.places[self.places.len() - 1] as u64;
-        self.table.columns[column].fault.get_or_insert_with(|| (place, fault()));
-        self.values[column].push(stand_in(cell));
-    }
-
-    fn spool_block(&mut self) -> Result<()> {
-        self.table.starts.push(self.table.rows() + self.places.len());
+    fn spool_block(&mut self, rows: usize) -> Result<()> {
+        self.table.starts.push(self.table.rows() + rows);
         let spool = self.table.spool.get_mut().expect("no reader exists yet");
-        for values in std::iter::once(&mut self.places).chain(&mut self.values) {
-            spool.write_all(bytemuck::cast_slice(values)).map_err(FileError::on("write to", &std::env::temp_dir()))?;
-            values.clear();
+        for values in &mut self.pending {
+            let bytes = bytemuck::cast_slice(&values[..rows]);
+            spool.write_all(bytes).map_err(FileError::on("write to", &std::env::temp_dir()))?;
+            values.drain(..rows);
         }
         Ok(())
     }
 
     fn finish(mut self) -> Result<Table> {
-        self.spool_block()?;
+        self.spool_block(self.pending[0].len())?;
         Ok(self.table)
     }
 }
 
-fn from_csv(path: &Path, key: &str) -> Result<Table> {
+fn from_csv(path: &Path, key: &str, context: &Context) -> Result<Table> {
     let file = TextFile::open(path)?;
     let sheet = Sheet::detect(path, &file.head()?, key)?;
     let mut loader = Loader::new(path, "line", sheet.header.names())?;
-    let mut style = Style::new(&file, &sheet);
-    file.for_each_block(sheet.body, |_, block| {
-        sheet.for_each_row(block, |row| {
-            row.check_width().map_err(|cause| Error::Row { place: loader.table.origin.place(row.line), cause })?;
-            loader.begin_row(row.line)?;
-            for column in 0..loader.kept.len() {
-                let cell = row.cell(loader.kept[column]);
-                if let Some(number) = plain_number(cell) {
-                    loader.push_number(column, number);
-                } else if let Some(number) = style.number(cell)? {
-                    loader.push_number(column, number);
+    let (style, kept, origin) = (Style::new(&file, &sheet), loader.kept.clone(), loader.table.origin.clone());
+    let mut pieces = Vec::new();
+    file.for_each_block(sheet.body, |offset, block| {
+        let length = sheet.whole_rows(block)?;
+        pieces.push((offset..offset + length as u64, block.line));
+        Ok(length)
+    })?;
+
+    let parse = |(): &mut (), piece: u64| {
+        let ((range, line), mut cells) = (&pieces[piece as usize], Cells::new(kept.len()));
+        sheet.for_each_row(Block::whole(&file.read(range.clone())?, *line), |row| {
+            row.check_width().map_err(|cause| Error::Row { place: origin.place(row.line), cause })?;
+            cells.places.push(row.line as f64);
+            for (column, cell) in kept.iter().map(|&column| row.cell(column)).enumerate() {
+                if let Some(number) = plain_number(cell).or_else(|| style.number(cell)) {
+                    cells.push_number(column, number);
                 } else {
                     // Ambiguous numbers must not make their column pass for text, which callers leave out.
-                    loader.table.columns[column].has_numbers |= is_number_somewhere(cell);
-                    loader.push_other(column, cell, || style.fault(cell));
+                    cells.columns[column].has_numbers |= is_number_somewhere(cell);
+                    cells.push_other(column, cell, || style.fault(cell));
                 }
             }
             Ok(())
-        })
-    })?;
-    loader.finish()
+        })?;
+        Ok(Some(cells))
+    };
+    let append = |_, cells| loader.append(cells).map(ControlFlow::Continue);
+    match run_in_order_within(PIECES_AHEAD, 0..pieces.len() as u64, context, || Ok(()), parse, append)? {
+        Finish::Stopped => Err(Error::Stopped),
+        _ => loader.finish(),
+    }
 }
 
 fn from_parquet(path: &Path, key: &str) -> Result<Table> {
@@ -125,29 +161,33 @@ fn from_parquet(path: &Path, key: &str) -> Result<Table> {
     let (readable, others): (Vec<_>, Vec<_>) =
         (0..loader.kept.len()).partition(|&column| file.is_flat(loader.kept[column]));
     let wanted: Vec<_> = readable.iter().map(|&column| loader.kept[column]).collect();
-    let mut place = 0;
+    let (mut place, mut cells) = (0.0, Cells::new(loader.kept.len()));
     for (group, rows) in file.slices(DECODED_CELLS / loader.kept.len()) {
         let decoded = file.read(&mut source, group, rows.clone(), &wanted)?;
         for row in 0..rows.len() {
-            place += 1;
-            loader.begin_row(place)?;
+            place += 1.0;
+            if cells.places.len() == BLOCK_ROWS {
+                loader.append(std::mem::replace(&mut cells, Cells::new(loader.kept.len())))?;
+            }
+            cells.places.push(place);
             for (&column, values) in readable.iter().zip(&decoded) {
                 match values {
-                    Column::Numbers(numbers) if numbers[row].is_finite() => loader.push_number(column, numbers[row]),
+                    Column::Numbers(numbers) if numbers[row].is_finite() => cells.push_number(column, numbers[row]),
                     Column::Texts(texts) => {
                         let text = texts.get(row).unwrap_or_default();
-                        loader.push_other(column, text, || format!("holds the text {}, not a number", quoted(text)));
+                        cells.push_other(column, text, || format!("holds the text {}, not a number", quoted(text)));
                     }
                     Column::Numbers(numbers) if numbers[row].is_infinite() => {
-                        loader.push_other(column, b"inf", || "is infinite".into());
+                        cells.push_other(column, b"inf", || "is infinite".into());
                     }
-                    _ => loader.push_other(column, b"", || EMPTY.into()),
+                    _ => cells.push_other(column, b"", || EMPTY.into()),
                 }
             }
             for &column in &others {
-                loader.push_other(column, b"", || "does not hold numbers".into());
+                cells.push_other(column, b"", || "does not hold numbers".into());
             }
         }
     }
+    loader.append(cells)?;
     loader.finish()
 }

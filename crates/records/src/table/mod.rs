@@ -8,6 +8,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use loa_jobs::Context;
+
 use crate::header::Header;
 use crate::{Error, Result};
 
@@ -17,7 +19,7 @@ use crate::{Error, Result};
 /// a block at a time.
 ///
 /// ```no_run
-/// let table = loa_records::Table::open("mine.csv", "result")?;
+/// let table = loa_records::Table::open("mine.csv", "result", &loa_jobs::Context::silent(2))?;
 /// let result = table.find("result")?;
 /// for index in 0..table.block_count() {
 ///     let block = table.read_block(index, &[result], None)?;
@@ -88,8 +90,8 @@ impl TableBlock {
 
 impl Table {
     /// Reads a CSV or Parquet file. In CSV, the header is the row that names the column `key`.
-    pub fn open(path: impl AsRef<Path>, key: &str) -> Result<Table> {
-        let table = load::load(path.as_ref(), key)?;
+    pub fn open(path: impl AsRef<Path>, key: &str, context: &Context) -> Result<Table> {
+        let table = load::load(path.as_ref(), key, context)?;
         table.find(key)?;
         if table.rows() == 0 {
             return Err(Error::file(path.as_ref(), "it has a header but no rows"));

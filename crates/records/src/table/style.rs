@@ -1,5 +1,7 @@
 //! Whether a CSV file's numbers have decimal points or decimal commas.
 
+use std::sync::OnceLock;
+
 use crate::Result;
 use crate::sheet::{DecimalMark, Sheet, has_mark, is_missing, parse_number};
 use crate::text::{TextFile, quoted};
@@ -16,25 +18,24 @@ pub(super) const EMPTY: &str = "is empty: fill it in or remove the row";
 pub(super) struct Style<'a> {
     file: &'a TextFile,
     sheet: &'a Sheet,
-    /// Not yet sought, not proved by any cell, or proved.
-    mark: Option<Option<DecimalMark>>,
+    /// The mark that some cell proves, if any does.
+    mark: OnceLock<Option<DecimalMark>>,
 }
 
 impl<'a> Style<'a> {
     pub fn new(file: &'a TextFile, sheet: &'a Sheet) -> Self {
-        Style { file, sheet, mark: None }
+        Style { file, sheet, mark: OnceLock::new() }
     }
 
-    pub fn number(&mut self, cell: &[u8]) -> Result<Option<f64>> {
+    pub fn number(&self, cell: &[u8]) -> Option<f64> {
         if !has_mark(cell) {
-            return Ok(parse_number(cell, DecimalMark::Point));
+            return parse_number(cell, DecimalMark::Point);
         }
-        if self.mark.is_none() {
-            self.mark = Some(self.proved_mark()?);
-        }
+        // A file that cannot be read fails the parsing too, which reports it.
+        let proved = *self.mark.get_or_init(|| self.proved_mark().ok().flatten());
         // Unless a cell proves otherwise, a point is decimal, except where semicolons hint at decimal commas.
         let assumed = (self.sheet.separator != b';' && !cell.contains(&b',')).then_some(DecimalMark::Point);
-        Ok(self.mark.flatten().or(assumed).and_then(|mark| parse_number(cell, mark)))
+        proved.or(assumed).and_then(|mark| parse_number(cell, mark))
     }
 
     pub fn fault(&self, cell: &[u8]) -> String {

@@ -43,7 +43,7 @@ fn missing_stray_and_newer_files_are_named() {
     fs::rename(folder.path("set/games-000000.parquet"), folder.path("set/games-000001.parquet")).unwrap();
     let faults = Dataset::open_leniently(&[folder.path("set")]).1;
     let [stray, missing] = faults.try_into().unwrap();
-    assert_fails(Err::<(), _>(stray), &["games-000001.parquet", "does not list it"]);
+    assert_fails(Err::<(), _>(stray), &["games-000001.parquet", "no manifest beside it lists it"]);
     assert_fails(Err::<(), _>(missing), &["games-000000.parquet is missing"]);
     folder.write("set/manifest.json", r#"{ "version": 2 }"#);
     assert_fails(folder.read("set"), &["manifest.json", "version 2", "upgrade"]);
@@ -86,7 +86,7 @@ fn mutated_and_arbitrary_files_never_panic() {
                 let cut = if name == "a.parquet" { new.len() } else { cut };
                 bytes.splice(at..bytes.len().min(at + cut), new);
             }
-            let _ = Table::open(folder.write(name, bytes), "result");
+            let _ = Table::open(folder.write(name, bytes), "result", &loa_jobs::Context::silent(3));
             match folder.read(name) {
                 Ok(games) => prop_assert!(games.iter().all(|game| game.replay().is_ok())),
                 Err(error) => prop_assert!(error.to_string().contains(name), "{error}"),

@@ -120,7 +120,7 @@ fn positions_are_from_the_movers_side() {
     assert_eq!((&rows[8][7..10], &rows[9][7..10]), (&["", "-2", "0"][..], &["", "1", "1"][..]));
 
     write("p.parquet").unwrap();
-    let table = Table::open(folder.path("p.parquet"), "outcome").unwrap();
+    let table = Table::open(folder.path("p.parquet"), "outcome", &loa_jobs::Context::silent(3)).unwrap();
     let pieces = ["pieces_us", "pieces_them"].map(|name| table.find(name).unwrap());
     let block = table.read_block(0, &pieces, None).unwrap();
     assert_eq!((block.rows(), block.columns[0][8], block.columns[1][8]), (9, 9.0, 12.0));

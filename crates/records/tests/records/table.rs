@@ -5,7 +5,7 @@ use crate::samples::{Folder, SHORT, assert_fails, utf16};
 /// The column `x` of a table.
 fn column(bytes: impl AsRef<[u8]>) -> Result<Vec<f64>> {
     let folder = Folder::new();
-    let table = Table::open(folder.write("mine.csv", bytes), "result")?;
+    let table = Table::open(folder.write("mine.csv", bytes), "result", &loa_jobs::Context::silent(3))?;
     let x = table.find("x")?;
     assert!(!table.is_text(x));
     let blocks = (0..table.block_count()).map(|index| Ok(table.read_block(index, &[x], None)?.columns.remove(0)));
@@ -48,7 +48,12 @@ fn a_cell_without_a_number_is_named() {
 fn a_long_table_comes_in_blocks_that_know_their_lines_and_groups() {
     let rows: String = (0..100_000).map(|row| format!("game {},{row},1\n", row / 2)).collect();
     let folder = Folder::new();
-    let table = Table::open(folder.write("mine.csv", format!("game,x,result\n{rows}")), "result").unwrap();
+    let table = Table::open(
+        folder.write("mine.csv", format!("game,x,result\n{rows}")),
+        "result",
+        &loa_jobs::Context::silent(3),
+    )
+    .unwrap();
     assert!(table.rows() == 100_000 && table.block_count() > 2 && table.is_text(0));
     let last = table.read_block(table.block_count() - 1, &[1], Some(0)).unwrap();
     assert!(last.columns[0].iter().copied().eq((last.first_row..100_000).map(|row| row as f64)));

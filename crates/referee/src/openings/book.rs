@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use loa_rules::{Game, Move, Start};
+use loa_rules::{Game, Move, Start, excerpt};
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
 use super::OpeningError;
 use super::line::{self, Line};
 use crate::GameSettings;
-use crate::error::excerpt;
 
 /// Room for about four million openings.
 const MAX_BYTES: u64 = 128 << 20;

@@ -4,12 +4,11 @@ use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use loa_rules::{Ending, Game, Move};
+use loa_rules::{Ending, Game, Move, excerpt};
 
 use super::connection::{Breakdown, Connection, MAX_LINE_BYTES, MAX_REPLY_BYTES, Patience};
 use super::messages::{DeclaredOption, Go, Info, OptionKind, first_word, write_position};
 use super::{OutsideEngine, PLY_LIMIT_OPTION, RULES_OPTION};
-use crate::error::excerpt;
 use crate::program::Program;
 use crate::spec::OPTION_PREFIX;
 use crate::{Entrant, Player, PlayerError, Reply, Setback, Tunable, Turn};
@@ -208,7 +207,7 @@ fn set_option(declared: &[DeclaredOption], name: &str, value: &str) -> Result<St
 }
 
 fn legal_move(game: &Game, text: &str) -> Result<Move, Setback> {
-    let illegal = |cause: String| Setback::fault(Ending::IllegalMove, cause.replace(char::is_control, " "));
+    let illegal = |cause: String| Setback::fault(Ending::IllegalMove, cause);
     let mv = text.parse::<Move>().map_err(|error| illegal(error.to_string()))?;
     game.position().try_play(mv).map(|_| mv).map_err(|error| illegal(error.to_string()))
 }

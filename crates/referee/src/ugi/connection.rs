@@ -11,12 +11,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use loa_rules::excerpt;
+
 use super::{
     family::Family,
     log::{ConversationLog, EngineLog},
     pipes::Pipes,
 };
-use crate::error::excerpt;
 
 /// The longest line that an engine may write.
 pub(super) const MAX_LINE_BYTES: usize = 64 << 10;

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+use loa_rules::excerpt;
 use serde_json::{Value, json};
 
 use super::ConversationLog;
-use crate::error::excerpt;
 use crate::limits::whole_number;
 use crate::spec::OPTION_PREFIX;
 

@@ -8,12 +8,11 @@ use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
 use loa_engine::Limits;
-use loa_rules::{Game, GameResult, Move, Position, Rules, Side};
+use loa_rules::{Game, GameResult, Move, Position, Rules, Side, excerpt, printable};
 
 use super::messages::{DeclaredOption, Go, InfoLine, OptionKind, Setup, first_word, read_position, read_setoption};
 use super::{PLY_LIMIT_OPTION, RULES_OPTION};
 use crate::builtin::Builtin;
-use crate::error::excerpt;
 use crate::limits::whole_number;
 use crate::program::Program;
 use crate::{Entrant, Player, PlayerError};
@@ -86,7 +85,7 @@ impl<W: Write> Shared<W> {
     }
 
     fn complain(&self, cause: impl Display) {
-        self.say(format_args!("info string error: {}", cause.to_string().replace(char::is_control, " ")));
+        self.say(format_args!("info string error: {}", printable(&cause.to_string())));
     }
 
     fn flush(&self) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use loa_rules::{Ending, GameRecord, Move, Score, Side};
+use loa_rules::{Ending, GameRecord, Move, Score, Side, printable};
 use serde::{Serialize, Serializer};
 
 /// Some games, analysed.
@@ -145,8 +145,7 @@ impl Display for GameAnalysis {
         self.moves.iter().try_for_each(|mv| writeln!(f, "  {}", mv.to_string().trim_end()))?;
         for (side, tally) in [(Side::First, &self.first), (Side::Second, &self.second)] {
             let Tally { name, mistakes, blunders, missed_wins, helpful_captures } = tally;
-            let name =
-                if name.is_empty() { String::new() } else { format!(" ({})", name.replace(char::is_control, " ")) };
+            let name = if name.is_empty() { String::new() } else { format!(" ({})", printable(name)) };
             write!(f, "  {side}{name}: mistakes {mistakes} (blunders {blunders}), missed wins {missed_wins}, ")?;
             writeln!(f, "captures that helped the opponent {helpful_captures}")?;
         }
@@ -157,10 +156,7 @@ impl Display for GameAnalysis {
 impl Display for MoveAnalysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = ["", "?", "??"][usize::from(self.mistake) + usize::from(self.blunder)];
-        let played = match self.played {
-            Move::PASS => "pass".into(),
-            mv => format!("{}{}{}{mark}", mv.from(), if self.is_capture { 'x' } else { '-' }, mv.to()),
-        };
+        let played = self.played.notation(self.is_capture) + mark;
         let for_first = if self.side == Side::First { self.score } else { -self.score };
         let percent = 100.0 * for_first.expected_points();
         write!(f, "{:>4}  {:<6}  {played:<7}  {:>10}  {percent:>4.0}%  ", self.ply + 1, self.side, shown(self.score))?;

@@ -15,7 +15,7 @@ use crate::samples::{Sample, Samples};
 use crate::training::{Fitted, provenance};
 use crate::{Metrics, TrainError, TrainSettings};
 
-/// Their features take 300 MB, and more would change the weights by less than they matter.
+/// Their features take 150 MB, and more would change the weights by less than they matter.
 const MAX_POSITIONS: u64 = 2_000_000;
 /// The integer weight that stands for one natural log of the odds.
 const SCALE: f64 = (Score::PER_LOGIT * Linear::DIVISOR) as f64;

@@ -53,8 +53,6 @@ impl Start {
     /// The names of these features, for a message.
     fn list(&self, features: &[usize]) -> String {
         const MOST: usize = 8;
-        let names: Vec<_> = features.iter().take(MOST).map(|&feature| format!("`{}`", self.names[feature])).collect();
-        let more = features.len() - names.len();
-        names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+        loa_rules::listed(features.iter().map(|&feature| format!("`{}`", self.names[feature])), MOST)
     }
 }

@@ -18,18 +18,27 @@ pub(super) struct Block {
     pub targets: Vec<f64>,
 }
 
-/// Most features are small whole numbers, which lose nothing in half the memory.
+/// Most features are small whole numbers, which lose nothing in a quarter of the memory.
 enum Numbers {
-    Narrow(Vec<f32>),
+    Narrow(Vec<i16>),
     Wide(Vec<f64>),
 }
 
 impl Block {
     /// Takes feature after feature, each with one value for each row.
     pub fn new(features: Vec<f64>, targets: Vec<f64>) -> Self {
-        let is_exact = features.iter().fold(true, |so_far, &value| so_far & (f64::from(value as f32) == value));
-        let narrow = || Numbers::Narrow(features.iter().map(|&value| value as f32).collect());
+        let is_exact = features.iter().fold(true, |so_far, &value| so_far & (f64::from(value as i16) == value));
+        let narrow = || Numbers::Narrow(features.iter().map(|&value| value as i16).collect());
         Self { features: if is_exact { narrow() } else { Numbers::Wide(features) }, targets }
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.targets[..])
+            + match &self.features {
+                Numbers::Narrow(values) => size_of_val(&values[..]),
+                Numbers::Wide(values) => size_of_val(&values[..]),
+            }
     }
 
     pub fn features(&self) -> Vec<f64> {

@@ -48,7 +48,7 @@ fn fit(path: &Path, settings: &TrainSettings, context: &Context) -> Result<Table
         return Err(TrainError::Usage("a table needs --target, to name the column of outcomes".into()));
     };
     let scale = settings.linear.scale.unwrap_or(DEFAULT_SCALE);
-    let table = Table::open(path, target)?;
+    let table = Table::open(path, target, context)?;
     let columns = Columns::choose(&table, table.find(target)?, &settings.linear)?;
     columns.check(&table).map_err(|cause| TrainError::input(&[path], cause))?;
     let start = columns.start(&table, settings, scale)?;

@@ -17,8 +17,10 @@ pub(super) const HELD_OUT_EVERY: u64 = 10;
 const STRETCHES: u64 = 100;
 /// Fewer games than this cannot give standard errors by game.
 const MIN_GAMES: usize = 30;
-/// The cells that stay in memory: 400 MB at most.
-const MAX_KEPT_CELLS: usize = 50_000_000;
+/// Rows stay in memory until they take this much.
+const MAX_KEPT_BYTES: usize = 300 << 20;
+/// About how many cells are read before the memory is counted again.
+const CELLS_AT_ONCE: usize = 1 << 23;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Selection {
@@ -57,9 +59,15 @@ impl<'a> TableRows<'a> {
         let game = usable(table, columns.game, is_held_out_game, MIN_GAMES)?;
         let split = usable(table, columns.split, is_validation, 1)?;
         let mut rows = Self { table, columns, game, split, is_signed, selection: Selection::All, kept: Vec::new() };
-        let share = MAX_KEPT_CELLS as f64 / (table.rows() as f64 * (columns.read.len() + 2) as f64);
-        let kept = (table.block_count() as f64 * share.min(1.0)) as usize;
-        rows.kept = (0..kept).into_par_iter().map(|index| rows.part(index)).collect::<Result<_, _>>()?;
+        let cells = table.rows() * columns.read.len();
+        let (at_once, mut bytes) = ((CELLS_AT_ONCE * table.block_count() / cells).max(1), 0);
+        while bytes < MAX_KEPT_BYTES && rows.kept.len() < table.block_count() {
+            let next = rows.kept.len()..table.block_count().min(rows.kept.len() + at_once);
+            for part in next.into_par_iter().map(|index| rows.part(index)).collect::<Result<Vec<_>, _>>()? {
+                bytes += size_of_val(&part.games[..]) + part.blocks.iter().map(Block::bytes).sum::<usize>();
+                rows.kept.push(part);
+            }
+        }
         Ok(rows)
     }
 

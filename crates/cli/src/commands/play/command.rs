@@ -77,7 +77,7 @@ impl Command {
             ("r", None) => Self::Rules,
             ("h", None) => Self::Help,
             ("q", None) => Self::Quit,
-            _ => return Err(format!("`{}` is not a command. Type h for help.", quoted(line))),
+            _ => return Err(format!("`{}` is not a command. Type h for help.", excerpt(line))),
         })
     }
 }
@@ -95,10 +95,6 @@ fn looks_like_a_move(line: &str) -> bool {
 fn not_a_move(text: &str) -> String {
     format!(
         "`{}` does not name two different squares. Rows and columns go from 1 to 8, as in m1234, which is b8d6.",
-        quoted(text)
+        excerpt(text)
     )
-}
-
-fn quoted(text: &str) -> String {
-    excerpt(text).replace(char::is_control, " ")
 }

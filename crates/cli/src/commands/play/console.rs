@@ -82,7 +82,7 @@ impl<W: Write> Console<W> {
     fn show(&mut self) -> Done {
         self.say(text::board(self.game.position()))?;
         while self.game.legal_moves()[..] == [Move::PASS] {
-            self.say(format!("{} has no move and passes.", text::letter(self.game.position().side())))?;
+            self.say(format!("{} has no move and passes.", self.game.position().side().letter()))?;
             self.game.play(Move::PASS);
         }
         text::ending(&self.game).map_or(Ok(()), |ending| self.say(ending))
@@ -111,7 +111,7 @@ impl<W: Write> Console<W> {
         if self.is_verbose {
             self.say(&answer.report)?;
         }
-        self.say(format!("{} moves {}.", text::letter(position.side()), text::digits(&position, answer.best)))?;
+        self.say(format!("{} moves {}.", position.side().letter(), text::digits(&position, answer.best)))?;
         self.game.play(answer.best);
         self.show()
     }

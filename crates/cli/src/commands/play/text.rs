@@ -37,16 +37,12 @@ pub fn rules(rules: Rules) -> String {
     )
 }
 
-pub fn letter(side: Side) -> char {
-    ['X', 'O'][side.index()]
-}
-
 pub fn board(position: &Position) -> String {
     let rule = "+---".repeat(8) + "+\n";
     let mut text = rule.clone();
     for row in 1..=8 {
         let squares = (0..8).filter_map(|file| Square::new(file, 8 - row));
-        text.extend(squares.map(|square| format!("| {} ", position.owner(square).map_or(' ', letter))));
+        text.extend(squares.map(|square| format!("| {} ", position.owner(square).map_or(' ', Side::letter))));
         text += &format!("| {row}0\n{rule}");
     }
     text + "  1   2   3   4   5   6   7   8"
@@ -67,7 +63,7 @@ pub fn evaluation(position: &Position) -> String {
 /// Who won and why, once the game is over.
 pub fn ending(game: &Game) -> Option<String> {
     let Verdict { winner, reason } = Verdict::of(game)?;
-    let mover = letter(!game.position().side());
+    let mover = (!game.position().side()).letter();
     let why = match reason {
         Reason::Connected => "Its pieces are connected".into(),
         Reason::OpponentConnected => format!("{mover}'s capture connected its pieces"),
@@ -75,5 +71,5 @@ pub fn ending(game: &Game) -> Option<String> {
         Reason::Repetition => "This position has stood three times".into(),
         Reason::PlyLimit => format!("The game has reached {} moves", game.ply_limit()),
     };
-    Some(winner.map_or_else(|| format!("The game is a draw. {why}."), |side| format!("{} wins. {why}.", letter(side))))
+    Some(winner.map_or_else(|| format!("The game is a draw. {why}."), |side| format!("{} wins. {why}.", side.letter())))
 }

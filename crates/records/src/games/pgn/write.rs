@@ -1,7 +1,5 @@
 //! Writing PGN and numbered lists.
 
-use std::fmt::Write;
-
 use loa_rules::{GameRecord, GameResult, Rules, Side, Start};
 
 use crate::games::escaped;
@@ -81,16 +79,10 @@ pub(crate) fn write_list(text: &mut String, game: &GameRecord) {
     if game.rules != Rules::Standard {
         write_tag(text, "Rules", game.rules);
     }
-    let mut position = game.start.position();
-    for (ply, &mv) in game.moves.iter().enumerate() {
+    for (ply, (position, &mv)) in game.positions().zip(&game.moves).enumerate() {
         write_number(text, game, ply);
-        if mv.is_pass() {
-            text.push_str("pass");
-        } else {
-            let _ = write!(text, "{}{}{}", mv.from(), if position.is_capture(mv) { 'x' } else { '-' }, mv.to());
-        }
+        text.push_str(&mv.notation(position.is_capture(mv)));
         text.push(if position.side() == Side::First { ' ' } else { '\n' });
-        position = position.play_unchecked(mv);
     }
     text.extend([result_text(game.result), "\n\n"]);
 }

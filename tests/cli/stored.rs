@@ -1,0 +1,88 @@
+//! Files as earlier versions wrote them. `tests/samples/README.md` says how each was made.
+
+use crate::sandbox::Sandbox;
+use crate::selfplay::games;
+
+fn samples() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, bytes) in sandbox.files(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/v1")) {
+        sandbox.write(&name, bytes);
+    }
+    sandbox
+}
+
+#[test]
+fn games_open_whole_from_every_format() {
+    let sandbox = samples();
+    let expected = games(&sandbox, "games.pgn");
+    assert!(expected.len() == 4 && expected.iter().all(|game| game.scores.last().unwrap().is_some()));
+    for stored in ["parquet-dataset", "csv-dataset", "shards", "games.parquet", "games.sgf"] {
+        let mut read = games(&sandbox, stored);
+        read.sort_by_key(|game| game.game);
+        assert_eq!(read, expected, "{stored}");
+    }
+}
+
+#[test]
+fn weights_give_the_scores_that_they_were_exported_with() {
+    let sandbox = samples();
+    for (file, vectors) in [
+        ("run/best.safetensors", "net-vectors.json"),
+        ("run/linear.toml", "export/vectors.json"),
+        ("export/weights.json", "export/vectors.json"),
+    ] {
+        let weights = loa_eval::Weights::load(&sandbox.path(file)).unwrap();
+        let vectors: serde_json::Value = serde_json::from_slice(&sandbox.read(vectors)).unwrap();
+        let positions = vectors["positions"].as_array().unwrap();
+        assert!(positions.len() >= 10);
+        for vector in positions {
+            let position = vector["fen"].as_str().unwrap().parse().unwrap();
+            assert_eq!(vector["evaluation"], weights.evaluate(&position).0, "{file}: {position}");
+        }
+    }
+}
+
+#[test]
+fn a_run_reopens_with_its_ratings_and_goes_on() {
+    let (sandbox, line) = (samples(), "run run.toml --out run --generations");
+    let before = sandbox.read("run/ratings.csv");
+    assert_eq!(sandbox.json(&format!("{line} 1"))["games"], 40);
+    assert_eq!(sandbox.read("run/ratings.csv"), before);
+    assert_eq!(sandbox.json(&format!("{line} 2"))["games"], 80);
+}
+
+#[test]
+fn checkpoints_fits_levels_books_and_players_open() {
+    let sandbox = samples();
+    let note = sandbox.finish("train run/games/001 --model linear --out fitted.toml", 0).1;
+    assert!(note.contains("already trained"), "{note}");
+    let frozen = sandbox.json("train table.csv --model linear --target result --init table.toml --freeze x");
+    assert_eq!(frozen["weights"][0]["integer"].to_string(), weight_of_x(&sandbox));
+    assert_eq!(
+        sandbox.json("arena export,level=club tuned.player --nodes 30 --pairs 3 --openings book.txt")["games"],
+        6
+    );
+}
+
+fn weight_of_x(sandbox: &Sandbox) -> String {
+    let table = String::from_utf8(sandbox.read("table.toml")).unwrap();
+    table.lines().find_map(|line| line.strip_prefix("x = ")).unwrap().into()
+}
+
+#[test]
+fn a_later_version_is_refused_by_name() {
+    let sandbox = samples();
+    for (file, key, line) in [
+        ("csv-dataset/manifest.json", "\"version\": ", "inspect csv-dataset"),
+        ("run/run.json", "\"format\": ", "run run.toml --out run"),
+        ("fitted.toml", "format = ", "inspect fitted.toml"),
+        ("table.toml", "format = ", "train table.csv --model linear --target result --init table.toml"),
+        ("export/weights.json", "\"format\": ", "selfplay --player export"),
+        ("export/levels.json", "\"format\": ", "selfplay --player export"),
+    ] {
+        let stored = String::from_utf8(sandbox.read(file)).unwrap();
+        sandbox.write(file, stored.replacen(&format!("{key}1"), &format!("{key}99"), 1));
+        sandbox.refuses(line, 1, &["version 99"]);
+        sandbox.write(file, stored);
+    }
+}
