@@ -36,7 +36,7 @@ for seed in 11 12 13; do
     match "run-$seed-3.0" 75 "$OUT/run-$seed/best.safetensors" "$(baseline quad.w)" --movetime 20
     match "run-$seed-1.4" 75 "$OUT/run-$seed/early.safetensors" "$(baseline quad.w)" --movetime 20
 done
-match threads 200 net,threads=2 net --movetime 10
+match threads 300 net,threads=2 net --movetime 5
 match quarter 500 net,movetime=25 "$(baseline quad.w)" --movetime 100
 match 500ms 50 net "$(baseline quad.w)" --movetime 500
 match 10ms 200 net "$(baseline quad.w)" --movetime 10

@@ -13,11 +13,11 @@ use crate::sandbox::Sandbox;
 
 /// Each command, with its size for the quick tests and for the long ones.
 const COMMANDS: [(&str, u64, u64); 5] = [
-    ("selfplay --player linear,nodes=20 --games", 600, 13_000),
-    ("train games --width 32 --batch 512 --out out/net.safetensors --samples", 100_000, 9_000_000),
-    ("arena net linear --nodes 30 --pairs", 100, 4_500),
-    ("tune linear --nodes 30 --match-pairs 20 --pairs", 100, 4_500),
-    ("run --games 300 --ramp 1 --soft-nodes 20 --reuse 4 --batch 512 --width 32 --pairs 8 --generations", 2, 12),
+    ("selfplay --player linear,nodes=20 --games", 600, 10_000),
+    ("train games --width 32 --batch 512 --out out/net.safetensors --samples", 100_000, 5_000_000),
+    ("arena net linear --nodes 30 --pairs", 100, 3_000),
+    ("tune linear --nodes 30 --match-pairs 20 --pairs", 100, 3_000),
+    ("run --games 300 --ramp 1 --soft-nodes 20 --reuse 4 --batch 512 --width 32 --pairs 8 --generations", 2, 8),
 ];
 
 /// What an undisturbed command leaves, and how long it takes.

@@ -77,9 +77,15 @@ fn shipped_recipes_load_and_the_default_one_is_the_defaults() {
     let sandbox = Sandbox::new();
     sandbox.write("default.toml", include_str!("../../configs/default.toml"));
     sandbox.write("long.toml", include_str!("../../configs/long.toml"));
+    sandbox.write("deep.toml", include_str!("../../configs/deep.toml"));
     sandbox.write("cluster.toml", include_str!("../../configs/cluster.toml"));
-    for (config, out) in [("", "none"), ("cluster.toml", "cluster"), ("default.toml", "default"), ("long.toml", "long")]
-    {
+    for (config, out) in [
+        ("", "none"),
+        ("cluster.toml", "cluster"),
+        ("deep.toml", "deep"),
+        ("default.toml", "default"),
+        ("long.toml", "long"),
+    ] {
         assert_eq!(sandbox.json(&format!("run {config} --out {out} --minutes 1e-9"))["finished"], false);
     }
     assert_eq!(state(&sandbox, "default")["identity"], state(&sandbox, "none")["identity"]);
