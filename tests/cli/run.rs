@@ -107,5 +107,7 @@ fn a_slurm_section_or_flag_needs_slurm_and_changes_no_identity() {
     }
     sandbox.run(&format!("{SMALL} --generations 1 --out r"));
     sandbox.write("typo.toml", "seed = 3\n[slurm]\ntask = 4");
-    sandbox.refuses("run typo.toml", 2, &["line 2", "the nearest is `slurm-tasks`"]);
+    sandbox.refuses("run typo.toml", 2, &["line 2", "the nearest is `tasks`, under [slurm]"]);
+    sandbox.write("joined.toml", "[slurm]\ntime = 01:30:00\nargs = '--account=games --mem=1G'");
+    sandbox.refuses("run joined.toml", 2, &["slurm-args", "an item of its own"]);
 }

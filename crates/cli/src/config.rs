@@ -99,7 +99,9 @@ fn find_argument<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String>
     settings(command).find(|arg| key_of(arg) == plain).ok_or_else(|| {
         let nearest = loa_rules::nearest_name(&plain, settings(command).map(key_of)).unwrap_or_default();
         let (key, name) = (loa_rules::excerpt(key), command.get_name());
-        format!("`{key}` is not a setting of `loa {name}`\nhint: the nearest is `{nearest}`")
+        let in_section = nearest.strip_prefix(&format!("{SECTION}-")).map(|key| format!("`{key}`, under [{SECTION}]"));
+        let nearest = in_section.unwrap_or(format!("`{nearest}`"));
+        format!("`{key}` is not a setting of `loa {name}`\nhint: the nearest is {nearest}")
     })
 }
 
@@ -166,6 +168,7 @@ fn scalar_text(value: &Value) -> Result<String, String> {
         Value::String(text) => Ok(text.clone()),
         Value::Integer(number) => Ok(number.to_string()),
         Value::Float(number) => Ok(number.to_string()),
+        Value::Datetime(time) => Ok(time.to_string()),
         Value::Boolean(flag) => Ok(flag.to_string()),
         _ => Err(format!("expected text or a number, not a {}", value.type_str())),
     }

@@ -26,9 +26,20 @@ pub struct SlurmSettings {
     #[arg(long = "slurm-time", value_name = "TIME")]
     pub time: Option<String>,
     /// One more argument for sbatch, such as --account=games; repeat it for more
-    #[arg(long = "slurm-args", value_name = "ARG", allow_hyphen_values = true)]
+    #[arg(long = "slurm-args", value_name = "ARG", allow_hyphen_values = true, value_parser = one_argument)]
     pub args: Vec<String>,
     /// How many times a task that fails or is pre-empted is submitted again
     #[arg(long = "slurm-retries", value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(..=100))]
     pub retries: u32,
+}
+
+/// No shell splits it, so sbatch would take a second option for part of the first one's value.
+fn one_argument(text: &str) -> Result<String, &'static str> {
+    let is_several =
+        text.contains(" --") || text.split('=').next().is_some_and(|name| name.starts_with('-') && name.contains(' '));
+    if is_several {
+        Err("make each argument an item of its own, as in [\"--account=games\", \"--mem=1G\"]")
+    } else {
+        Ok(text.into())
+    }
 }
