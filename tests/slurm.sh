@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source .ci/env.sh
 
 if [[ ${1:-} != --inside ]]; then
-    if ! command -v slurmctld slurmd munged ip pkill | wc -l | grep --quiet 5; then
+    if ! hash slurmctld slurmd munged ip pkill 2>/dev/null; then
         apt-get update -qq
         DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq --no-install-recommends \
             slurm-wlm munge iproute2 procps >/dev/null

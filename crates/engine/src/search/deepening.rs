@@ -1,11 +1,17 @@
 //! The root: one iteration after another, each inside a window round the last score.
 
+use std::ops::RangeInclusive;
+
 use loa_eval::Evaluator;
 use loa_rules::simd::Simd;
 use loa_rules::{Board, Bridges, GameResult, Move, Score};
 
 use super::node::{Node, Search};
 use crate::Thought;
+
+/// Proven results this far off get an iteration that leaves nothing out, which takes some thousands of nodes. Nearer
+/// ones are exact already, since every node looks for a win in one.
+const MEASURED_PLIES: RangeInclusive<i32> = 5..=7;
 
 impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     #[inline(always)]
@@ -27,7 +33,9 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             self.update(&mut thought);
             report(&thought);
             // Once the depth covers the whole of a proven line, a deeper search has nothing to add.
-            if !self.budget.allows_iteration() || Score::WIN - thought.raw_value.abs() <= depth as i32 {
+            let plies = Score::WIN - thought.raw_value.abs();
+            let was_measuring = std::mem::replace(&mut self.is_measuring, MEASURED_PLIES.contains(&plies));
+            if !self.budget.allows_iteration() || plies <= depth as i32 && (was_measuring || !self.is_measuring) {
                 break;
             }
         }

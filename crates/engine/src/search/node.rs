@@ -70,6 +70,8 @@ pub struct Search<'a, S, E> {
     pub path: &'a mut Path,
     /// The last root move to beat alpha, and its score.
     pub root_best: Option<(Move, i32)>,
+    /// The root has a short proven result, and this iteration makes sure of its distance.
+    pub is_measuring: bool,
     evaluator: &'a mut E,
     rules: Rules,
     /// The ply at which the game is drawn.
@@ -86,7 +88,19 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
         path: &'a mut Path,
     ) -> Self {
         let (rules, last_ply) = (task.game.rules(), task.game.ply_limit() - task.game.moves().len());
-        Self { simd, task, params: *task.params, budget, history, path, root_best: None, evaluator, rules, last_ply }
+        Self {
+            simd,
+            task,
+            params: *task.params,
+            budget,
+            history,
+            path,
+            root_best: None,
+            is_measuring: false,
+            evaluator,
+            rules,
+            last_ply,
+        }
     }
 
     /// The score of a position in which no side is connected.
@@ -183,7 +197,8 @@ impl<'a, S: Simd, E: Evaluator> Search<'a, S, E> {
     fn trusts(&self, entry: &Entry, node: &Node) -> bool {
         let plies_to_end = (Score::WIN - entry.score.abs()) as usize;
         let ends_in_time = entry.score.abs() < Score::PROVEN || plies_to_end <= self.last_ply;
-        !node.is_principal() && entry.depth >= node.depth && entry.settles(node.alpha, node.beta) && ends_in_time
+        let may_guess = !node.is_principal() && !self.must_be_exact(node);
+        may_guess && entry.depth >= node.depth && entry.settles(node.alpha, node.beta) && ends_in_time
     }
 
     #[inline(always)]

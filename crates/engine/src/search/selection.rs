@@ -24,6 +24,12 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             + i32::from(mv == frame.killer) * self.params.killer_bonus
     }
 
+    /// A reduction, or a stored score that rests on one, could hide a faster win.
+    #[inline(always)]
+    pub fn must_be_exact(&self, node: &Node) -> bool {
+        self.is_measuring && (node.alpha >= Score::PROVEN || node.beta <= -Score::PROVEN)
+    }
+
     /// Beyond the depth limit, a threat could only lower a score that is too low already.
     #[inline(always)]
     pub fn stands_still(&self, node: &Node, static_score: i32) -> bool {
@@ -62,7 +68,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     /// before, and one far below alpha is unlikely to recover. A reduced move that looks good gets a ply back.
     #[inline(always)]
     pub fn adjusted_depth(&self, node: &Node, outlook: &Outlook) -> i32 {
-        if node.ply == 0 || node.depth <= 0 {
+        if node.ply == 0 || node.depth <= 0 || self.must_be_exact(node) && !outlook.is_threatened {
             return node.depth;
         }
         if outlook.is_threatened {
@@ -110,7 +116,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
                 * (node.alpha - outlook.static_score - self.history.gain(position, mv)).clamp(-500, 500)
                 / 400
             - params.reduction_history * success / MAX_HISTORY;
-        if outlook.is_threatened { 0 } else { (hundredths / 100).clamp(0, node.depth - 2) }
+        if outlook.is_threatened || self.must_be_exact(node) { 0 } else { (hundredths / 100).clamp(0, node.depth - 2) }
     }
 }
 
