@@ -15,12 +15,18 @@ pub struct GameRecord {
     pub first: String,
     /// The second player's name.
     pub second: String,
+    /// What tells the first player from others of its name, as `key=value,...`. It is empty if that is not recorded.
+    pub first_identity: String,
+    /// The same for the second player.
+    pub second_identity: String,
     /// Every move from the start.
     pub moves: Vec<Move>,
     /// How many of the moves the players were given.
     pub opening_plies: u16,
-    /// One for each move, for its mover; `None` where there is no score on our scale.
+    /// For each move, the score of the position before it, for its mover; `None` where there is none on our scale.
     pub scores: Vec<Option<Score>>,
+    /// For each move, the search's best move in the position before it; `None` where there is none.
+    pub best_moves: Vec<Option<Move>>,
     /// `None` if the game is unfinished.
     pub result: Option<GameResult>,
     /// Why it ended.
@@ -41,6 +47,22 @@ pub enum RecordError {
         /// How many scores it has.
         scores: usize,
     },
+    /// The best moves and the moves do not line up.
+    #[error("it has {moves} moves but {best_moves} best moves")]
+    BestMoves {
+        /// How many moves it has.
+        moves: usize,
+        /// How many best moves it has.
+        best_moves: usize,
+    },
+    /// A best move could not have been played.
+    #[error("move {number}: its best move {best} is illegal in the position before it")]
+    IllegalBestMove {
+        /// The number of the move that it belongs to, from 1.
+        number: usize,
+        /// The best move.
+        best: Move,
+    },
     /// The opening is longer than the game.
     #[error("opening_plies is {opening_plies}, but it has only {moves} moves")]
     Opening {
@@ -60,7 +82,7 @@ pub enum RecordError {
 }
 
 impl GameRecord {
-    /// The record of `game` as it stands, numbered 0, with no names, opening or scores.
+    /// The record of `game` as it stands, numbered 0, with no names, opening, scores or best moves.
     pub fn of(game: &Game) -> Self {
         Self {
             game: 0,
@@ -69,9 +91,12 @@ impl GameRecord {
             rules: game.rules(),
             first: String::new(),
             second: String::new(),
+            first_identity: String::new(),
+            second_identity: String::new(),
             moves: game.moves().to_vec(),
             opening_plies: 0,
             scores: vec![None; game.moves().len()],
+            best_moves: vec![None; game.moves().len()],
             result: game.outcome().map(|outcome| outcome.result),
             ending: game.outcome().map_or(Ending::Unfinished, |outcome| outcome.ending),
         }
@@ -99,6 +124,7 @@ impl GameRecord {
         if self.scores.len() != moves {
             return Err(RecordError::Scores { moves, scores: self.scores.len() });
         }
+        self.check_best_moves(game.positions())?;
         if usize::from(self.opening_plies) > moves {
             return Err(RecordError::Opening { moves, opening_plies: self.opening_plies });
         }
@@ -108,5 +134,20 @@ impl GameRecord {
             }
             _ => Ok(()),
         }
+    }
+
+    fn check_best_moves(&self, positions: &[Position]) -> Result<(), RecordError> {
+        if self.best_moves.len() != self.moves.len() {
+            return Err(RecordError::BestMoves { moves: self.moves.len(), best_moves: self.best_moves.len() });
+        }
+        for (ply, &best) in self.best_moves.iter().enumerate() {
+            if let Some(best) = best
+                && best != self.moves[ply]
+                && positions[ply].try_play(best).is_err()
+            {
+                return Err(RecordError::IllegalBestMove { number: ply + 1, best });
+            }
+        }
+        Ok(())
     }
 }

@@ -94,6 +94,7 @@ impl<'a> RowParser<'a> {
         record.ending = ending.parsed().map_err(column("ending"))?.unwrap_or(record.ending);
         record.moves = moves.moves()?;
         record.scores = scores.scores(record.moves.len()).map_err(column("scores"))?;
+        record.best_moves = vec![None; record.moves.len()];
         Ok(record)
     }
 

@@ -38,9 +38,12 @@ impl Reading {
             rules: self.rules,
             first: String::new(),
             second: String::new(),
+            first_identity: String::new(),
+            second_identity: String::new(),
             moves: Vec::new(),
             opening_plies: 0,
             scores: Vec::new(),
+            best_moves: Vec::new(),
             result: None,
             ending: Ending::Unfinished,
         }
@@ -52,10 +55,12 @@ impl Reading {
 pub(crate) fn settle(record: &mut GameRecord, board: &mut Game) -> Result<(), String> {
     while let Err(error) = record.replay_into(board) {
         let ply = board.moves().len();
+        let labelled_plies = record.scores.len().min(record.best_moves.len());
         match error {
-            RecordError::Move(_) if board.legal_moves()[..] == [Move::PASS] && ply < record.scores.len() => {
+            RecordError::Move(_) if board.legal_moves()[..] == [Move::PASS] && ply < labelled_plies => {
                 record.moves.insert(ply, Move::PASS);
                 record.scores.insert(ply, None);
+                record.best_moves.insert(ply, None);
             }
             RecordError::Result { result, .. } if record.result.is_none() => {
                 record.result = Some(result);

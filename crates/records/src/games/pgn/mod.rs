@@ -75,6 +75,7 @@ fn game(tokens: &[Token], number: u64, reading: &Reading) -> Result<GameRecord, 
         }
     }
     record.scores.resize(record.moves.len(), None);
+    record.best_moves.resize(record.moves.len(), None);
     record.start = tags.fen.unwrap_or(record.start);
     record.rules = tags.rules.unwrap_or(if tags.is_playstrategy { Rules::Olympiad } else { record.rules });
     if let Some(named) = resigner {

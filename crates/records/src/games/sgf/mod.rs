@@ -204,6 +204,7 @@ impl Draft {
             record.ending = if record.ending == Ending::Unfinished { ending } else { record.ending };
         }
         record.scores.resize(record.moves.len(), None);
+        record.best_moves.resize(record.moves.len(), None);
         Ok(record)
     }
 }
