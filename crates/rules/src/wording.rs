@@ -56,9 +56,29 @@ macro_rules! stored_as_text {
     };
 }
 
-/// The one of `names` that a mistyped `text` most likely meant.
+/// The one of `names` that a mistyped `text` most likely meant, if any is near it.
+///
+/// A name is near if at most one letter in three is wrong, or if one of the two is a good part of the other.
+///
+/// ```
+/// use loa_rules::nearest_name;
+///
+/// let names = ["depth", "nodes", "futility_margin"];
+/// assert_eq!(nearest_name("Dpeth", names), Some("depth"));
+/// assert_eq!(nearest_name("futility", names), Some("futility_margin"));
+/// assert_eq!(nearest_name("banana", names), None);
+/// assert_eq!(nearest_name("de", names), None);
+/// ```
 pub fn nearest_name<N: AsRef<str>>(text: &str, names: impl IntoIterator<Item = N>) -> Option<N> {
-    let text = excerpt(text);
-    let likeness = |name: &N| strsim::jaro_winkler(&text, name.as_ref());
-    names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    const SHORTEST_PART: usize = 4;
+    let text = excerpt(text).to_lowercase();
+    let edits_if_near = |name: &str| {
+        let name = excerpt(name).to_lowercase();
+        let edits = strsim::osa_distance(&text, &name);
+        let (short, long) = if text.len() <= name.len() { (&text, &name) } else { (&name, &text) };
+        let is_part = short.len() >= SHORTEST_PART && long.contains(short);
+        (3 * edits <= long.chars().count() || is_part).then_some(edits)
+    };
+    let near = names.into_iter().filter_map(|name| Some((edits_if_near(name.as_ref())?, name)));
+    near.min_by_key(|(edits, _)| *edits).map(|(_, name)| name)
 }
