@@ -2,11 +2,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// How soon after a deadline or a request the flag of a [`Stop`] with a deadline is set.
+const GLANCE: Duration = Duration::from_millis(10);
+
 /// When to stop early: on request, as for Ctrl-C, or at a deadline. Clones share the request.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Stop {
     requested: Arc<AtomicBool>,
     deadline: Option<Instant>,
+    /// Set by either. With no deadline it is `requested` itself.
+    due: Arc<AtomicBool>,
+}
+
+impl Default for Stop {
+    fn default() -> Self {
+        let requested = Arc::<AtomicBool>::default();
+        Self { due: Arc::clone(&requested), requested, deadline: None }
+    }
 }
 
 impl Stop {
@@ -14,7 +26,16 @@ impl Stop {
     #[must_use]
     pub fn after(&self, time: Duration) -> Self {
         let deadline = [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min();
-        Self { requested: Arc::clone(&self.requested), deadline }
+        let stop = Self { requested: Arc::clone(&self.requested), deadline, due: Arc::default() };
+        let watched = stop.clone();
+        std::thread::spawn(move || {
+            let is_in_use = || Arc::strong_count(&watched.due) > 1;
+            while is_in_use() && !watched.is_due() {
+                std::thread::sleep(GLANCE);
+            }
+            watched.due.store(true, Ordering::Relaxed);
+        });
+        stop
     }
 
     /// Asks all work to stop.
@@ -22,9 +43,9 @@ impl Stop {
         self.requested.store(true, Ordering::Relaxed);
     }
 
-    /// The flag that [`request`](Self::request) sets, for a search to watch.
+    /// A flag that is set once the stop [is due](Self::is_due), for a search to watch.
     pub fn flag(&self) -> &AtomicBool {
-        &self.requested
+        &self.due
     }
 
     /// Whether a stop was requested, as opposed to the time running out.

@@ -14,7 +14,7 @@ mod sink;
 
 pub use context::{Context, Progress, Silent, Stop, parse_minutes};
 pub use files::{FileError, WholeFile, hash_bytes, hash_file, is_same_file, open_text, read_text, write_whole};
-pub use identity::{Changed, check_identity, defaults};
+pub use identity::{Changed, IMPORTS_KEY, SEARCH_KEY, check_identity, defaults};
 pub use lock::Lock;
 pub use ordered::{Finish, run_in_order, run_in_order_within};
 pub use seeds::{Rng, rng};

@@ -42,7 +42,7 @@ type Batch<T, E> = Vec<(u64, Result<Option<T>, E>)>;
 /// Runs `work` for each index on the context's threads, and calls `deliver` on this thread in index order.
 ///
 /// Each thread makes its own state with `new_worker`. `work` gives `None` for an item that it gave up because a stop
-/// was requested. Whatever happens, the items delivered are an unbroken run from the start of `indices`.
+/// was due. Whatever happens, the items delivered are an unbroken run from the start of `indices`.
 pub fn run_in_order<W, T: Send, E: Send>(
     indices: Range<u64>,
     context: &Context,

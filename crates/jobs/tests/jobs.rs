@@ -101,3 +101,37 @@ fn changed_setting_is_named() {
     let changed = check_identity(&saved, &json!({"seed": 1, "players": [{"nodes": 500}]})).unwrap_err();
     assert_eq!((&*changed.setting, &*changed.saved, &*changed.wanted), ("players.1.nodes", "400", "500"));
 }
+
+#[test]
+fn a_change_to_a_long_list_is_named_in_a_line() {
+    let player = |name: &str| json!({"name": name, "notes": "x".repeat(5000)});
+    let saved = json!({"players": [player("net"), player("linear")]});
+    let wanted = json!({"players": [player("net"), player("linear"), player("classic")]});
+    let message = check_identity(&saved, &wanted).unwrap_err().to_string();
+    assert!(message.contains(r#"players = ["net", "linear"], not ["net", "linear", "classic"];"#), "{message}");
+    assert!(check_identity(&json!({}), &json!({"judge": {"notes": "x".repeat(5000)}})).unwrap_err().wanted.len() < 200);
+}
+
+#[test]
+fn a_player_with_no_signature_has_the_released_search() {
+    let [unsigned, released, other_weights, edited] = [json!(null), json!("0.1-aa"), json!("0.1-bb"), json!("aa")]
+        .map(|signature| json!({"player": {"search": signature}}));
+    assert_eq!(check_identity(&unsigned, &released), Ok(()));
+    assert_eq!(check_identity(&released, &unsigned), Ok(()));
+    for (saved, wanted) in
+        [(&unsigned, &edited), (&edited, &unsigned), (&released, &edited), (&released, &other_weights)]
+    {
+        assert!(check_identity(saved, wanted).unwrap_err().to_string().contains("searches differently"));
+    }
+}
+
+#[test]
+fn imports_are_compared_only_where_they_were_recorded() {
+    let engine = |imports| json!({"player": {"imports": imports}});
+    let wanted = engine(json!({"eval.js": "new"}));
+    assert_eq!(check_identity(&engine(json!(null)), &wanted), Ok(()));
+    for saved in [json!({}), json!({"eval.js": "old"})] {
+        let message = check_identity(&engine(saved), &wanted).unwrap_err().to_string();
+        assert!(message.contains("another version of eval.js, which player imports"), "{message}");
+    }
+}
