@@ -18,10 +18,12 @@ mod classic;
 mod levels;
 mod limits;
 mod search;
+mod signature;
 mod thought;
 
 pub use classic::{Classic, ClassicCounts};
 pub use levels::{Level, LevelEvaluator, Levels, LevelsError, Noise};
 pub use limits::{Clock, Limits};
 pub use search::{Param, ParamError, Params, SearchSettings, Searcher};
+pub use signature::search_signature;
 pub use thought::Thought;

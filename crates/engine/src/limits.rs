@@ -16,7 +16,7 @@ pub struct Clock {
 
 impl Clock {
     /// The time after which no iteration starts, and the time at which one is abandoned.
-    fn allowance(self) -> (Duration, Duration) {
+    pub(crate) fn allowance(self) -> (Duration, Duration) {
         /// Never spent: the system may look away for this long.
         const RESERVE: Duration = Duration::from_millis(25);
         /// Games are short, and their last moves are forced and quick.
