@@ -5,16 +5,17 @@ use std::path::Path;
 use std::time::Duration;
 
 use loa_engine::api::Engine;
-use loa_engine::{Classic, Level, Levels, SearchSettings};
+use loa_engine::{Classic, Level, Levels, SearchSettings, search_signature};
 use loa_eval::Weights;
 use loa_rules::excerpt;
 use serde_json::{Value, json};
 
 use crate::builtin::Builtin;
+use crate::limits::bad_value;
 use crate::program::Program;
-use crate::spec::usual_spelling;
+use crate::spec::{UNTIMED_KEY, usual_spelling};
 use crate::ugi::{OutsideEngine, OutsidePlayer};
-use crate::{ConversationLog, Player, PlayerError, PlayerLimits, PlayerSpec, Tunable, Who};
+use crate::{ConversationLog, GameSettings, Player, PlayerError, PlayerLimits, PlayerSpec, Tunable, Who};
 
 /// The key that names one of an export's levels, or a standard one.
 const LEVEL_KEY: &str = "level";
@@ -42,6 +43,10 @@ pub struct Entrant {
     spec: PlayerSpec,
     name: String,
     limits: PlayerLimits,
+    /// Whether a command's clock or move time passes it by.
+    is_untimed: bool,
+    /// How long an outside engine is waited for when no clock says.
+    timeout: Duration,
     program: Program,
 }
 
@@ -55,8 +60,7 @@ impl Entrant {
             who => PlayerSpec::new(who.clone()),
         };
         let (program, levels) = load(saved.who(), shipped).map_err(refuse)?;
-        let mut entrant =
-            Self { spec: PlayerSpec::new(saved.who().clone()), name, limits: PlayerLimits::default(), program };
+        let mut entrant = Self::new(saved.who().clone(), name, program);
         // The level comes first, so that other keys adjust it.
         if let Some(level) = spec.get(LEVEL_KEY).or(saved.get(LEVEL_KEY)) {
             entrant.take_level(&levels, level)?;
@@ -66,13 +70,21 @@ impl Entrant {
         }
         let mut others = saved.keys().chain(spec.keys()).filter(|(key, _)| *key != LEVEL_KEY);
         others.try_for_each(|(key, value)| entrant.set(key, value))?;
+        if entrant.is_untimed && entrant.limits.is_timed() {
+            let cause = format!("it cannot be untimed and also have {}", entrant.limits);
+            return Err(PlayerError { is_usage: true, ..PlayerError::new(&entrant.name, cause) });
+        }
         Ok(entrant)
+    }
+
+    fn new(who: Who, name: String, program: Program) -> Self {
+        let timeout = GameSettings::USUAL_TIMEOUT;
+        Self { spec: PlayerSpec::new(who), name, limits: PlayerLimits::default(), is_untimed: false, timeout, program }
     }
 
     /// These weights in the modern search, with no limits yet.
     pub fn from_weights(name: &str, weights: Weights) -> Self {
-        let spec = PlayerSpec::new(Who::File(name.into()));
-        Self { spec, name: name.into(), limits: PlayerLimits::default(), program: Program::modern(weights) }
+        Self::new(Who::File(name.into()), name.into(), Program::modern(weights))
     }
 
     /// The same weights played as an app plays them at `level`, if it is the modern search.
@@ -140,10 +152,37 @@ impl Entrant {
         entrant
     }
 
-    /// The same player with these limits, unless it has any of its own.
+    /// The same player with a command's limits, unless it has any of its own. The classic player's usual depth is its
+    /// own, since ratings are anchored to it. An untimed player takes no clock or move time.
     #[must_use]
     pub fn with_default_limits(&self, limits: &PlayerLimits) -> Self {
-        Self { limits: if self.limits.is_empty() { *limits } else { self.limits }, ..self.clone() }
+        if !self.limits.is_empty() || self.has_usual_depth() {
+            return self.clone();
+        }
+        Self { limits: if self.is_untimed { limits.untimed() } else { *limits }, ..self.clone() }
+    }
+
+    /// Whether it is the classic player at its usual depth.
+    pub(crate) fn has_usual_depth(&self) -> bool {
+        self.limits.is_empty() && matches!(self.program, Program::Classic { .. })
+    }
+
+    /// The same player, given the settings' `timeout` to start in if it is an outside engine.
+    #[must_use]
+    pub fn with_timeout(&self, settings: &GameSettings) -> Self {
+        Self { timeout: Duration::from_secs_f64(settings.timeout), ..self.clone() }
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    /// Takes an engine's word that it is untimed, unless its spec says how it is to be timed.
+    pub(crate) fn accept_untimed(&mut self) {
+        if [UNTIMED_KEY, "tc", "movetime"].iter().all(|key| self.spec.get(key).is_none()) {
+            self.is_untimed = true;
+            self.limits = self.limits.untimed();
+        }
     }
 
     /// The same player with these limits, only if it [needs some](Self::needs_limits).
@@ -179,7 +218,8 @@ impl Entrant {
         Ok(all)
     }
 
-    /// All that decides its moves, with hashes of its weights or of its program and the files that it is given.
+    /// All that decides its moves, with hashes of its weights and its search, or of its program and the files that it
+    /// is given or imports.
     pub fn identity(&self) -> Value {
         let mut identity = json!({ "name": self.name });
         for (key, value) in self.limits.keys() {
@@ -188,10 +228,16 @@ impl Entrant {
         if let (Some(all), Value::Object(program)) = (identity.as_object_mut(), self.program.identity()) {
             all.extend(program);
         }
+        // It comes last, so that a changed weight or parameter is named in its place.
+        if let Program::Modern { weights, settings, .. } = &self.program {
+            identity[loa_jobs::SEARCH_KEY] = search_signature(weights, &settings.params).into();
+        }
         identity
     }
 
     /// Makes a player. For an outside engine that starts it, shakes hands and checks its options; otherwise it is cheap.
+    ///
+    /// An engine may declare itself untimed, so [`Player::entrant`] has the limits that it will really play under.
     pub fn build(&self) -> Result<Box<dyn Player>, PlayerError> {
         Ok(match &self.program {
             Program::Outside(engine) => Box::new(OutsidePlayer::start(self, engine)?),
@@ -214,6 +260,9 @@ impl Entrant {
                 return Err(format!("a name has from 1 to {MAX_NAME_BYTES} bytes"));
             }
             "name" => self.name = value.trim().into(),
+            UNTIMED_KEY => {
+                self.is_untimed = value.to_lowercase().parse().map_err(|_| bad_value(key, value, "true or false"))?;
+            }
             "soft_nodes" if is_outside => return Err("UGI has no soft_nodes; use nodes".into()),
             _ if PlayerLimits::KEYS.contains(&key) => self.limits.set(key, value)?,
             _ if self.program.set(key, value)? => {}
@@ -223,12 +272,12 @@ impl Entrant {
     }
 
     fn describe_unknown(&self, key: &str) -> String {
-        let hint = if let Program::Outside(_) = self.program {
-            format!("write an engine's own option as option.{}=VALUE", excerpt(key))
-        } else {
-            let general = PlayerLimits::KEYS.into_iter().chain(["name", LEVEL_KEY]).map(String::from);
-            let known = general.chain(self.program.keys().into_iter().map(|known| known.key));
-            format!("the nearest is `{}`", loa_rules::nearest_name(key, known).unwrap_or_default())
+        let general = PlayerLimits::KEYS.into_iter().chain(["name", LEVEL_KEY, UNTIMED_KEY]).map(String::from);
+        let known = general.chain(self.program.keys().into_iter().map(|known| known.key));
+        let hint = match (&self.program, loa_rules::nearest_name(key, known)) {
+            (Program::Outside(_), _) => format!("write an engine's own option as option.{}=VALUE", excerpt(key)),
+            (_, Some(nearest)) => format!("the nearest is `{nearest}`"),
+            (_, None) => "docs/players.md lists the keys".into(),
         };
         format!("it has no key `{}`\nhint: {hint}", excerpt(key))
     }

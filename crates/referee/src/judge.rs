@@ -1,15 +1,11 @@
 //! A player that is asked for scores, outside a game.
 
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use loa_rules::{Game, GameResult, Move, Score};
 
 use crate::program::Program;
 use crate::{Entrant, Player, PlayerError, Setback, Turn};
-
-/// How long an outside engine may take over a position, beyond its move time or clock.
-const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What a [`Judge`] makes of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +43,7 @@ impl Judge {
     pub fn score(&mut self, game: &Game, interrupt: &AtomicBool) -> Result<Option<Opinion>, PlayerError> {
         let limits = self.0.entrant().limits().for_search(None);
         let own_time = limits.movetime.or(limits.clock.map(|clock| clock.remaining)).unwrap_or_default();
-        let turn = Turn { game, clocks: [limits.clock; 2], allowed: own_time + TIMEOUT, interrupt };
+        let turn = Turn { game, clocks: [limits.clock; 2], allowed: own_time + self.0.entrant().timeout(), interrupt };
         let reply = self.0.choose(&turn);
         let Some(reply) = self.settle(reply, game)? else { return Ok(None) };
         let score = reply.score.ok_or_else(|| self.error("it gave no score", game))?;

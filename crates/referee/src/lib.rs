@@ -15,6 +15,7 @@ mod player;
 mod program;
 mod settings;
 mod spec;
+mod stopwatch;
 mod timekeeper;
 mod ugi;
 

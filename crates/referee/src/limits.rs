@@ -77,6 +77,11 @@ impl PlayerLimits {
         self.movetime.is_some() || self.tc.is_some()
     }
 
+    /// The same limits without a clock or a move time.
+    pub(crate) fn untimed(self) -> Self {
+        Self { movetime: None, tc: None, ..self }
+    }
+
     /// Sets one of [`Self::KEYS`].
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         match key {
@@ -137,6 +142,6 @@ where
     value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| bad_value(key, value, &wanted()))
 }
 
-fn bad_value(key: &str, value: &str, wanted: &str) -> String {
+pub(crate) fn bad_value(key: &str, value: &str, wanted: &str) -> String {
     format!("{key} must be {wanted}, not `{}`", excerpt(value))
 }

@@ -9,6 +9,9 @@ use loa_rules::{Game, Move, Rules};
 
 use crate::ugi::messages::{Setup, first_word, read_position, read_setoption};
 
+const OPTIONS: &str = "option name Style type spin default 0 min 0 max 100\n\
+                       option name Depth type spin default 3 min 1 max 9";
+
 /// Runs the engine, with the arguments `BEHAVIOUR [AFTER_MOVES]`. It plays a winning move if it has one, and otherwise
 /// a legal one picked by the position and its spin option `Style`. Once its process has made that many moves it does
 /// this instead:
@@ -19,6 +22,7 @@ use crate::ugi::messages::{Setup, first_word, read_position, read_setoption};
 /// | `noisy` | Nothing wrong, but with CRLF, blank lines, odd `info` lines and much on stderr |
 /// | `illegal`, `garbled` | Answers with an illegal move, or with no move at all |
 /// | `slow` | Answers after a fifth of a second |
+/// | `untimed` | The same, and it declares itself untimed |
 /// | `hang` | Never answers, and ignores `quit` |
 /// | `exit` | Exits |
 /// | `flood`, `endless-line` | Writes for ever, with or without line breaks |
@@ -45,9 +49,14 @@ fn converse(behaviour: &str, after_moves: u64) -> io::Result<()> {
     let (mut game, mut style, mut moves) = (Game::default(), 0, 0);
     for line in io::stdin().lock().lines() {
         match first_word(&line?) {
-            ("ugi", _) => say("id name mock\noption name Style type spin default 0 min 0 max 100\nugiok")?,
+            ("ugi", _) if behaviour == "untimed" => say("option name Untimed type check default true\nugiok")?,
+            ("ugi", _) => say(&format!("id name mock\n{OPTIONS}\nugiok"))?,
             ("isready", _) => say("readyok")?,
-            ("setoption", rest) => style = read_setoption(rest).and_then(|(_, value)| value.parse().ok()).unwrap_or(0),
+            ("setoption", rest) => {
+                if let Some(("Style", value)) = read_setoption(rest) {
+                    style = value.parse().unwrap_or(0);
+                }
+            }
             ("position", rest) => {
                 if let Ok(Setup::Game(given)) = read_position(rest, Rules::Standard, Game::MAX_PLIES) {
                     game = given;
@@ -78,7 +87,7 @@ fn misbehave(behaviour: &str) -> io::Result<Option<&'static str>> {
         "illegal" => return Ok(Some("a1b3")),
         "garbled" => return Ok(Some("(none)")),
         "noisy" => io::stderr().write_all(&[b'.'; 100_000])?,
-        "slow" => thread::sleep(Duration::from_millis(200)),
+        "slow" | "untimed" => thread::sleep(Duration::from_millis(200)),
         "hang" => thread::sleep(Duration::from_secs(600)),
         "exit" => process::exit(3),
         "flood" | "endless-line" => {

@@ -1,13 +1,14 @@
 //! The game loop, for matches and self-play alike.
 
 use std::ops::AddAssign;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use loa_jobs::Stop;
-use loa_rules::{Ending, Game, GameRecord, GameResult, Outcome, Score, Side};
+use loa_rules::{Ending, Game, GameRecord, GameResult, Move, Outcome, Score, Side};
 
+use crate::stopwatch::Stopwatch;
 use crate::timekeeper::Timekeeper;
-use crate::{Fault, GameSettings, Player, PlayerError, Setback, Turn};
+use crate::{Fault, GameSettings, Player, PlayerError, Reply, Setback, Turn};
 
 /// Who sits at the board.
 pub enum Seats<'a> {
@@ -91,8 +92,17 @@ pub fn play_game_while(
 ) -> Result<Option<Played>, PlayerError> {
     let timekeepers =
         [Side::First, Side::Second].map(|side| Timekeeper::new(seats.of(side).entrant().limits(), settings));
-    let (opening_plies, scores) = (opening.moves().len() as u16, vec![None; opening.moves().len()]);
-    let mut table = Table { game: opening, seats, settings, stop, timekeepers, scores, effort: Default::default() };
+    let opening_plies = opening.moves().len();
+    let mut table = Table {
+        game: opening,
+        seats,
+        settings,
+        stop,
+        timekeepers,
+        scores: vec![None; opening_plies],
+        best_moves: vec![None; opening_plies],
+        effort: Default::default(),
+    };
     let (outcome, fault) = match table.play_out(seed, wanted) {
         Ok(outcome) => (outcome, None),
         Err((side, Setback::Fault(fault))) => {
@@ -104,8 +114,9 @@ pub fn play_game_while(
     let record = GameRecord {
         first: table.seats.of(Side::First).entrant().name().into(),
         second: table.seats.of(Side::Second).entrant().name().into(),
-        opening_plies,
+        opening_plies: opening_plies as u16,
         scores: table.scores,
+        best_moves: table.best_moves,
         result: Some(outcome.result),
         ending: outcome.ending,
         ..GameRecord::of(&table.game)
@@ -121,6 +132,7 @@ struct Table<'a, 'p> {
     stop: &'a Stop,
     timekeepers: [Timekeeper; 2],
     scores: Vec<Option<Score>>,
+    best_moves: Vec<Option<Move>>,
     effort: [Effort; 2],
 }
 
@@ -142,20 +154,33 @@ impl Table<'_, '_> {
     }
 
     fn play_move(&mut self, side: Side) -> Result<(), Setback> {
+        let (reply, time) = self.ask(side)?;
+        self.timekeepers[side.index()].charge(time)?;
+        self.game.try_play(reply.best).map_err(|illegal| Setback::fault(Ending::IllegalMove, illegal))?;
+        let score = reply.score.filter(|_| self.seats.of(side).entrant().scores_on_our_scale());
+        self.scores.push(score);
+        self.best_moves.push(score.map(|_| reply.best));
+        self.effort[side.index()] += Effort { moves: 1, nodes: reply.nodes, time };
+        Ok(())
+    }
+
+    /// A player's move, and the time that it took.
+    fn ask(&mut self, side: Side) -> Result<(Reply, Duration), Setback> {
         let turn = Turn {
             game: &self.game,
             clocks: self.timekeepers.each_ref().map(Timekeeper::clock),
             allowed: self.timekeepers[side.index()].allowed(),
             interrupt: self.stop.flag(),
         };
-        let (player, started) = (self.seats.of(side), Instant::now());
-        let reply = player.choose(&turn)?;
-        let time = started.elapsed();
-        self.timekeepers[side.index()].charge(time)?;
-        self.game.try_play(reply.best).map_err(|illegal| Setback::fault(Ending::IllegalMove, illegal))?;
-        self.scores.push(reply.score.filter(|_| player.entrant().scores_on_our_scale()));
-        self.effort[side.index()] += Effort { moves: 1, nodes: reply.nodes, time };
-        Ok(())
+        let player = self.seats.of(side);
+        let mut stopwatch = Stopwatch::start();
+        let mut reply = player.choose(&turn)?;
+        // The player's own clock ran on through the suspension and cut its search short, so it gets the move afresh.
+        if player.entrant().limits().is_timed() && stopwatch.saw_suspension() {
+            stopwatch = Stopwatch::start();
+            reply = player.choose(&turn)?;
+        }
+        Ok((reply, stopwatch.elapsed()))
     }
 
     /// A win for the side that the latest scores, of both players, all favour by enough.

@@ -1,5 +1,7 @@
 //! The conditions that games are played under.
 
+use std::time::Duration;
+
 use loa_rules::{Game, Rules, Score, Start};
 use serde::{Deserialize, Serialize};
 
@@ -27,12 +29,15 @@ pub struct GameSettings {
     /// Milliseconds by which a player may overrun its clock or move time
     #[arg(long, value_name = "MS", default_value_t = 200)]
     pub time_margin: u32,
-    /// Seconds that an outside engine may take over a move when it has no clock or move time
-    #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = seconds)]
+    /// Seconds that an outside engine may take to start, and over a move when it has no clock or move time
+    #[arg(long, value_name = "SECONDS", default_value_t = GameSettings::USUAL_TIMEOUT.as_secs_f64(), value_parser = seconds)]
     pub timeout: f64,
 }
 
 impl GameSettings {
+    /// The `timeout` of a command that has no such flag.
+    pub(crate) const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
+
     /// A game at the start, under these rules and this ply limit.
     pub fn new_game(&self) -> Game {
         self.game_from(self.start)

@@ -138,6 +138,7 @@ impl PlayerSpec {
             match field.split_once('=') {
                 Some((key, value)) if !key.contains('"') => spec.set(key.trim(), &unquoted(value.trim())),
                 _ if field.is_empty() => {}
+                _ if field.eq_ignore_ascii_case(UNTIMED_KEY) => spec.set(UNTIMED_KEY, "true"),
                 _ => return Err(format!("`{}` is not key=value; put commas inside double quotes", excerpt(field))),
             }
         }
@@ -162,6 +163,8 @@ impl fmt::Display for PlayerSpec {
 
 loa_rules::stored_as_text!(PlayerSpec);
 
+/// The key that keeps a player off a command's clock. Alone it stands for `untimed=true`.
+pub(crate) const UNTIMED_KEY: &str = "untimed";
 /// The start of a key that is passed on to an outside engine.
 pub(crate) const OPTION_PREFIX: &str = "option.";
 

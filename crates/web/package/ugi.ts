@@ -6,6 +6,12 @@ import { Game, PASS, replay } from "./node.js";
 /** Gives one of `legalMoves`. `position` is a copy of the game, to change as you like. A forced pass never asks. */
 export type Choose = (position: Game, legalMoves: string[]) => string | PromiseLike<string>;
 
+/** `choose` is told of no limits, so the engine asks the arena to keep it off the clock. */
+const OPTIONS: string[] = [
+  "option name Rules type combo default standard var standard var olympiad",
+  "option name Untimed type check default true",
+];
+
 /** The words of a `position` command, after the first, as a game. */
 function readPosition(words: string[], rules: string): Game {
   const split = words.includes("moves") ? words.indexOf("moves") : words.length;
@@ -31,7 +37,7 @@ async function chosenMove(game: Game, choose: Choose): Promise<string> {
 
 /**
  * Speaks UGI on stdin and stdout, and ends the process at `quit` or the end of the input. Meanwhile `console.log`
- * writes to stderr. It rejects if `choose` throws or gives an illegal move.
+ * writes to stderr. It rejects if `choose` throws or gives an illegal move. The engine declares itself untimed.
  */
 export async function serve(choose: Choose, { name = "JavaScript player" } = {}): Promise<never> {
   const write = process.stdout.write.bind(process.stdout);
@@ -42,15 +48,16 @@ export async function serve(choose: Choose, { name = "JavaScript player" } = {})
   function obey(command: string, words: string[]): void {
     const option = /^name rules value (.*)/i.exec(words.join(" "));
     if (command === "ugi") {
-      say(`id name ${name}`, "option name Rules type combo default standard var standard var olympiad", "ugiok");
+      say(`id name ${name}`, ...OPTIONS, "ugiok");
     } else if (command === "isready") say("readyok");
     else if (command === "uginewgame") game = new Game("standard", game.rules);
     else if (command === "position") game = readPosition(words, game.rules);
     else if (command === "query") say(`response ${answer(game, words[0])}`);
     else if (command === "setoption" && option)
       game = replay({ start: game.start, rules: option[1], moves: game.moves });
-    else if (command === "setoption") throw new Error("the only option is Rules");
-    else if (command && command !== "stop") throw new Error(`unknown command ${command}`);
+    else if (command === "setoption") {
+      if (words[1]?.toLowerCase() !== "untimed") throw new Error("the only options are Rules and Untimed");
+    } else if (command && command !== "stop") throw new Error(`unknown command ${command}`);
   }
 
   for await (const line of createInterface({ input: process.stdin })) {

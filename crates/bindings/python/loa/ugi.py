@@ -19,6 +19,11 @@ from functools import cached_property
 from ._native import Game, GameResult, LoaError, Side
 
 PASS = "0000"
+# `choose` is told of no limits, so the engine asks the arena to keep it off the clock.
+_OPTIONS: list[str] = [
+    "option name Rules type combo default standard var standard var olympiad",
+    "option name Untimed type check default true",
+]
 
 
 class Position:
@@ -106,14 +111,15 @@ class _Session:
         now = self.position
         match command, words:
             case "ugi", _:
-                option = "option name Rules type combo default standard var standard var olympiad"
-                return [f"id name {self.name}", option, "ugiok"]
+                return [f"id name {self.name}", *_OPTIONS, "ugiok"]
             case "isready", _:
                 return ["readyok"]
             case "uginewgame", _:
                 self.position = _set_up("standard", now.rules, [])
             case "setoption", ["name", name, "value", rules] if name.lower() == "rules":
                 self.position = _set_up(now.start, rules.lower(), now.moves)
+            case "setoption", ["name", name, *_] if name.lower() == "untimed":
+                pass
             case "position", ["startpos" | "fen", *_]:
                 end = words.index("moves") if "moves" in words else len(words)
                 self.position = _set_up(" ".join(words[1:end]) or "standard", now.rules, words[end + 1 :])
@@ -157,7 +163,8 @@ def serve(choose: Choose, name: str = "python") -> None:
     """Speaks UGI on standard input and output, until `quit` or the end of the input.
 
     `choose(position, legal_moves)` returns one of `legal_moves`. It is not asked for a forced pass, and is told of no
-    time limit. From here on, whatever the program prints goes to standard error, where it cannot pass for UGI.
+    time limit, so the engine declares itself untimed. From here on, whatever the program prints goes to standard
+    error, where it cannot pass for UGI.
     """
     session = _Session(choose, name)
     # The descriptor itself is moved, so that native libraries' output follows too.

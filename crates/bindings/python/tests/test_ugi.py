@@ -2,6 +2,7 @@ import json
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 
 import pytest
 
@@ -29,9 +30,14 @@ def talk(command, *lines):
 
 
 def test_a_function_that_prints_can_be_rated_in_the_arena(engine, run_loa):
-    player = f"ugi:{shlex.join(engine(GREEDY))},depth=1"
+    player = f"ugi:{shlex.join(engine(GREEDY))}"
     result = json.loads(run_loa("arena", player, "random", "--pairs", 3, "--start", "scrambled", "--json"))
     assert result["wins"] >= 5
+
+
+def test_the_engine_declares_itself_untimed(engine: Callable[[str], list[str]]) -> None:
+    answers = talk(engine(GREEDY), "ugi", "setoption name Untimed value true", "isready").stdout.splitlines()
+    assert answers[-3:] == ["option name Untimed type check default true", "ugiok", "readyok"]
 
 
 def test_bad_commands_change_nothing_and_queries_follow_the_rules(engine):

@@ -48,7 +48,7 @@ impl Generator {
     pub fn new(settings: &GameSettings, seed: u64, judge: Option<&Entrant>) -> Result<Self, OpeningError> {
         let untrained = Entrant::from_weights("rules of thumb", rules_of_thumb().into());
         let limits = PlayerLimits { depth: Some(JUDGE_DEPTH), ..Default::default() };
-        let judge = judge.unwrap_or(&untrained).with_limits_if_needed(&limits);
+        let judge = judge.unwrap_or(&untrained).with_limits_if_needed(&limits).with_timeout(settings);
         if !judge.is_repeatable() {
             let cause = "a judge of openings must repeat itself: limit it by depth or nodes, on one thread";
             return Err(PlayerError::new(judge.name(), cause).into());

@@ -2,19 +2,22 @@
 
 use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use loa_rules::{Ending, Game, Move, excerpt};
+use loa_rules::{Ending, Game, Move, excerpt, listed};
 
 use super::connection::{Breakdown, Connection, MAX_LINE_BYTES, MAX_REPLY_BYTES, Patience};
 use super::messages::{DeclaredOption, Go, Info, OptionKind, first_word, write_position};
-use super::{OutsideEngine, PLY_LIMIT_OPTION, RULES_OPTION};
+use super::{OutsideEngine, PLY_LIMIT_OPTION, RULES_OPTION, UNTIMED_OPTION};
 use crate::program::Program;
 use crate::spec::OPTION_PREFIX;
 use crate::{Entrant, Player, PlayerError, Reply, Setback, Tunable, Turn};
 
-/// How long an engine has to answer `ugi` or `isready`.
-const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+/// The least time that an engine gets to answer `ugi` or `isready`. A short timeout is meant for moves, and a busy
+/// machine may take this long to start any program.
+const SHORTEST_HANDSHAKE: Duration = Duration::from_secs(2);
+/// The most options that a hint lists.
+const OPTIONS_LISTED: usize = 10;
 
 pub(crate) struct OutsidePlayer {
     entrant: Entrant,
@@ -31,9 +34,17 @@ pub(crate) struct OutsidePlayer {
 impl OutsidePlayer {
     pub fn start(entrant: &Entrant, engine: &OutsideEngine) -> Result<Self, PlayerError> {
         let (connection, declared) =
-            launch(entrant.name(), engine).map_err(|cause| PlayerError::new(entrant.name(), cause))?;
+            launch(entrant, engine).map_err(|cause| PlayerError::new(entrant.name(), cause))?;
+        let mut entrant = entrant.clone();
+        let says_untimed = |option: &DeclaredOption| {
+            option.name.eq_ignore_ascii_case(UNTIMED_OPTION)
+                && matches!(option.kind, OptionKind::Check { default: true })
+        };
+        if declared.iter().any(says_untimed) {
+            entrant.accept_untimed();
+        }
         let [pending, conditions, request] = Default::default();
-        Ok(Self { entrant: entrant.clone(), connection: Some(connection), declared, pending, conditions, request })
+        Ok(Self { entrant, connection: Some(connection), declared, pending, conditions, request })
     }
 
     /// Its spin options, apart from those that set the conditions of play.
@@ -95,7 +106,9 @@ impl Player for OutsidePlayer {
         let news = if conditions == self.conditions { "" } else { &conditions };
         self.request = format!("{}{news}uginewgame\nisready\n", std::mem::take(&mut self.pending));
         self.conditions = conditions;
-        self.exchange(HANDSHAKE_TIME, interrupt, Ending::Hang, |line| (line == "readyok").then_some(Ok(())))
+        self.exchange(handshake_time(&self.entrant), interrupt, Ending::Hang, |line| {
+            (line == "readyok").then_some(Ok(()))
+        })
     }
 
     fn choose(&mut self, turn: &Turn) -> Result<Reply, Setback> {
@@ -151,20 +164,29 @@ impl Drop for OutsidePlayer {
     }
 }
 
+fn handshake_time(entrant: &Entrant) -> Duration {
+    entrant.timeout().max(SHORTEST_HANDSHAKE)
+}
+
 /// Starts the engine, learns its options and sets ours.
-fn launch(name: &str, engine: &OutsideEngine) -> Result<(Connection, Vec<DeclaredOption>), String> {
-    let mut connection = Connection::open(&mut engine.command()?, name, engine.log.as_ref())
+fn launch(entrant: &Entrant, engine: &OutsideEngine) -> Result<(Connection, Vec<DeclaredOption>), String> {
+    let mut connection = Connection::open(&mut engine.command()?, entrant.name(), engine.log.as_ref())
         .map_err(|error| format!("it cannot be started: {error}"))?;
     let mut declared = Vec::new();
     let mut shake_hands = |request: &str, answer: &str, declared: &mut Vec<_>| {
-        let answered = ask(&mut connection, request, HANDSHAKE_TIME, &AtomicBool::new(false), Ending::Hang, |line| {
-            if let ("option", rest) = first_word(line) {
-                declared.extend(DeclaredOption::read(rest));
-            }
-            (line == answer).then_some(())
-        });
+        let answered =
+            ask(&mut connection, request, handshake_time(entrant), &AtomicBool::new(false), Ending::Hang, |line| {
+                if let ("option", rest) = first_word(line) {
+                    declared.extend(DeclaredOption::read(rest));
+                }
+                (line == answer).then_some(())
+            });
         match answered {
-            Err(Setback::Fault(fault)) => Err(format!("it never said `{answer}` in the UGI handshake: {fault}")),
+            Err(Setback::Fault(fault)) => {
+                let hint =
+                    if fault.ending == Ending::Hang { "\nhint: if it is slow to start, raise --timeout" } else { "" };
+                Err(format!("it never said `{answer}` in the UGI handshake: {fault}{hint}"))
+            }
             _ => Ok(()),
         }
     };
@@ -183,7 +205,7 @@ fn ask<T>(
     late: Ending,
     read: impl FnMut(&str) -> Option<T>,
 ) -> Result<T, Setback> {
-    let patience = Patience { deadline: Instant::now() + allowed, interrupt };
+    let patience = Patience::from_now(allowed, interrupt);
     let answer = connection.send(request, patience).and_then(|()| connection.receive(patience, read));
     answer.map_err(|breakdown| match breakdown {
         Breakdown::Interrupted => Setback::Interrupted,
@@ -198,9 +220,12 @@ fn ask<T>(
 
 fn set_option(declared: &[DeclaredOption], name: &str, value: &str) -> Result<String, String> {
     let Some(option) = declared.iter().find(|option| option.name.eq_ignore_ascii_case(name)) else {
-        let nearest = loa_rules::nearest_name(name, declared.iter().map(|option| option.name.clone()));
-        let hint =
-            nearest.map_or("it declares no options".into(), |name| format!("the nearest is `{}`", excerpt(&name)));
+        let names = || declared.iter().map(|option| excerpt(&option.name));
+        let hint = match loa_rules::nearest_name(name, names()) {
+            Some(nearest) => format!("the nearest is `{nearest}`"),
+            None if declared.is_empty() => "it declares no options".into(),
+            None => format!("it declares {}", listed(names(), OPTIONS_LISTED)),
+        };
         return Err(format!("it has no option `{}`\nhint: {hint}", excerpt(name)));
     };
     option.set(value)

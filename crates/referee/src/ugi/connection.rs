@@ -18,6 +18,7 @@ use super::{
     log::{ConversationLog, EngineLog},
     pipes::Pipes,
 };
+use crate::stopwatch::Stopwatch;
 
 /// The longest line that an engine may write.
 pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
@@ -45,8 +46,15 @@ pub(super) enum Breakdown {
 /// How long to wait for an engine.
 #[derive(Clone, Copy)]
 pub(super) struct Patience<'a> {
-    pub deadline: Instant,
-    pub interrupt: &'a AtomicBool,
+    allowed: Duration,
+    stopwatch: Stopwatch,
+    interrupt: &'a AtomicBool,
+}
+
+impl<'a> Patience<'a> {
+    pub fn from_now(allowed: Duration, interrupt: &'a AtomicBool) -> Self {
+        Self { allowed, stopwatch: Stopwatch::start(), interrupt }
+    }
 }
 
 pub(super) struct Connection {
@@ -129,8 +137,7 @@ impl Connection {
 
     /// Gives the engine a moment to exit by itself.
     pub fn quit(mut self) {
-        let at_once = Patience { deadline: Instant::now(), interrupt: &AtomicBool::new(false) };
-        if self.send("quit\n", at_once).is_ok() {
+        if self.send("quit\n", Patience::from_now(Duration::ZERO, &AtomicBool::new(false))).is_ok() {
             self.exit();
         }
     }
@@ -149,7 +156,7 @@ fn retry(
 ) -> Result<usize, Breakdown> {
     let mut has_exited = false;
     loop {
-        let left = patience.deadline.saturating_duration_since(Instant::now());
+        let left = patience.allowed.saturating_sub(patience.stopwatch.elapsed());
         match transfer(left.min(GLANCE)) {
             _ if patience.interrupt.load(Ordering::Relaxed) => return Err(Breakdown::Interrupted),
             Ok(count @ 1..) => return Ok(count),

@@ -201,7 +201,9 @@ pub(super) enum OptionKind {
         default: String,
         choices: Vec<String>,
     },
-    Check,
+    Check {
+        default: bool,
+    },
     /// Text, a button, or a declaration that could not be read.
     Other,
 }
@@ -220,7 +222,9 @@ impl DeclaredOption {
             (Some("combo"), ..) => {
                 OptionKind::Combo { default: all("default").collect(), choices: all("var").collect() }
             }
-            (Some("check"), ..) => OptionKind::Check,
+            (Some("check"), ..) => {
+                OptionKind::Check { default: all("default").any(|value| value.eq_ignore_ascii_case("true")) }
+            }
             _ => OptionKind::Other,
         };
         Some(Self { name: name.strip_prefix(&["name"])?.join(" "), kind })
@@ -238,7 +242,7 @@ impl DeclaredOption {
                 return Err(refuse(format!("a whole number from {min} to {max}")));
             }
             OptionKind::Combo { choices, .. } if !choices.is_empty() => one_of(choices)?,
-            OptionKind::Check => one_of(&["true".into(), "false".into()])?,
+            OptionKind::Check { .. } => one_of(&["true".into(), "false".into()])?,
             _ => value.into(),
         };
         Ok(format!("setoption name {}{}{value}\n", self.name, if value.is_empty() { "" } else { " value " }))
@@ -253,7 +257,7 @@ impl Display for DeclaredOption {
             OptionKind::Combo { default, choices } => {
                 write!(f, "combo default {default} var {}", choices.join(" var "))
             }
-            OptionKind::Check => f.write_str("check default false"),
+            OptionKind::Check { default } => write!(f, "check default {default}"),
             OptionKind::Other => f.write_str("string default <empty>"),
         }
     }

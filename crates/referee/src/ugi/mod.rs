@@ -3,6 +3,7 @@
 mod client;
 mod connection;
 mod family;
+mod imports;
 mod log;
 pub(crate) mod messages;
 mod outside;
@@ -18,3 +19,5 @@ pub use server::{ServeError, serve};
 const RULES_OPTION: &str = "Rules";
 /// The option by which an engine is told the ply limit.
 const PLY_LIMIT_OPTION: &str = "PlyLimit";
+/// The option by which an engine says that it cannot keep to a clock.
+const UNTIMED_OPTION: &str = "Untimed";

@@ -6,22 +6,23 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+use loa_jobs::FileError;
 use loa_rules::excerpt;
 use serde_json::{Value, json};
 
-use super::ConversationLog;
+use super::{ConversationLog, imports};
 use crate::limits::whole_number;
 use crate::spec::OPTION_PREFIX;
 
 #[derive(Clone)]
 pub(crate) struct OutsideEngine {
-    program: PathBuf,
-    /// When the program was last written, as of its hash. Comparing this spares each start a read of the whole file.
-    modified: Option<SystemTime>,
+    program: Code,
+    /// The scripts that it runs, and the files that they import.
+    imports: Vec<Code>,
     words: Vec<String>,
     /// Names and values, in the order given.
     pub(super) options: Vec<(String, String)>,
-    /// The hash of the program, and of each file that an argument or option names, such as a script or weights.
+    /// The hash of each file that an argument or option names, such as a script or weights.
     files: BTreeMap<PathBuf, String>,
     pub log: Option<ConversationLog>,
 }
@@ -32,11 +33,10 @@ impl OutsideEngine {
         let command = if cfg!(windows) { command.replace('\\', r"\\") } else { command.into() };
         let words = shlex::split(&command).ok_or("a quote in the command is never closed")?;
         let program = find_program(words.first().ok_or("the command is empty")?)?;
-        let modified = modified(&program);
-        let hash = loa_jobs::hash_file(&program).map_err(|error| error.to_string())?;
-        let mut files = BTreeMap::from([(program.clone(), hash)]);
-        files.extend(words[1..].iter().flat_map(|word| named_files(word)));
-        Ok(Self { program, modified, words, options: Vec::new(), files, log: None })
+        let program = Code::read(program).map_err(|error| error.to_string())?;
+        let imports = imports::code_of(&words).into_iter().filter_map(|path| Code::read(path).ok()).collect();
+        let files = words[1..].iter().flat_map(|word| named_files(word)).collect();
+        Ok(Self { program, imports, words, options: Vec::new(), files, log: None })
     }
 
     /// Sets `hash`, `threads` or `option.NAME`, or gives `false` for any other key.
@@ -53,21 +53,47 @@ impl OutsideEngine {
     }
 
     pub fn identity(&self) -> Value {
-        let others = self.files.iter().filter(|(path, _)| **path != self.program);
+        let others = self.files.iter().filter(|(path, _)| **path != self.program.path);
         let files: BTreeMap<_, _> = others.map(|(path, hash)| (path.to_string_lossy(), hash)).collect();
         let options: BTreeMap<_, _> = self.options.iter().cloned().collect();
-        json!({ "command": self.words, "binary": self.files[&self.program], "files": files, "option": options })
+        let imports: BTreeMap<_, _> =
+            self.imports.iter().map(|code| (code.path.to_string_lossy(), &code.hash)).collect();
+        json!({
+            "command": self.words,
+            "binary": self.program.hash,
+            "files": files,
+            "option": options,
+            loa_jobs::IMPORTS_KEY: imports,
+        })
     }
 
-    /// The command that starts it, unless it was rebuilt since it was found: two versions must not share one name.
+    /// The command that starts it, unless its code has changed since it was found: two versions must not share a name.
     pub(super) fn command(&self) -> Result<Command, String> {
-        let has_same_bytes = || loa_jobs::hash_file(&self.program).is_ok_and(|hash| hash == self.files[&self.program]);
-        if modified(&self.program) != self.modified && !has_same_bytes() {
-            return Err(format!("{} has changed since the first game; play a copy of it", self.program.display()));
+        if let Some(code) = self.imports.iter().chain([&self.program]).find(|code| code.has_changed()) {
+            return Err(format!("{} has changed since the first game; play a copy of it", code.path.display()));
         }
-        let mut command = Command::new(&self.program);
+        let mut command = Command::new(&self.program.path);
         command.args(&self.words[1..]);
         Ok(command)
+    }
+}
+
+/// A file of an engine's code, as it was when the engine was found.
+#[derive(Clone)]
+struct Code {
+    path: PathBuf,
+    /// When it was last written. Comparing this spares each start a read of the whole file.
+    modified: Option<SystemTime>,
+    hash: String,
+}
+
+impl Code {
+    fn read(path: PathBuf) -> Result<Self, FileError> {
+        Ok(Self { modified: modified(&path), hash: loa_jobs::hash_file(&path)?, path })
+    }
+
+    fn has_changed(&self) -> bool {
+        modified(&self.path) != self.modified && !loa_jobs::hash_file(&self.path).is_ok_and(|hash| hash == self.hash)
     }
 }
 

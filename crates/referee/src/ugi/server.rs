@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufWriter, Read, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
@@ -19,6 +20,8 @@ use crate::{Entrant, Player, PlayerError};
 
 /// The longest command that is read. A game of the greatest length takes a twentieth of it.
 const MAX_COMMAND_BYTES: u64 = 1 << 20;
+/// How many commands may wait their turn before reading pauses.
+const MAX_WAITING_COMMANDS: usize = 1 << 14;
 /// Searches shorter than this are over before anyone could want to watch or stop them. They get no thread of their
 /// own, and their output goes in one write.
 const BRIEF: Duration = Duration::from_millis(5);
@@ -38,36 +41,84 @@ pub enum ServeError {
 
 /// Speaks UGI until `quit` or the end of the input. A bad command changes nothing, and is answered with
 /// `info string error: ...`.
-pub fn serve(entrant: &Entrant, mut input: impl BufRead, output: impl Write + Send) -> Result<(), ServeError> {
+///
+/// Commands are obeyed in order, so some wait for the search under way. The input is read on meanwhile, and `stop` or
+/// `quit` at once ends every search that was asked for before it.
+pub fn serve(entrant: &Entrant, input: impl BufRead, output: impl Write + Send) -> Result<(), ServeError> {
     if let Program::Outside(_) = entrant.program() {
         return Err(PlayerError::new(entrant.name(), "it speaks UGI already; run it directly").into());
     }
-    let (player, output) = (Mutex::new(Builtin::new(entrant.clone())), Mutex::new(BufWriter::new(output)));
-    let shared = Shared { player, output, stop: AtomicBool::new(false) };
+    let shared = Shared {
+        player: Mutex::new(Builtin::new(entrant.clone())),
+        output: Mutex::new(BufWriter::new(output)),
+        stop: AtomicBool::new(false),
+        stops_ahead: AtomicUsize::new(0),
+    };
+    let (sender, receiver) = mpsc::sync_channel(MAX_WAITING_COMMANDS);
     thread::scope(|scope| {
-        let (rules, ply_limit, setup) = (Rules::default(), Game::MAX_PLIES, Setup::Game(Game::default()));
-        let mut session = Session { shared: &shared, scope, search: None, rules, ply_limit, setup, games: 0 };
-        let mut bytes = Vec::new();
-        while input.by_ref().take(MAX_COMMAND_BYTES).read_until(b'\n', &mut bytes)? > 0 {
-            if bytes.len() as u64 == MAX_COMMAND_BYTES && !bytes.ends_with(b"\n") {
-                input.skip_until(b'\n')?;
-                shared.complain(format!("a command is longer than {MAX_COMMAND_BYTES} bytes"));
-            } else if !session.obey(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}')) {
-                break;
-            }
-            shared.flush()?;
-            bytes.clear();
-        }
-        session.finish_search();
-        Ok(shared.flush()?)
+        let session = scope.spawn(|| obey_all(receiver, &shared));
+        let read = read_all(input, sender, &shared).inspect_err(|_| shared.announce_stop());
+        let obeyed = session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok(read.and(obeyed)?)
     })
 }
 
-/// What the reading thread and the searching thread both use.
+/// A line of the input, or why it was not read.
+type Command = Result<String, String>;
+
+fn read_all<W: Write>(mut input: impl BufRead, commands: SyncSender<Command>, shared: &Shared<W>) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    while input.by_ref().take(MAX_COMMAND_BYTES).read_until(b'\n', &mut bytes)? > 0 {
+        let command = if bytes.len() as u64 == MAX_COMMAND_BYTES && !bytes.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            Err(format!("a command is longer than {MAX_COMMAND_BYTES} bytes"))
+        } else {
+            Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+        };
+        let word = command.as_deref().map_or("", |line| first_word(line).0);
+        let is_last = word == "quit";
+        if is_last || word == "stop" {
+            shared.announce_stop();
+        }
+        if commands.send(command).is_err() || is_last {
+            break;
+        }
+        bytes.clear();
+    }
+    Ok(())
+}
+
+fn obey_all<W: Write + Send>(commands: Receiver<Command>, shared: &Shared<W>) -> io::Result<()> {
+    thread::scope(|scope| {
+        let mut session = Session {
+            shared,
+            scope,
+            search: None,
+            rules: Rules::default(),
+            ply_limit: Game::MAX_PLIES,
+            setup: Setup::Game(Game::default()),
+            games: 0,
+        };
+        for command in commands {
+            match command {
+                Ok(line) => session.obey(&line),
+                Err(cause) => shared.complain(cause),
+            }
+            shared.flush()?;
+        }
+        session.finish_search();
+        shared.flush()
+    })
+}
+
+/// What the threads that read, obey and search all use.
 struct Shared<W: Write> {
     player: Mutex<Builtin>,
     output: Mutex<BufWriter<W>>,
+    /// Ends the search under way.
     stop: AtomicBool,
+    /// How many `stop` and `quit` commands have been read and still wait their turn.
+    stops_ahead: AtomicUsize,
 }
 
 impl<W: Write> Shared<W> {
@@ -92,10 +143,22 @@ impl<W: Write> Shared<W> {
         self.output().flush()
     }
 
-    fn search(&self, game: &Game, limits: &Limits, infinite: bool) {
-        let (mut reported_nodes, stop_if_unheard) =
-            (0, || self.stop.fetch_or(self.flush().is_err(), Ordering::Relaxed));
-        let reply = self.player().think(game, limits, &self.stop, &mut |thought| {
+    /// Ends the search under way, and each that starts before this stop has had its turn.
+    fn announce_stop(&self) {
+        self.stops_ahead.fetch_add(1, Ordering::SeqCst);
+        self.stop.store(true, Ordering::SeqCst);
+    }
+
+    /// The flag is cleared first, so that a stop which is announced meanwhile is not lost.
+    fn prepare_search(&self) {
+        self.stop.store(false, Ordering::SeqCst);
+        self.stop.fetch_or(self.stops_ahead.load(Ordering::SeqCst) > 0, Ordering::SeqCst);
+    }
+
+    fn search(&self, game: &Game, limits: &Limits, stop: &AtomicBool, infinite: bool) {
+        let stop_if_unheard = || stop.fetch_or(self.flush().is_err(), Ordering::Relaxed);
+        let mut reported_nodes = 0;
+        let reply = self.player().think(game, limits, stop, &mut |thought| {
             self.say(InfoLine(thought));
             reported_nodes = thought.nodes;
             if thought.elapsed >= BRIEF {
@@ -130,8 +193,7 @@ struct Session<'scope, 'env, W: Write> {
 }
 
 impl<W: Write + Send> Session<'_, '_, W> {
-    /// Carries out one command, and says whether to read another.
-    fn obey(&mut self, line: &str) -> bool {
+    fn obey(&mut self, line: &str) {
         let (command, rest) = first_word(line);
         let done = match command {
             "position" => read_position(rest, self.rules, self.ply_limit).map(|setup| self.setup = setup),
@@ -147,7 +209,6 @@ impl<W: Write + Send> Session<'_, '_, W> {
                 self.shared.say(format_args!("bestmove {}", Move::PASS));
             }
         }
-        command != "quit"
     }
 
     fn obey_bare(&mut self, command: &str) -> Result<(), String> {
@@ -161,8 +222,8 @@ impl<W: Write + Send> Session<'_, '_, W> {
                 self.setup = Setup::Game(Game::new(Default::default(), self.rules).with_ply_limit(self.ply_limit));
             }
             "stop" | "quit" => {
-                self.shared.stop.store(true, Ordering::Relaxed);
                 self.finish_search();
+                self.shared.stops_ahead.fetch_sub(1, Ordering::SeqCst);
             }
             "" => {}
             _ => return Err(format!("`{}` is not a UGI command", excerpt(command))),
@@ -221,13 +282,14 @@ impl<W: Write + Send> Session<'_, '_, W> {
             _ => return Err("the game is over".into()),
         };
         let shared = self.shared;
-        let limits = go.limits(game.position().side()).unwrap_or_else(|| shared.player().own_limits(None));
-        shared.stop.store(false, Ordering::Relaxed);
+        let limits = limits_for(&shared.player(), &go, game.position().side());
         if !go.infinite && is_brief(&limits) {
-            shared.search(game, &limits, false);
+            // Nothing cuts it short, so its answer does not depend on how soon a piped `quit` is read.
+            shared.search(game, &limits, &AtomicBool::new(false), false);
         } else {
             let game = game.clone();
-            let thread = self.scope.spawn(move || shared.search(&game, &limits, go.infinite));
+            shared.prepare_search();
+            let thread = self.scope.spawn(move || shared.search(&game, &limits, &shared.stop, go.infinite));
             self.search = Some(Search { thread, infinite: go.infinite });
         }
         Ok(())
@@ -261,10 +323,17 @@ impl<W: Write> Session<'_, '_, W> {
 }
 
 impl<W: Write> Drop for Session<'_, '_, W> {
-    /// When the input or output fails, the search under way must not keep the process alive.
+    /// When the output fails, the search under way must not keep the process alive.
     fn drop(&mut self) {
         self.shared.stop.store(true, Ordering::Relaxed);
     }
+}
+
+/// The limits of `go`, or else the player's own. A runner's clock or node limit does not change the classic player,
+/// which ratings are anchored to.
+fn limits_for(player: &Builtin, go: &Go, side: Side) -> Limits {
+    let keeps_its_depth = player.entrant().has_usual_depth() && go.depth.is_none() && !go.infinite;
+    go.limits(side).filter(|_| !keeps_its_depth).unwrap_or_else(|| player.own_limits(None))
 }
 
 fn is_brief(limits: &Limits) -> bool {

@@ -11,6 +11,8 @@ fn only_scores_on_our_scale_are_recorded() {
     assert_eq!(record.replay().unwrap().outcome().map(|outcome| outcome.ending), Some(record.ending));
     assert_eq!((record.first.as_str(), record.second.as_str()), ("distance", "classic,depth=1"));
     assert!(record.scores.iter().enumerate().all(|(ply, score)| score.is_some() == (ply % 2 == 0)));
+    let scored_moves = record.moves.iter().zip(&record.scores).map(|(&mv, score)| score.map(|_| mv));
+    assert_eq!(record.best_moves, scored_moves.collect::<Vec<_>>());
     assert_eq!(played.effort[0].moves + played.effort[1].moves, record.moves.len() as u64);
 }
 
@@ -23,6 +25,7 @@ fn a_win_on_the_last_allowed_ply_is_a_win_and_the_opening_counts_towards_it() {
     let record = play_game(opening, Seats::One(&mut *player), &settings, 0, &Stop::default()).unwrap().unwrap().record;
     assert_eq!((record.result, record.opening_plies), (Some(GameResult::FirstWins), 8));
     assert_eq!(record.scores[7..], [None, Some(Score::win_in(1))]);
+    assert_eq!(record.best_moves[7..], [None, "e1e5".parse().ok()]);
 
     let record = duel(&searcher("depth=1"), &searcher("depth=1"), &settings).record;
     assert_eq!((record.ending, record.result, record.moves.len()), (Ending::PlyLimit, Some(GameResult::Draw), 9));
@@ -59,6 +62,15 @@ fn a_stopped_game_leaves_no_record() {
         stop.request();
         assert_eq!(game.join().unwrap(), Ok(None));
     });
+}
+
+#[test]
+fn a_deadline_ends_a_search_that_would_never_end() {
+    let settings = GameSettings::default();
+    let stop = Stop::default().after(std::time::Duration::from_millis(50));
+    let mut player = searcher("depth=60").build().unwrap();
+    assert_eq!(play_game(settings.new_game(), Seats::One(&mut *player), &settings, 0, &stop), Ok(None));
+    assert!(!stop.is_requested());
 }
 
 #[test]

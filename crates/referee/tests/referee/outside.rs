@@ -69,6 +69,7 @@ fn a_failed_handshake_or_a_bad_option_is_an_error_before_any_game() {
         ("mute", "never said `ugiok` in the UGI handshake: it exited"),
         ("mute", "cannot find my weights"),
         ("sound,option.Stile=1", "no option `Stile`\nhint: the nearest is `Style`"),
+        ("sound,option.Contempt=1", "no option `Contempt`\nhint: it declares Style"),
         ("sound,option.Style=101", "from 0 to 100"),
         ("sound,hash=16", "no option `hash`"),
     ] {
@@ -176,6 +177,26 @@ mod scripts {
         let entrant = resolve(&format!("ugi:'{}'", path.display())).unwrap();
         std::fs::write(&path, "new").unwrap();
         assert!(entrant.build().err().unwrap().cause.contains("has changed"));
+    }
+
+    #[test]
+    fn an_engine_whose_import_was_edited_is_not_started_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("part.sh");
+        std::fs::File::create(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        let entrant = script(folder.path(), &format!(". ./part.sh\nexec '{MOCK}'"));
+        assert!(entrant.build().is_ok());
+        std::fs::write(&path, "style=2").unwrap();
+        assert!(entrant.build().err().unwrap().cause.contains("part.sh has changed"));
+    }
+
+    #[test]
+    fn the_timeout_is_the_time_that_an_engine_has_to_start() {
+        let folder = tempfile::tempdir().unwrap();
+        let entrant =
+            script(folder.path(), "sleep 600").with_timeout(&GameSettings { timeout: 2.1, ..Default::default() });
+        let cause = entrant.build().err().unwrap().cause;
+        assert!(cause.contains("no answer in 2.100 s") && cause.contains("raise --timeout"), "{cause}");
     }
 
     proptest::proptest! {

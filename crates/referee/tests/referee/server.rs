@@ -75,6 +75,34 @@ fn an_infinite_search_answers_isready_and_moves_only_when_stopped() {
 }
 
 #[test]
+fn stop_and_quit_end_every_search_before_them_whatever_waits_between() {
+    for waiting in ["uginewgame", "setoption name Hash value 2", "ugi", "go depth 60", "go infinite\nuginewgame"] {
+        for ending in ["stop", "quit"] {
+            let input = format!("go depth 60\n{waiting}\n{ending}\n");
+            assert_eq!(talk(&input).matches("bestmove ").count(), input.matches("go ").count(), "{input}");
+        }
+    }
+}
+
+#[test]
+fn a_search_that_no_stop_follows_runs_to_its_limit() {
+    let output = talk("go depth 60\nstop\ngo depth 6\nuginewgame\ngo depth 7\n");
+    let depths: Vec<u64> = output.split("bestmove").skip(1).take(2).map(|info| last_number(info, "depth")).collect();
+    assert_eq!(depths, [6, 7]);
+    assert_eq!(last_number(&talk("go nodes 15000\nquit\n"), "nodes"), 15_000);
+}
+
+#[test]
+fn bare_classic_keeps_its_depth_under_a_runners_clock_or_nodes() {
+    let depth = |player, go| last_number(&talk_to(&resolve(player).unwrap(), format!("go {go}\n")), "depth");
+    for go in ["nodes 100", "movetime 5000", "p1time 60000 p2time 60000"] {
+        assert_eq!(depth("classic", go), 3);
+    }
+    assert_eq!(depth("classic", "depth 2"), 2);
+    assert_eq!(depth("classic,depth=60", "nodes 100"), 1);
+}
+
+#[test]
 fn query_knows_connection_repetition_and_the_ply_limit() {
     let ask =
         |setup: &str| talk(format!("{setup}\nquery p1turn\nquery gameover\nquery result\n")).replace("response ", "");

@@ -33,6 +33,9 @@ fn a_bad_player_gets_its_cause_and_a_cure() {
         ("clasic", "a player is classic, linear, net, random"),
         ("classic,dept=3", "the nearest is `depth`"),
         ("classic,hash=3", "no key `hash`"),
+        ("classic,banana=3", "no key `banana`\nhint: docs/players.md lists the keys"),
+        ("classic,untimed=perhaps", "true or false"),
+        ("classic,untimed,movetime=5", "cannot be untimed and also have movetime=5"),
         ("classic,depth=0", "from 1 to 60"),
         ("classic,width=wide", "not `wide`"),
         ("classic,movetime=NaN", "milliseconds"),
@@ -89,7 +92,23 @@ fn default_limits_yield_to_a_players_own() {
     let limits = PlayerLimits { nodes: Some(5), ..Default::default() };
     assert_eq!(*searcher("").with_default_limits(&limits).limits(), limits);
     assert_eq!(searcher("depth=2").with_default_limits(&limits).limits().nodes, None);
-    assert!(resolve("classic").unwrap().with_limits_if_needed(&limits).limits().is_empty());
+    assert!(resolve("classic").unwrap().with_default_limits(&limits).limits().is_empty());
+}
+
+#[test]
+fn an_untimed_player_takes_every_default_limit_but_time() {
+    let counted = PlayerLimits { nodes: Some(5), ..Default::default() };
+    let timed = PlayerLimits { tc: "1+0".parse().ok(), movetime: Some(std::time::Duration::from_secs(1)), ..counted };
+    assert_eq!(*searcher("untimed").with_default_limits(&timed).limits(), counted);
+    assert_eq!(*searcher("untimed=false").with_default_limits(&timed).limits(), timed);
+}
+
+#[test]
+fn identity_holds_the_signature_of_the_players_own_search() {
+    let entrant = searcher("late_base=3");
+    let mut params = loa_engine::Params::default();
+    params.set("late_base", 3).unwrap();
+    assert_eq!(entrant.identity()["search"], loa_engine::search_signature(entrant.weights().unwrap(), &params));
 }
 
 proptest! {
