@@ -54,6 +54,48 @@ fn changed_weights_or_settings_are_not_resumed() {
 }
 
 #[test]
+fn a_result_from_saved_games_alone_says_that_nothing_was_played() {
+    let sandbox = Sandbox::new();
+    let is_said = |line: &str| sandbox.finish(line, 0).1.contains("Nothing was played");
+    let pairs = |pairs| format!("{MATCH} --pairs {pairs} --out match");
+    assert_eq!([1, 1, 2].map(|count| is_said(&pairs(count))), [false, true, false]);
+    let tune = "tune linear --nodes 20 --pairs 2 --match-pairs 0 --out tuning";
+    assert_eq!([tune; 2].map(is_said), [false, true]);
+}
+
+/// A build whose search was edited stores another signature, which is all that a later build sees of it.
+#[test]
+fn games_of_another_search_are_not_resumed() {
+    let sandbox = Sandbox::new();
+    for command in
+        [format!("{MATCH} --out games --pairs"), "selfplay --seed 1 --player linear --out games --games".into()]
+    {
+        sandbox.run(&format!("{command} 1"));
+        let manifest = String::from_utf8(sandbox.read("games/manifest.json")).unwrap();
+        sandbox.write("games/manifest.json", manifest.replace(r#""search": ""#, r#""search": "edited-"#));
+        sandbox.refuses(&format!("{command} 2"), 1, &["a build that searches differently"]);
+        std::fs::remove_dir_all(sandbox.path("games")).unwrap();
+    }
+}
+
+#[test]
+fn games_with_no_signature_resume_while_the_search_is_the_released_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", Linear::classic_distance().to_toml());
+    let command = "arena mine.toml classic --nodes 50 --out match --pairs";
+    sandbox.run(&format!("{command} 1"));
+    let mut manifest: Value = serde_json::from_slice(&sandbox.read("match/manifest.json")).unwrap();
+    assert!(manifest["settings"]["players"][0].as_object_mut().unwrap().remove("search").is_some());
+    sandbox.write("match/manifest.json", manifest.to_string());
+    assert_eq!(sandbox.json(&format!("{command} 2"))["games"], 4);
+}
+
+#[test]
+fn minutes_stop_a_game_that_would_never_end() {
+    assert_eq!(Sandbox::new().json("arena linear linear --depth 60 --minutes 0.002")["finish"], "stopped");
+}
+
+#[test]
 fn bad_usage_is_refused_before_anything_is_written() {
     let sandbox = Sandbox::new();
     sandbox.refuses("arena random", 2, &["PLAYER"]);
@@ -115,6 +157,7 @@ mod unix {
             let summary: Value = serde_json::from_str(&json).unwrap();
             assert_eq!((&summary["losses"], &summary["players"][1]["faults"]), (&json!(4), &json!({ cause: 4 })));
             assert!(notes.contains(&format!("game 3: `ugi:sh engine.sh` loses by {cause}")), "{notes}");
+            assert!(notes.contains("forfeited 4 of 4 games"), "{notes}");
             assert!(games(&sandbox, "runs/arena-1").iter().all(|game| game.ending.name() == cause));
         }
     }
@@ -126,6 +169,28 @@ mod unix {
         sandbox.run(command);
         write_engine(&sandbox, "exit 1");
         sandbox.refuses(command, 1, &["players.1."]);
+    }
+
+    #[test]
+    fn an_edited_import_is_not_resumed_but_a_growing_log_is() {
+        let sandbox = Sandbox::new();
+        let command = "arena 'ugi:sh engine.sh' random --nodes 1 --out match --pairs";
+        write_engine(&sandbox, "echo asked >> engine.log; . ./think.sh");
+        sandbox.write("think.sh", "echo bestmove a1a1");
+        sandbox.run(&format!("{command} 1"));
+        sandbox.run(&format!("{command} 2"));
+        sandbox.write("think.sh", "echo bestmove a2a2");
+        sandbox.refuses(&format!("{command} 2"), 1, &["another version of think.sh"]);
+    }
+
+    /// The first time that it is asked, the engine suspends the referee for longer than its whole clock.
+    #[test]
+    fn time_spent_suspended_decides_no_game() {
+        let sandbox = Sandbox::new();
+        let suspend = "kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; sleep 0.1";
+        write_engine(&sandbox, &format!("mkdir asked && {{ {suspend}; }}; echo bestmove b1b3"));
+        sandbox.run("selfplay --player 'ugi:sh engine.sh,tc=2' --games 1 --opening-plies 0 --max-plies 1 --out games");
+        assert_eq!(games(&sandbox, "games")[0].ending.name(), "ply_limit");
     }
 
     #[test]

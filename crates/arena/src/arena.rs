@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use clap::value_parser;
 use loa_jobs::{Context, Finish, Progress, Shard, Share, Sink, run_in_order};
 use loa_referee::{Effort, Entrant, Played};
-use loa_rules::{GameRecord, printable};
+use loa_rules::{GameRecord, Side, counted, printable};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bench::{Bench, FaultNotes};
+use crate::bench::Bench;
 use crate::book::Book;
-use crate::{Conditions, Duel, Entry, Error, MatchEnd, Scoreboard, Speed, Sprt, SprtSettings, Summary};
+use crate::forfeits::FaultNotes;
+use crate::{Conditions, Duel, Entry, Error, Forfeits, MatchEnd, Scoreboard, Speed, Sprt, SprtSettings, Summary};
 
 /// The most pairs that two players can be asked to play.
 pub(crate) const MAX_PAIRS: u64 = 100_000_000;
@@ -71,6 +72,8 @@ struct Standings {
     scoreboard: Scoreboard,
     sprt: Option<Sprt>,
     games: u64,
+    /// One for each player, in the order of the scoreboard.
+    forfeits: Vec<Forfeits>,
     /// How many more repeated pairs in a row end the match, and that number in full.
     patience: u64,
     full_patience: u64,
@@ -91,7 +94,8 @@ impl Arena {
         }
         let (mut scoreboard, mut named) = (Scoreboard::default(), Vec::new());
         for entrant in entrants {
-            let (mut limited, mut copies) = (settings.conditions.limited(entrant, DEFAULT_CLOCK), 1);
+            let mut limited = settings.conditions.limited(entrant, DEFAULT_CLOCK)?;
+            let mut copies = 1;
             while scoreboard.enter(limited.name())? < named.len() {
                 copies += 1;
                 limited.set("name", &format!("{} #{copies}", entrant.name()))?;
@@ -107,13 +111,14 @@ impl Arena {
 
         let hosts = if settings.gauntlet { 1 } else { named.len() };
         let meetings: Vec<_> = (0..hosts).flat_map(|a| (a + 1..named.len()).map(move |b| [a, b])).collect();
-        let benches = named.into_iter().map(Bench::new).collect::<Result<_, _>>()?;
+        let benches: Vec<Bench> = named.iter().map(Bench::new).collect::<Result<_, _>>()?;
+        let forfeits = benches.iter().map(|bench| Forfeits::new(&bench.entrant, &settings.conditions.game)).collect();
         // A shard cannot tell whether the others still find new games.
         let is_split = settings.shard.is_some_and(|shard| shard != Shard::WHOLE);
         let patience = if is_split { u64::MAX } else { REPEATED_ROUNDS * meetings.len() as u64 };
         Ok(Self {
             schedule: Schedule { settings: settings.clone(), benches, meetings, book },
-            standings: Standings { scoreboard, sprt, games: 0, patience, full_patience: patience, end: None },
+            standings: Standings { scoreboard, sprt, games: 0, forfeits, patience, full_patience: patience, end: None },
         })
     }
 
@@ -126,6 +131,11 @@ impl Arena {
         identity["gauntlet"] = json!(settings.gauntlet);
         identity["sprt"] = json!(self.standings.sprt);
         identity
+    }
+
+    /// An empty count of one player's forfeits, which knows the limits that it really plays under.
+    pub(crate) fn forfeits_of(&self, player: usize) -> Forfeits {
+        Forfeits::new(&self.schedule.benches[player].entrant, &self.schedule.settings.conditions.game)
     }
 
     /// The games that fall to this shard.
@@ -148,6 +158,9 @@ impl Arena {
         let mut efforts = vec![Effort::default(); schedule.benches.len()];
         let (mut notes, mut shown) = (FaultNotes::default(), Instant::now());
 
+        let conditions = &schedule.settings.conditions;
+        standings.check_forfeits(total, conditions)?;
+        tell_if_nothing_to_play("the match", standings.games, total, progress);
         schedule.book.tell_duplicates(progress);
         progress.begin("arena", "games", standings.games, total);
         let finish = run_in_order(
@@ -163,6 +176,7 @@ impl Arena {
                 standings.count(&played.record)?;
                 sink.push(played.record).map_err(Error::Sink)?;
                 progress.advance(1);
+                standings.check_forfeits(total, conditions)?;
                 if shown.elapsed() >= STATUS_INTERVAL {
                     standings.show(anchor, total, progress)?;
                     shown = Instant::now();
@@ -173,6 +187,9 @@ impl Arena {
         progress.end();
         let flushed = sink.flush().map_err(Error::Sink);
         let finish = finish.and_then(|finish| flushed.map(|()| finish))?;
+        for forfeits in standings.forfeits.iter().filter(|forfeits| forfeits.are_decisive()) {
+            progress.note(&format!("warning: {forfeits}"));
+        }
 
         let mut summary = standings.scoreboard.summary_so_far(anchor, standings.sprt)?;
         summary.finish = standings.end.or(Some(match finish {
@@ -215,6 +232,11 @@ impl Schedule {
 impl Standings {
     fn count(&mut self, game: &GameRecord) -> Result<(), Error> {
         self.games += 1;
+        for (name, side) in [(&game.first, Side::First), (&game.second, Side::Second)] {
+            if let Some(forfeits) = self.forfeits.get_mut(self.scoreboard.enter(name)?) {
+                forfeits.count(game, &[side]);
+            }
+        }
         match self.scoreboard.add(game)? {
             Entry::Counted => {
                 self.patience = self.full_patience;
@@ -230,6 +252,14 @@ impl Standings {
         Ok(())
     }
 
+    /// Stops a match of `total` games that forfeits decide, unless it is over anyway.
+    fn check_forfeits(&self, total: u64, conditions: &Conditions) -> Result<(), Error> {
+        if self.games >= total || self.end.is_some() {
+            return Ok(());
+        }
+        self.forfeits.iter().try_for_each(|forfeits| conditions.check_forfeits(forfeits))
+    }
+
     /// Updates the live line, and the number of games that a test can expect to take.
     fn show(&self, anchor: Option<&str>, total: u64, progress: &dyn Progress) -> Result<(), Error> {
         let summary = self.scoreboard.summary_so_far(anchor, self.sprt)?;
@@ -241,6 +271,16 @@ impl Standings {
             progress.expect(total.min(self.games.saturating_add(pairs_left.saturating_mul(2))));
         }
         Ok(())
+    }
+}
+
+/// Keeps an old result from passing for a new one.
+pub(crate) fn tell_if_nothing_to_play(task: &str, saved: u64, wanted: u64, progress: &dyn Progress) {
+    if saved > 0 && saved >= wanted {
+        let games = counted(saved, "game");
+        progress.note(&format!(
+            "Nothing was played for {task}: its {games} were saved earlier. Another --out plays afresh."
+        ));
     }
 }
 

@@ -2,15 +2,12 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use loa_jobs::{Context, Progress};
+use loa_jobs::Context;
 use loa_referee::{Entrant, Played, Player, Seats, play_game};
-use loa_rules::{Game, printable};
+use loa_rules::Game;
 use rand::RngExt;
 
 use crate::{Conditions, Error};
-
-/// After this many faults, the rest are only counted.
-const FAULTS_TOLD: u64 = 10;
 
 /// The idle copies of one entrant. Engines stay alive here between games, and end when it is dropped.
 pub(crate) struct Bench {
@@ -19,9 +16,11 @@ pub(crate) struct Bench {
 }
 
 impl Bench {
-    /// Starts one copy at once, so that an engine that cannot play fails before any game.
-    pub fn new(entrant: Entrant) -> Result<Self, Error> {
-        Ok(Self { idle: Mutex::new(vec![entrant.build()?]), entrant })
+    /// Starts one copy at once, so that an engine that cannot play fails before any game, and one that declares
+    /// itself untimed is known to be.
+    pub fn new(entrant: &Entrant) -> Result<Self, Error> {
+        let player = entrant.build()?;
+        Ok(Self { entrant: player.entrant().clone(), idle: Mutex::new(vec![player]) })
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Box<dyn Player>>> {
@@ -49,7 +48,8 @@ impl Bench {
         benches[0].idle().push(first);
         benches[1].idle().push(second);
         if let Some(Played { record, .. }) = &mut played {
-            (record.game, record.pair) = (index, Some(index / 2));
+            record.game = index;
+            record.pair = Some(index / 2);
         }
         Ok(played)
     }
@@ -60,25 +60,5 @@ impl Bench {
         let is_threads = |key: &str| key == "threads" || key.eq_ignore_ascii_case("option.threads");
         let widest = keys.filter(|(key, _)| is_threads(key)).filter_map(|(_, value)| value.parse().ok()).max();
         Context { threads: (context.threads / widest.unwrap_or(1).max(1)).max(1), ..context.clone() }
-    }
-}
-
-/// Tells the user of the first few faults as they happen.
-#[derive(Default)]
-pub(crate) struct FaultNotes {
-    faults: u64,
-}
-
-impl FaultNotes {
-    pub fn tell(&mut self, played: &Played, progress: &dyn Progress) {
-        let Some((side, fault)) = &played.fault else { return };
-        let record = &played.record;
-        self.faults += 1;
-        if self.faults <= FAULTS_TOLD {
-            let loser = printable([&record.first, &record.second][*side as usize]);
-            let more = if self.faults == FAULTS_TOLD { " (further faults are only counted)" } else { "" };
-            progress
-                .note(&format!("game {}: `{loser}` loses by {}: {}{more}", record.game, fault.ending, fault.detail));
-        }
     }
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use clap::value_parser;
 use loa_referee::{Entrant, GameSettings, Openings, PlayerLimits, TimeControl};
+use loa_rules::excerpt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Error;
+use crate::{Error, Forfeits};
 
 /// Limits, openings and rules.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
@@ -31,6 +32,10 @@ pub struct Conditions {
     /// Chooses the openings and every other random choice
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
+    /// Play on when forfeits decide the result, where it would stop with an error
+    #[arg(long)]
+    #[serde(default)]
+    pub allow_forfeits: bool,
     /// The rules and the referee's settings.
     #[command(flatten)]
     #[serde(flatten)]
@@ -47,11 +52,25 @@ impl Conditions {
     }
 
     /// The player under these limits unless it has its own, and on `default_clock` if it still needs one.
-    pub(crate) fn limited(&self, entrant: &Entrant, default_clock: &str) -> Entrant {
+    pub(crate) fn limited(&self, entrant: &Entrant, default_clock: &str) -> Result<Entrant, Error> {
         let movetime = self.movetime.map(|ms| Duration::from_millis(ms.into()));
         let given = PlayerLimits { tc: self.tc, nodes: self.nodes, depth: self.depth, movetime, soft_nodes: None };
         let tc = Some(default_clock.parse().expect("the default clock is valid"));
-        entrant.with_default_limits(&given).with_limits_if_needed(&PlayerLimits { tc, ..PlayerLimits::default() })
+        let clock = PlayerLimits { tc, ..PlayerLimits::default() };
+        let limited = entrant.with_default_limits(&given).with_limits_if_needed(&clock).with_timeout(&self.game);
+        // An outside engine may have a depth of its own, but our search would never end.
+        if limited.needs_limits() && limited.weights().is_some() {
+            return Err(Error::Unlimited(excerpt(limited.name())));
+        }
+        Ok(limited)
+    }
+
+    /// Stops a match or a tuning run that forfeits decide.
+    pub(crate) fn check_forfeits(&self, forfeits: &Forfeits) -> Result<(), Error> {
+        if forfeits.call_for_a_stop() && !self.allow_forfeits {
+            return Err(Error::Forfeits(Box::new(forfeits.clone())));
+        }
+        Ok(())
     }
 
     /// What fixes the games, apart from the players, which carry their limits. A book goes by its contents.

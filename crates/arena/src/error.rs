@@ -4,7 +4,7 @@ use loa_jobs::{FileError, SinkError};
 use loa_referee::{OpeningError, PlayerError};
 use loa_rules::{Rules, excerpt, listed};
 
-use crate::{LeftOut, MAX_PLAYERS};
+use crate::{Forfeits, LeftOut, MAX_PLAYERS};
 
 /// The most players that a message lists.
 const NAMES_SHOWN: usize = 20;
@@ -35,6 +35,12 @@ pub enum Error {
     /// A match has fewer than two players.
     #[error("a match needs at least two players")]
     TooFewPlayers,
+    /// A built-in player has no limit, and may not be given a clock.
+    #[error("player `{0}` is untimed, so it needs another limit\nhint: give it nodes or depth")]
+    Unlimited(String),
+    /// A player forfeits so many games that playing on is of no use.
+    #[error("stopped early: {0}\nhint: --allow-forfeits plays on as it is")]
+    Forfeits(Box<Forfeits>),
     /// There are more players than can be rated together.
     #[error("at most {MAX_PLAYERS} players can be rated together")]
     TooManyPlayers,
@@ -85,6 +91,7 @@ impl Error {
             self,
             Self::UnknownPlayer { .. }
                 | Self::TooFewPlayers
+                | Self::Unlimited(_)
                 | Self::SprtNeedsTwo(_)
                 | Self::ShardedSprt
                 | Self::Untunable(_)

@@ -10,6 +10,7 @@ mod calibration;
 mod chart;
 mod conditions;
 mod error;
+mod forfeits;
 mod ratings;
 mod scoreboard;
 mod statistics;
@@ -21,6 +22,7 @@ pub use calibration::{CalibrationError, CalibrationSettings, Calibrator, Target}
 pub use chart::{Chart, Point};
 pub use conditions::Conditions;
 pub use error::Error;
+pub use forfeits::Forfeits;
 pub use ratings::{MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
 pub use scoreboard::{Entry, Scoreboard};
 pub use statistics::{

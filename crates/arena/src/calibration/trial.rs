@@ -1,124 +1,107 @@
-//! One candidate's match, played for as long as it takes to judge it.
+//! What a candidate's games say of it.
 
 use loa_engine::Level;
-use loa_jobs::{Context, Silent};
-use loa_referee::Entrant;
-use rand::RngExt;
 
-use super::{CalibrationError, Calibrator};
+use super::matches::Opponent;
 use crate::statistics::{ELO_PER_LOGIT, Z_95};
-use crate::{Arena, ArenaSettings, MatchEnd, Pentanomial, expected_score};
+use crate::{Pentanomial, expected_score};
 
-const FIRST_BATCH_PAIRS: u64 = 24;
-const LARGEST_BATCH_PAIRS: u64 = 256;
-/// An opponent may lose one game in this many by a fault.
-const GAMES_A_FAULT: u64 = 20;
+/// Half the 95% interval of a full trial, as a share of the tolerance.
+const PRECISION: f64 = 0.45;
+/// How far from its goal a candidate may score, as a share of the tolerance. The rest allows for the trial's error.
+const NEAR: f64 = 0.35;
+/// However wide the tolerance, half an interval is at most this. The weaker player then scores some 25 points, which
+/// are enough for the interval to be about symmetric.
+const WIDEST_ERROR: f64 = 70.0;
 
 /// The lead that a level should have over an opponent.
 pub(super) struct Goal<'a> {
-    pub opponent: &'a Entrant,
+    pub opponent: &'a Opponent,
     pub lead: f64,
     pub tolerance: f64,
 }
 
 impl Goal<'_> {
-    /// How far from the goal a level's interval may reach.
-    fn reach(&self) -> f64 {
-        /// The rest of the tolerance allows for stopping at the first interval that fits.
-        const SHARE_OF_TOLERANCE: f64 = 0.7;
-        self.tolerance * SHARE_OF_TOLERANCE
-    }
-
-    /// About how many games it takes to show that a level is near, for the time left.
-    fn games_to_settle(&self) -> u64 {
-        /// A level is seldom right on the goal, so its interval must be narrower than the reach.
-        const SHARE_OF_REACH: f64 = 0.75;
+    /// The pairs of a full trial. They are fixed before any is played, so that no run of luck can end one.
+    pub fn pairs(&self) -> u64 {
         let score = expected_score(self.lead);
-        ((Z_95 * ELO_PER_LOGIT / (SHARE_OF_REACH * self.reach())).powi(2) / (score * (1.0 - score))) as u64
+        let error = (PRECISION * self.tolerance).min(WIDEST_ERROR);
+        let games = (Z_95 * ELO_PER_LOGIT / error).powi(2) / (score * (1.0 - score));
+        (games / 2.0).ceil() as u64
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
     Weaker,
     Near,
     Stronger,
 }
 
+/// A level, and how its pairs have ended so far.
 pub(super) struct Trial {
     pub level: Level,
-    pairs: Pentanomial,
+    pub pairs: Pentanomial,
 }
 
 impl Trial {
-    /// `None` while more games are needed.
-    pub fn verdict(&self, goal: &Goal) -> Option<Verdict> {
-        let (estimate, reach) = (self.pairs.estimate(), goal.reach());
-        let low = estimate.elo_low.unwrap_or(f64::NEG_INFINITY) - goal.lead;
-        let high = estimate.elo_high.unwrap_or(f64::INFINITY) - goal.lead;
-        if -reach <= low && high <= reach {
-            Some(Verdict::Near)
-        } else if low > 0.0 {
-            Some(Verdict::Stronger)
+    /// Where its score lies from the goal. Only that of a full trial shows that a level is near.
+    pub fn verdict(&self, goal: &Goal) -> Verdict {
+        let score = self.pairs.estimate().score.unwrap_or_default();
+        let reach = NEAR * goal.tolerance;
+        if score > expected_score(goal.lead + reach) {
+            Verdict::Stronger
+        } else if score < expected_score(goal.lead - reach) {
+            Verdict::Weaker
         } else {
-            (high < 0.0).then_some(Verdict::Weaker)
+            Verdict::Near
         }
     }
 
-    /// The lead and half its 95% interval, of a level that is near its goal.
-    pub fn lead_and_error(&self) -> (f64, f64) {
+    /// Whether it is so far from the goal that its trial need not be finished.
+    pub fn is_clearly_off(&self, goal: &Goal) -> bool {
         let estimate = self.pairs.estimate();
-        let [lead, low, high] = [estimate.elo, estimate.elo_low, estimate.elo_high].map(Option::unwrap_or_default);
-        (lead, (high - low) / 2.0)
+        let is_above = estimate.elo_low.is_some_and(|low| low > goal.lead);
+        let is_below = estimate.elo_high.is_some_and(|high| high < goal.lead);
+        (is_above || is_below) && self.verdict(goal) != Verdict::Near
     }
 
-    pub fn games(&self) -> u64 {
-        2 * self.pairs.total()
+    /// Its lead, unless one side won every game.
+    pub fn lead(&self) -> Option<Lead> {
+        let estimate = self.pairs.estimate();
+        let error = (estimate.elo_high? - estimate.elo_low?) / 2.0;
+        Some(Lead { elo: estimate.elo?, error, games: 2 * self.pairs.total(), steps: 1 })
     }
 
-    pub fn describe(&self, opponent: &str) -> String {
-        format!("{} Elo against {opponent}, {} games", self.pairs.estimate(), self.games())
+    pub fn describe(&self, goal: &Goal) -> String {
+        format!("{} Elo against {}, {} games", self.pairs.estimate(), goal.opponent.name(), 2 * self.pairs.total())
     }
 }
 
-impl Calibrator<'_> {
-    /// Plays `level` until there is a verdict. Each `attempt` has games of its own.
-    pub(super) fn try_out(&mut self, level: Level, goal: &Goal, attempt: u64) -> Result<Trial, CalibrationError> {
-        let (player, depth) = (self.player.at_level(&level), level.depth.unwrap_or_default());
-        let label = format!("depth {depth}, noise {}", level.noise);
-        // Other openings for every candidate, so that no luck is shared, and none that `loa arena` plays by default.
-        let mut seeds = loa_jobs::rng(self.settings.seed, &format!("calibration at {label}"), attempt);
-        let mut trial = Trial { level, pairs: Pentanomial::default() };
-        while trial.verdict(goal).is_none() {
-            let pairs = (trial.pairs.total() / 2).clamp(FIRST_BATCH_PAIRS, LARGEST_BATCH_PAIRS);
-            let left = goal.games_to_settle().saturating_sub(trial.games()).max(2 * pairs);
-            self.context.progress.expect(self.games.saturating_add(left));
-            trial.pairs += self.play_batch([player.clone(), goal.opponent.clone()], pairs, seeds.random())?;
-            self.games += 2 * pairs;
-            self.context.progress.advance(2 * pairs);
-            self.context.progress.status(&format!("{label}: {}, wanted {:+.0}", trial.pairs.estimate(), goal.lead));
+/// A measured lead, over one opponent or along a chain of them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lead {
+    pub elo: f64,
+    /// Half the 95% interval.
+    pub error: f64,
+    games: u64,
+    steps: u32,
+}
+
+impl Lead {
+    /// This lead and a further one. Their errors add in quadrature.
+    pub fn followed_by(self, next: Self) -> Self {
+        Self {
+            elo: self.elo + next.elo,
+            error: libm::hypot(self.error, next.error),
+            games: self.games + next.games,
+            steps: self.steps + next.steps,
         }
-        Ok(trial)
     }
 
-    fn play_batch(&mut self, players: [Entrant; 2], pairs: u64, seed: u64) -> Result<Pentanomial, CalibrationError> {
-        let mut settings = ArenaSettings { pairs: Some(pairs), ..loa_jobs::defaults() };
-        (settings.conditions.seed, settings.conditions.game) = (seed, self.settings.game.clone());
-        let arena = Arena::new(&players, None, &settings)?;
-        let key = loa_jobs::hash_bytes(format!("{pairs} {}", arena.identity()).as_bytes());
-        if let Some(counts) = self.journal.get(&key) {
-            return Ok(counts);
-        }
-        let quiet = Context { progress: std::sync::Arc::new(Silent), ..self.context.clone() };
-        let summary = arena.play(&mut Vec::new(), &quiet)?;
-        if summary.finish == Some(MatchEnd::Stopped) {
-            return Err(CalibrationError::Stopped);
-        }
-        let faults = summary.players.iter().flat_map(|player| player.faults.values()).sum();
-        if faults * GAMES_A_FAULT > 2 * pairs {
-            return Err(CalibrationError::Faulty { player: players[1].name().into(), faults, games: 2 * pairs });
-        }
-        let counts = summary.duel.map(|duel| duel.tally.pairs).unwrap_or_default();
-        self.journal.note(key, counts)?;
-        Ok(counts)
+    pub fn describe(&self, opponent: &str) -> String {
+        let Self { elo, error, games, steps } = self;
+        let chain = if *steps > 1 { format!(", in {steps} steps") } else { String::new() };
+        format!("{elo:+.0} ± {error:.0} Elo against {opponent}{chain}, {games} games")
     }
 }

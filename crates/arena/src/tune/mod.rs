@@ -15,10 +15,11 @@ use serde_json::{Value, json};
 
 use self::parameters::Variation;
 use self::spsa::Spsa;
-use crate::arena::MAX_PAIRS;
-use crate::bench::{Bench, FaultNotes};
+use crate::arena::{MAX_PAIRS, tell_if_nothing_to_play};
+use crate::bench::Bench;
 use crate::book::Book;
-use crate::{Arena, ArenaSettings, Conditions, Error};
+use crate::forfeits::FaultNotes;
+use crate::{Arena, ArenaSettings, Conditions, Error, Forfeits};
 
 pub use parameters::{Parameter, ParameterChoice};
 pub use result::{TuneSummary, TunedValue};
@@ -32,7 +33,7 @@ const TRIAL_NAMES: [&str; 2] = ["plus", "minus"];
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 pub struct TuneSettings {
     /// Tune this search parameter, linear weight or engine option; repeat it for more
-    /// [default: every search parameter or numeric option]
+    /// [default: every search parameter, or every numeric option that the player does not set]
     #[arg(long, value_name = "NAME[=MIN..MAX][:STEP]", value_delimiter = ',')]
     pub param: Vec<ParameterChoice>,
     /// Tune every linear weight
@@ -76,22 +77,25 @@ struct Course {
     games: u64,
     /// The first trial player's wins less its losses, in the open pair.
     lead: i8,
-    faults: u64,
+    forfeits: Forfeits,
 }
 
 impl Tuner {
     /// Finds what is to be tuned and starts the player once. The `judge` is as for [`Arena::new`].
     pub fn new(player: &Entrant, judge: Option<&Entrant>, settings: &TuneSettings) -> Result<Self, Error> {
         let [tuning_book, closing_book] = Book::halves(settings.conditions.openings(judge)?)?;
-        let parameters = parameters::choose(player, settings)?;
+        let limited = settings.conditions.limited(player, DEFAULT_CLOCK)?;
+        let parameters = parameters::choose(&limited, settings)?;
+        let bench = Bench::new(&limited)?;
+        let forfeits = Forfeits::new(&bench.entrant, &settings.conditions.game);
         let spsa = Spsa::new(parameters, settings.conditions.seed, settings.rate, settings.batch);
         Ok(Self {
             settings: settings.clone(),
             original: player.clone(),
-            bench: Bench::new(settings.conditions.limited(player, DEFAULT_CLOCK))?,
+            bench,
             tuning_book,
             closing_book,
-            course: Course { spsa, games: 0, lead: 0, faults: 0 },
+            course: Course { spsa, games: 0, lead: 0, forfeits },
         })
     }
 
@@ -114,6 +118,7 @@ impl Tuner {
     /// Plays the remaining games into `sink`, whose earlier games must have been [recalled](Self::recall).
     pub fn play(&mut self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<(), Error> {
         Error::check_recalled(self.course.games, sink.stored())?;
+        tell_if_nothing_to_play("tuning", self.course.games, 2 * self.settings.pairs, &*context.progress);
         context.progress.begin("tune", "games", self.course.games, 2 * self.settings.pairs);
         let played = self.play_batches(sink, &Bench::sharing_cores(std::slice::from_ref(&self.bench), context));
         context.progress.end();
@@ -128,6 +133,7 @@ impl Tuner {
     fn play_batches(&mut self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<(), Error> {
         let (batch_games, mut notes) = (2 * self.settings.batch, FaultNotes::default());
         while !self.is_finished() {
+            self.settings.conditions.check_forfeits(&self.course.forfeits)?;
             let first = self.course.games;
             let end = (first + 1).next_multiple_of(batch_games).min(2 * self.settings.pairs);
             let trials: Vec<_> = (first / 2..end / 2).map(|pair| self.trial(pair)).collect();
@@ -147,7 +153,8 @@ impl Tuner {
                 notes.tell(&played, &*context.progress);
                 course.count(&played.record);
                 context.progress.advance(1);
-                sink.push(played.record).map(ControlFlow::Continue).map_err(Error::Sink)
+                sink.push(played.record).map_err(Error::Sink)?;
+                settings.conditions.check_forfeits(&course.forfeits).map(ControlFlow::Continue)
             };
             if run_in_order(first..end, context, || Ok(()), play, deliver)? == Finish::Stopped {
                 break;
@@ -188,7 +195,7 @@ impl Course {
         let opens_pair = self.games.is_multiple_of(2);
         let side = if opens_pair { Side::First } else { Side::Second };
         self.lead += game.result.map_or(0, |result| result.sign_for(side));
-        self.faults += u64::from(game.ending.is_fault());
+        self.forfeits.count(game, &[Side::First, Side::Second]);
         self.games += 1;
         if !opens_pair {
             self.spsa.learn(std::mem::take(&mut self.lead));

@@ -116,10 +116,12 @@ pub(super) fn choose(player: &Entrant, settings: &TuneSettings) -> Result<Vec<Pa
     let refuse = |cause: String| Error::Untunable(format!("player `{}` {cause}", excerpt(player.name())));
     let keys = player.tunables()?.into_iter().map(Parameter::of_key).filter(|key| key.min < key.max);
     let (keys, weights): (Vec<_>, _) = (keys.collect(), linear(player).map_or_else(Vec::new, weights_of));
+    let is_set = |key: &Parameter| options_set(player).any(|(name, _)| name.eq_ignore_ascii_case(&key.name));
+    let is_tuned_unasked = |key: &&Parameter| !BYSTANDERS.contains(&&*plain(&key.name)) && !is_set(key);
     let mut chosen: Vec<Parameter> = match (settings.weights, settings.param.is_empty()) {
         (true, _) if weights.is_empty() => return Err(refuse("has no linear weights to tune".into())),
         (true, _) => weights.clone(),
-        (false, true) => keys.iter().filter(|key| !BYSTANDERS.contains(&&*plain(&key.name))).cloned().collect(),
+        (false, true) => keys.iter().filter(is_tuned_unasked).cloned().collect(),
         (false, false) => Vec::new(),
     };
     let known = || keys.iter().chain(&weights);
@@ -133,9 +135,18 @@ pub(super) fn choose(player: &Entrant, settings: &TuneSettings) -> Result<Vec<Pa
         chosen.push(parameter.narrowed(choice.range, choice.step)?);
     }
     if chosen.is_empty() {
+        if let Some(key) = keys.iter().find(|key| is_set(key)) {
+            let hint = format!("hint: name one to tune it from its value, as in --param '{}'", excerpt(&key.name));
+            return Err(refuse(format!("has nothing to tune, since the options that it sets stay fixed\n{hint}")));
+        }
         return Err(refuse("has no search parameters or numeric options to tune".into()));
     }
     chosen.iter().map(|parameter| parameter.narrowed(None, None)).collect()
+}
+
+/// The keys and values of the engine's options that the player sets.
+pub(super) fn options_set(player: &Entrant) -> impl Iterator<Item = (&str, &str)> {
+    player.spec().keys().filter(|(key, _)| key.starts_with("option."))
 }
 
 fn linear(player: &Entrant) -> Option<&Linear> {

@@ -8,6 +8,7 @@ use loa_referee::{PlayerSpec, Who};
 use loa_rules::printable;
 use serde::Serialize;
 
+use super::parameters::options_set;
 use super::{Parameter, Tuner};
 use crate::summary::Align::{Left, Right};
 use crate::summary::Table;
@@ -24,9 +25,16 @@ pub struct TunedValue {
     pub parameter: Parameter,
     /// Its value after tuning.
     pub tuned: i64,
+    /// Whether that is within half a step of an end of its range, so that a better value may lie beyond.
+    pub at_limit: bool,
 }
 
 impl TunedValue {
+    fn new(parameter: Parameter, tuned: i64) -> Self {
+        let room = (tuned - parameter.min).min(parameter.max - tuned);
+        Self { at_limit: (room as f64) < parameter.step / 2.0, parameter, tuned }
+    }
+
     fn steps_moved(&self) -> f64 {
         (self.tuned - self.parameter.start) as f64 / self.parameter.step
     }
@@ -43,6 +51,8 @@ pub struct TuneSummary {
     pub faults: u64,
     /// The values.
     pub values: Vec<TunedValue>,
+    /// The engine's options that the player sets and that were not tuned, each as `key=value`.
+    pub fixed: Vec<String>,
     /// A file that names the tuned player, and can be given wherever a player is.
     pub player: PathBuf,
     /// The tuned linear weights, if any were tuned.
@@ -61,7 +71,7 @@ impl Tuner {
             .iter()
             .cloned()
             .zip(spsa.result())
-            .map(|(parameter, tuned)| TunedValue { parameter, tuned })
+            .map(|(parameter, tuned)| TunedValue::new(parameter, tuned))
             .collect()
     }
 
@@ -96,9 +106,19 @@ impl Tuner {
         write_whole(&player, format!("# {}\n{spec}\n", printable(&story)))?;
         write_whole(&plot, self.plot(&values))?;
 
-        let weights = variation.linear.map(|_| weights);
-        let (finished, faults) = (self.is_finished(), self.course.faults);
-        Ok(TuneSummary { pairs, finished, faults, values, player, weights, plot, closing_match: None })
+        let is_tuned = |key: &str| values.iter().any(|value| value.parameter.name.eq_ignore_ascii_case(key));
+        let fixed = options_set(&self.original).filter(|(key, _)| !is_tuned(key));
+        Ok(TuneSummary {
+            pairs,
+            finished: self.is_finished(),
+            faults: self.course.forfeits.total(),
+            fixed: fixed.map(|(key, value)| format!("{key}={value}")).collect(),
+            values,
+            player,
+            weights: variation.linear.map(|_| weights),
+            plot,
+            closing_match: None,
+        })
     }
 
     /// Refuses a folder in which [`save`](Self::save) would replace the player's weights, or the file that it was
@@ -122,7 +142,7 @@ impl Tuner {
     fn plot(&self, values: &[TunedValue]) -> String {
         let spsa = &self.course.spsa;
         let chart = |(index, value): (usize, &TunedValue)| {
-            let TunedValue { parameter: Parameter { name, start, step, .. }, tuned } = value;
+            let TunedValue { parameter: Parameter { name, start, step, .. }, tuned, .. } = value;
             let course = spsa.course(index).step_by(spsa.path.len().div_ceil(PLOT_POINTS));
             Chart::new(&format!("{name}: {start} → {tuned}"), "pairs", "")
                 .series("", course)
@@ -148,6 +168,13 @@ impl fmt::Display for TuneSummary {
                 cells(|value| format!("{:+.1}", (10.0 * value.steps_moved()).round() / 10.0 + 0.0)),
             );
         writeln!(f, "Tuned on {} pairs{}\n{table}\n", self.pairs, if self.finished { "" } else { " so far" })?;
+        for TunedValue { parameter, .. } in self.values.iter().filter(|value| value.at_limit) {
+            let Parameter { name, min, max, .. } = parameter;
+            writeln!(f, "Limit    {} ended at the limit of its range, {min}..{max}", printable(name))?;
+        }
+        if !self.fixed.is_empty() {
+            writeln!(f, "Fixed    {} (--param tunes an option that is set)", self.fixed.join(", "))?;
+        }
         if self.faults > 0 {
             writeln!(f, "Faults   {} games were lost by one", self.faults)?;
         }

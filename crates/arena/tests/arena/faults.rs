@@ -1,9 +1,10 @@
 //! Whole matches against an engine that misbehaves.
 
-use loa_arena::Error;
+use loa_arena::{Error, MatchEnd, Tuner};
+use loa_jobs::Context;
 use loa_rules::Ending;
 
-use crate::{arena, play};
+use crate::{arena, entrant, play, resume, settings};
 
 /// Checks that the engine loses all four games for this cause. It can only do so if it is restarted each time.
 fn loses_every_game(engine: &str, flags: &str, cause: Ending) {
@@ -33,6 +34,43 @@ fn hang_loses_when_untimed() {
 #[test]
 fn overrunning_the_clock_loses() {
     loses_every_game("mock slow,tc=0.05+0", "--time-margin 20", Ending::Time);
+}
+
+#[test]
+fn an_engine_that_declares_itself_untimed_never_loses_on_time() {
+    let games = play(&["mock untimed", "random"], "--pairs 1 --tc 0.01+0 --time-margin 150 --max-plies 8").1;
+    assert!(games.iter().all(|game| game.ending == Ending::PlyLimit), "{games:?}");
+}
+
+#[test]
+fn forfeits_that_decide_a_match_stop_it_and_name_the_clock_and_the_cure() {
+    let players = ["mock hang,name=slow", "classic,depth=1"];
+    let flags = "--tc 0.01+0 --time-margin 1 --pairs 7";
+    let mut games = Vec::new();
+    // The second time, the saved games are enough to refuse.
+    for _ in 0..2 {
+        let mut arena = arena(&players, flags).unwrap();
+        arena.recall(&games).unwrap();
+        let message = arena.play(&mut games, &Context::silent(2)).unwrap_err().to_string();
+        assert!(message.contains("`slow` forfeited 10 of 10 games on time under tc=0.01+0"), "{message}");
+        assert!(message.contains(",untimed") && games.len() == 10, "{message}");
+    }
+    let summary = resume(&players, &format!("{flags} --allow-forfeits"), games, 2).0;
+    assert_eq!((summary.games(), summary.finish), (14, Some(MatchEnd::Complete)));
+}
+
+#[test]
+fn occasional_forfeits_do_not_stop_a_match() {
+    let (summary, games) = play(&["mock exit 100", "random"], "--nodes 1 --max-plies 16 --pairs 200");
+    assert!(games.iter().filter(|game| game.ending == Ending::Crash).count() > 10);
+    assert_eq!(summary.finish, Some(MatchEnd::Complete));
+}
+
+#[test]
+fn forfeits_stop_tuning_too() {
+    let mut tuner = Tuner::new(&entrant("mock exit"), None, &settings("--nodes 1")).unwrap();
+    let message = tuner.play(&mut Vec::new(), &Context::silent(2)).unwrap_err().to_string();
+    assert!(message.contains("forfeited 10 of 10 games by crash"), "{message}");
 }
 
 #[test]

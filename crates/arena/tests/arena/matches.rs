@@ -114,6 +114,25 @@ fn players_without_limits_get_a_clock_but_classic_keeps_its_depth() {
 }
 
 #[test]
+fn no_flag_changes_how_bare_classic_plays() {
+    let games = |flag| play(&["classic", "linear,nodes=50"], &format!("--pairs 1 {flag}")).1;
+    for flag in ["--nodes 100", "--depth 1", "--tc 1+0.01", "--movetime 1"] {
+        assert_eq!(games(flag), games(""), "{flag}");
+    }
+}
+
+#[test]
+fn an_untimed_player_gets_no_clock_unless_it_is_given_its_own() {
+    let clock = |player, flags| arena(&[player, "classic"], flags).unwrap().identity()["players"][0]["tc"].clone();
+    for player in ["mock untimed", "mock sound,untimed"] {
+        assert!(clock(player, "").is_null() && clock(player, "--tc 5+0").is_null(), "{player}");
+    }
+    assert_eq!(clock("mock untimed,tc=2+0", ""), "2+0");
+    assert_eq!(clock("mock untimed,untimed=false", ""), "1+0.01");
+    assert!(matches!(arena(&["linear,untimed", "classic"], ""), Err(Error::Unlimited(_))));
+}
+
+#[test]
 fn stopped_match_reports_what_it_has() {
     let (mut games, context) = (play(&NEAR, "--pairs 2").1, Context::silent(2));
     games.pop();

@@ -16,7 +16,8 @@ Examples:
   loa arena new.toml old.toml --tc 0.2+0.002 --sprt 0,10 --out runs/new-weights
   loa arena net,nodes=1000 linear,nodes=1000 'ugi:./engine,movetime=5' classic
 
-Players with no limit of their own get a clock of 1+0.01. The same command with the same --out resumes.";
+Players with no limit of their own get a clock of 1+0.01, unless they are untimed. Bare classic always searches 3 plies.
+The same command with the same --out resumes.";
 
 /// Play a match or a tournament, each opening from both sides, and rate the players
 #[derive(clap::Args)]

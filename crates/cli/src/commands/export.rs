@@ -95,7 +95,7 @@ impl fmt::Display for Exported {
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let weights = load(&args.weights)?;
-    let targets = targets(&args.level)?;
+    let targets = targets(&args.level, &args.settings)?;
     check_replaceable(&args.out, &args.weights)?;
 
     let mut levels = Levels::default();
@@ -119,7 +119,7 @@ fn load(weights: &Path) -> anyhow::Result<Weights> {
 }
 
 /// Every player is started once, so that a mistake in the last request does not wait for the others' games.
-fn targets(requests: &[Request]) -> anyhow::Result<Vec<Target>> {
+fn targets(requests: &[Request], settings: &CalibrationSettings) -> anyhow::Result<Vec<Target>> {
     let target = |(index, request): (usize, &Request)| {
         if requests[..index].iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&request.name)) {
             return Err(Usage(format!("--level names `{}` twice", request.name)).into());
@@ -128,7 +128,7 @@ fn targets(requests: &[Request]) -> anyhow::Result<Vec<Target>> {
             Strength::Elo(elo) => Target::Elo(*elo),
             Strength::Player(spec) => {
                 let entrant = Entrant::resolve(spec, &crate::shipped::WEIGHTS)?;
-                entrant.build()?;
+                entrant.with_timeout(&settings.game).build()?;
                 Target::Player(entrant.into())
             }
         })
