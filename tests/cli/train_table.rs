@@ -74,6 +74,43 @@ fn split_column_decides_what_is_held_out() {
 }
 
 #[test]
+fn identifiers_are_not_features_and_any_name_for_the_game_groups_its_rows() {
+    for game in ["game_id", "GameNo", "Game #"] {
+        let sandbox = table(&format!("index,{game},playerID,grid,result"), |index, lead, won| {
+            format!("{index},{index},{},{lead},{}", index % 7, u8::from(won))
+        });
+        let fit = sandbox.json(FIT);
+        assert_eq!(fit["ignored"], serde_json::json!(["index", game, "playerID"]));
+        assert_eq!(fit["by_game"], true);
+        assert_near(number(&fit, "grid", "weight"), lead_weight());
+    }
+}
+
+#[test]
+fn split_column_is_understood_in_the_usual_words_or_else_remarked_on() {
+    let fit = |held_out: &str, other: &str| {
+        let split = |index| if index < 30 { held_out } else { other };
+        table("lead,split,result", |index, lead, won| format!("{lead},{},{}", split(index), u8::from(won))).json(FIT)
+    };
+    let usual = fit("validation", "train");
+    assert_eq!(usual["warnings"], serde_json::json!([]));
+    for word in ["val", "Test", "DEV"] {
+        assert_eq!(fit(word, "train")["validation_loss"], usual["validation_loss"], "{word}");
+    }
+    for unclear in [fit("a", "b"), fit("1", "0"), fit("test", "test")] {
+        assert!(unclear["warnings"].to_string().contains("`split` did not choose the held-out rows"), "{unclear}");
+    }
+}
+
+#[test]
+fn fit_that_ends_worse_than_its_init_says_so() {
+    let sandbox = plain();
+    sandbox.run(&format!("{FIT} --out good.toml"));
+    assert_eq!(sandbox.json(&format!("{FIT} --init good.toml"))["warnings"], serde_json::json!([]));
+    sandbox.refuses(&format!("{FIT} --init good.toml --freeze lead=-2000"), 0, &["worse than --init"]);
+}
+
+#[test]
 fn redundant_columns_are_named_and_change_nothing() {
     let sandbox =
         table("lead,lag,five,name,result", |_, lead, won| format!("{lead},{},5,x,{}", 1 - lead, u8::from(won)));
@@ -130,7 +167,7 @@ fn frozen_weights_stay_and_the_rest_adapt() {
 #[test]
 fn converted_positions_fit_without_the_columns_that_give_the_outcome_away() {
     let sandbox = Sandbox::new();
-    sandbox.run("selfplay --player classic,depth=1 --games 100 --out games");
+    sandbox.run("selfplay --player classic,depth=1 --games 100 --seed 1 --out games");
     sandbox.run("convert games --positions --out p.parquet");
     let fit = sandbox.json("train p.parquet --model linear --target outcome");
     let names: Vec<_> =

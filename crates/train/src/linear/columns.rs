@@ -11,8 +11,13 @@ const INTERCEPT: &str = "intercept";
 /// A pass takes time as the square of this.
 const MAX_FEATURES: usize = 1000;
 /// The columns of `loa convert --positions` that are not features. Several give the outcome away.
-const POSITION_COLUMNS: [&str; 11] =
-    ["game", "ply", "side", "fen", "us", "them", "move", "score", "win_in", "outcome", "split"];
+const POSITION_COLUMNS: [&str; 13] =
+    ["game", "ply", "side", "fen", "us", "them", "move", "opening", "best_move", "score", "win_in", "outcome", "split"];
+/// What tables call the column that says which game a row is from, in letters alone and best first.
+const GAME_NAMES: [&str; 10] =
+    ["game", "gameid", "gameindex", "gameidx", "gamenumber", "gamenum", "gameno", "gamenr", "gid", "matchid"];
+/// The same for columns that only number the rows.
+const ROW_NAMES: [&str; 8] = ["id", "index", "idx", "row", "rowid", "rownumber", "positionid", "posid"];
 
 /// What each column of a table is for.
 pub(super) struct Columns {
@@ -36,15 +41,17 @@ impl Columns {
                 column => dropped.push(column?),
             }
         }
-        let reserved = if is_ours { &POSITION_COLUMNS[..] } else { &POSITION_COLUMNS[..1] };
+        let reserved = if is_ours { &POSITION_COLUMNS[..] } else { &[] };
         let reserved: Vec<_> = reserved.iter().filter_map(|name| table.find(name).ok()).collect();
-        let (ignored, mut read): (Vec<_>, Vec<_>) = (0..table.names().len())
-            .filter(|column| !dropped.contains(column))
-            .partition(|column| table.is_text(*column) || reserved.contains(column));
+        let kept = || (0..table.names().len()).filter(|column| !dropped.contains(column));
+        let (ignored, mut read): (Vec<_>, Vec<_>) = kept().partition(|&column| {
+            table.is_text(column) || reserved.contains(&column) || is_identifier(&table.names()[column])
+        });
         read.push(target);
         let ignored = ignored.into_iter().map(|column| table.names()[column].clone()).collect();
-        let [game, split] =
-            ["game", "split"].map(|name| table.find(name).ok().filter(|column| !dropped.contains(column)));
+        let named = |name: &str| kept().find(|&column| letters(&table.names()[column]) == name);
+        let game = GAME_NAMES.into_iter().find_map(named);
+        let split = named("split");
         Ok(Self { read, has_intercept, game, split, ignored })
     }
 
@@ -93,4 +100,17 @@ impl Columns {
             })
         })
     }
+}
+
+/// Whether a column's name says that its numbers only identify something, as `game_id` and `PlayerID` do.
+fn is_identifier(name: &str) -> bool {
+    let ends_in_id = name.ends_with("Id")
+        || name.strip_suffix("ID").is_some_and(|rest| rest.ends_with(char::is_lowercase))
+        || name.to_lowercase().strip_suffix("id").is_some_and(|rest| rest.ends_with(['_', '-', ' ', '.']));
+    ends_in_id || GAME_NAMES.iter().chain(&ROW_NAMES).any(|known| *known == letters(name))
+}
+
+/// `Game #` is `game`, and `Game-ID` is `gameid`.
+fn letters(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -17,6 +17,8 @@ use crate::{Metrics, TrainError, TrainSettings};
 
 /// Their features take 150 MB, and more would change the weights by less than they matter.
 const MAX_POSITIONS: u64 = 2_000_000;
+/// A loss is reported to this precision.
+const LOSS_TOLERANCE: f64 = 1e-6;
 /// The integer weight that stands for one natural log of the odds.
 const SCALE: f64 = (Score::PER_LOGIT * Linear::DIVISOR) as f64;
 
@@ -86,6 +88,8 @@ pub(crate) fn fit_games(
         training_loss: Some(squared_errors(&rows, &solution.weights)? / count as f64),
         validation_loss: validation_loss(&solution.weights)?,
     };
+    let mut warnings = solution.warnings;
+    warnings.extend(start.warn_if_worse(&solution.weights, LOSS_TOLERANCE, validation_loss)?);
     let integers = std::array::from_fn(|feature| (solution.weights[feature] * SCALE).round() as i32);
     Ok(Fitted {
         weights: Linear::new(integers, provenance(identity, &best)).into(),
@@ -94,6 +98,6 @@ pub(crate) fn fit_games(
         samples: 0..count,
         best,
         curve: vec![Metrics::at_start(validation_loss(&start.weights)?), best],
-        warnings: solution.warnings,
+        warnings,
     })
 }

@@ -22,6 +22,8 @@ pub(crate) struct Start {
     names: Vec<String>,
     /// In natural logs of the odds.
     weights: Vec<f64>,
+    /// The weights of `--init` as it gave them, if it gave any.
+    init: Option<Vec<f64>>,
     /// Those that the fit may change. Of features that repeat each other, the first here gets the weight.
     free: Vec<usize>,
 }
@@ -36,6 +38,7 @@ impl Start {
         find: impl Fn(&str) -> Result<usize, TrainError>,
     ) -> Result<Self, TrainError> {
         let mut weights: Vec<_> = given.iter().map(|weight| weight.unwrap_or(0.0)).collect();
+        let init = given.iter().any(Option::is_some).then(|| weights.clone());
         for frozen in &settings.freeze {
             let name = frozen.name.trim();
             if settings.drop.iter().any(|dropped| dropped.trim().eq_ignore_ascii_case(name)) {
@@ -47,7 +50,25 @@ impl Start {
             })?;
             free.retain(|&other| other != feature);
         }
-        Ok(Self { names, weights, free })
+        Ok(Self { names, weights, init, free })
+    }
+
+    /// A warning if the `fitted` weights have a validation `loss` more than `tolerance` above that of `--init`.
+    fn warn_if_worse<'a>(
+        &'a self,
+        fitted: &'a [f64],
+        tolerance: f64,
+        loss: impl Fn(&'a [f64]) -> Result<f64, TrainError>,
+    ) -> Result<Option<String>, TrainError> {
+        let Some(init) = &self.init else { return Ok(None) };
+        let before = loss(init)?;
+        let after = loss(fitted)?;
+        Ok((after > before + tolerance).then(|| {
+            format!(
+                "the fit is worse than --init, with a validation loss of {after:.6} against {before:.6}: \
+                 keep the weights of --init, or use more games"
+            )
+        }))
     }
 
     /// The names of these features, for a message.

@@ -72,6 +72,9 @@ fn fit(path: &Path, settings: &TrainSettings, context: &Context) -> Result<Table
         ));
     }
     let mut warnings = solution.warnings;
+    // The trial fit would be no fair match for an --init that was fitted to the held-out rows too.
+    warnings.extend(start.warn_if_worse(&solution.weights, COARSE_LOSS, |weights| log_loss(&held_out, weights))?);
+    warnings.extend(rows.unused_split());
     let rounding: Vec<_> = rounded.iter().zip(&trial.weights).map(|(rounded, weight)| rounded - weight).collect();
     if quantised_validation_loss > validation_loss + COARSE_LOSS && largest_logit(&held_out, &rounding)? > COARSE_LOGITS
     {

@@ -31,7 +31,7 @@ pub struct TableFit {
     pub quantised_validation_loss: f64,
     /// Rows a second, from opening the file to the end of the fit.
     pub positions_per_second: f64,
-    /// Redundant columns, separation and coarse rounding.
+    /// What deserves a look, such as redundant columns or coarse rounding.
     pub warnings: Vec<String>,
 }
 

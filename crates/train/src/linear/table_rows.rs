@@ -1,7 +1,7 @@
 //! A user's table as rows to fit: its outcomes, and which rows are held out.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use loa_records::{Table, TableBlock};
 use rayon::prelude::*;
@@ -17,6 +17,8 @@ pub(super) const HELD_OUT_EVERY: u64 = 10;
 const STRETCHES: u64 = 100;
 /// Fewer games than this cannot give standard errors by game.
 const MIN_GAMES: usize = 30;
+/// What a split column may call the held-out rows, in lower case, with a capital or in capitals.
+const HELD_OUT_WORDS: [&str; 7] = ["validation", "valid", "val", "dev", "eval", "test", "holdout"];
 /// Rows stay in memory until they take this much.
 const MAX_KEPT_BYTES: usize = 300 << 20;
 /// About how many cells are read before the memory is counted again.
@@ -69,6 +71,14 @@ impl<'a> TableRows<'a> {
             }
         }
         Ok(rows)
+    }
+
+    /// A warning if the table has a split column that cannot say which rows to hold out.
+    pub fn unused_split(&self) -> Option<String> {
+        let name = &self.table.names()[self.columns.split.filter(|_| self.split.is_none())?];
+        Some(format!(
+            "column `{name}` did not choose the held-out rows: write `validation` in those and `train` in the others"
+        ))
     }
 
     pub fn only(&self, selection: Selection) -> Self {
@@ -188,5 +198,9 @@ fn is_held_out_game(game: u64) -> bool {
 }
 
 fn is_validation(split: u64) -> bool {
-    split == Table::group_of("validation")
+    static GROUPS: LazyLock<Vec<u64>> = LazyLock::new(|| {
+        let spellings = |word: &str| [word.to_owned(), word[..1].to_uppercase() + &word[1..], word.to_uppercase()];
+        HELD_OUT_WORDS.into_iter().flat_map(spellings).map(|spelling| Table::group_of(&spelling)).collect()
+    });
+    GROUPS.contains(&split)
 }

@@ -51,3 +51,11 @@ fn frozen_features_keep_their_weights_and_dropped_ones_have_none() {
     assert_eq!(["walls_us", "edge_them", "distance_us"].map(weight), [1234, -77, 0]);
     assert!(weight("spread_us") < -100, "other features stand in for the distance");
 }
+
+#[test]
+fn only_a_fit_that_ends_worse_than_its_init_says_so() {
+    let is_worse = |flags| fit(flags, 1).report.warnings.iter().any(|warning| warning.contains("worse than --init"));
+    assert!(is_worse("--init INIT --freeze pieces_us=20000"));
+    assert!(!is_worse("--init INIT"));
+    assert!(!is_worse("--freeze pieces_us=20000"));
+}
