@@ -31,8 +31,9 @@ struct Outcome {
     players: [usize; 2],
     result: GameResult,
     ending: Ending,
-    /// Equal for games with the same players, moves and result.
-    fingerprint: u64,
+    /// Equal for games with the same players, moves and result. A result without moves has none, as nothing could show
+    /// it to be a repeat.
+    fingerprint: Option<u64>,
 }
 
 impl Outcome {
@@ -94,7 +95,7 @@ impl Scoreboard {
             return Err(Error::MixedRules { game: game.game, rules: game.rules, earlier });
         }
         let players = [self.enter(&game.first)?, self.enter(&game.second)?];
-        let fingerprint = hash((players, game.start, &game.moves, result));
+        let fingerprint = (!game.moves.is_empty()).then(|| hash((players, game.start, &game.moves, result)));
         let outcome = Outcome { players, result, ending: game.ending, fingerprint };
         let Some(pair) = game.pair else { return Ok(self.count(&[outcome])) };
 
@@ -119,7 +120,7 @@ impl Scoreboard {
 
     /// Counts a single game or a pair.
     fn count(&mut self, games: &[Outcome]) -> Entry {
-        if games.iter().any(|game| self.seen.contains(&game.fingerprint)) {
+        if games.iter().filter_map(|game| game.fingerprint).any(|fingerprint| self.seen.contains(&fingerprint)) {
             self.left_out.repeats += games.len() as u64;
             return Entry::Repeat;
         }
@@ -131,7 +132,7 @@ impl Scoreboard {
             _ => tally.singles[games[0].half_points(players[0])] += 1,
         }
         for game in games {
-            self.seen.insert(game.fingerprint);
+            self.seen.extend(game.fingerprint);
             for loser in players.into_iter().filter(|&player| game.ending.is_fault() && game.half_points(player) == 0) {
                 *self.faults[loser].entry(game.ending).or_default() += 1;
             }

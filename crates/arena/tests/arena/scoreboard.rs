@@ -119,3 +119,14 @@ fn player_who_lost_every_game_is_not_chosen_as_the_anchor() {
     assert_eq!(summarise(&[&three_pairs(["a", "b"], 0)[..], &swept].concat()).unwrap().anchor.as_deref(), Some("b"));
     assert_eq!(summarise(&swept).unwrap().anchor.as_deref(), Some("weak"));
 }
+
+#[test]
+fn results_without_moves_are_never_repeats() {
+    let result = GameRecord {
+        first: "a".into(),
+        second: "b".into(),
+        result: Some(FirstWins),
+        ..GameRecord::of(&Game::default())
+    };
+    assert_eq!(summarise(&vec![result; 5]).unwrap().games(), 5);
+}
