@@ -26,11 +26,12 @@ def as_our_csv(path):
 
 
 def check_globs():
-    loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--out", "parquet")
-    loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--out", "csv", "--format", "csv")
+    loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--seed", 1, "--out", "parquet")
+    loa("selfplay", "--player", "classic,depth=1", "--games", GAMES, "--seed", 1, "--out", "csv", "--format", "csv")
     frame = pl.read_parquet("parquet/*.parquet")
     assert frame["game"].to_list() == list(range(GAMES))
     assert frame.schema["moves"] == pl.List(pl.String)
+    assert frame.schema["best_moves"] == pl.List(pl.String)
     assert frame.schema["scores"] == pl.List(pl.Int16)
     moves = frame["moves"].to_list()
     assert pl.read_csv("csv/*.csv")["moves"].str.split(" ").to_list() == moves
@@ -40,10 +41,11 @@ def check_globs():
 
 
 def make_varied_games():
-    """Scores, nulls in every column that may have them, and awkward names."""
-    loa("selfplay", "--player", "linear,depth=1", "--games", 60, "--out", "scored")
+    """Scores, best moves, nulls in every column that may have them, and awkward names."""
+    loa("selfplay", "--player", "linear,depth=1", "--games", 60, "--seed", 1, "--out", "scored")
     Path("typed.pgn").write_text(
-        '[P1 "=1+1"]\n[P2 "Jörg, \\"J\\""]\n[Pair "0"]\n1. b1b3 {[%score -12]} a2c2 *\n\n'
+        '[P1 "=1+1"]\n[P2 "Jörg, \\"J\\""]\n[Pair "0"]\n[P1Identity "nodes=5,weights=a1"]\n'
+        "1. b1b3 {[%score -12] [%best c1c3]} a2c2 *\n\n"
         '[P1 "<script>"]\n[P2 "7"]\n[Variant "Scrambled Eggs"]\n[Termination "Time forfeit"]\n0-1\n',
         encoding="utf-8",
     )
@@ -97,8 +99,9 @@ def check_positions():
     stored, text = (pl.read_parquet("positions.parquet"), pl.read_csv("positions.csv", infer_schema=False))
     assert stored.schema["us"] == pl.UInt64
     assert [int(cell, 16) for cell in text["us"]] == stored["us"].to_list()
-    others = stored.drop("us", "them")
-    assert text.drop("us", "them").cast(others.schema).equals(others)
+    assert (text["opening"] == "true").to_list() == stored["opening"].to_list()
+    others = stored.drop("us", "them", "opening")
+    assert text.drop("us", "them", "opening").cast(others.schema).equals(others)
     assert (stored["us"].bitwise_count_ones() == stored["pieces_us"]).all()
     assert len(pd.read_parquet("positions.parquet")) == len(stored)
     assert duckdb.sql("select sum(score) from 'positions.parquet'").fetchall() == [(stored["score"].sum(),)]

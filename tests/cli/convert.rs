@@ -65,3 +65,43 @@ fn start_and_rules_apply_to_files_that_give_none() {
     let game = sandbox.json("inspect a.sgf");
     assert_eq!([&game["start"], &game["rules"]], ["1lLlLlL1/L6l/l6L/L6l/l6L/L6l/l6L/1LlLlLl1 w - - 0 1", "olympiad"]);
 }
+
+#[test]
+fn every_reader_names_the_games_beside_a_manifest() {
+    let sandbox = Sandbox::new();
+    sandbox.run("arena random classic,depth=1 --pairs 1 --out games");
+    sandbox.write("games/club.pgn", GOOD);
+    for line in [
+        "convert games --out all.csv",
+        "inspect games",
+        "inspect games --game 0",
+        "elo games",
+        "analyze games --player linear,depth=1",
+        "relabel games --player linear,depth=1 --out new",
+    ] {
+        sandbox.refuses(line, 0, &["club.pgn"]);
+    }
+}
+
+#[test]
+fn a_book_that_loa_wrote_does_not_break_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("site/a.pgn", GOOD);
+    sandbox.run("openings --count 3 --judge linear,depth=1 --out site/book.txt");
+    assert_eq!(sandbox.json("convert site --out all.csv")["games"], 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn json_reports_work_under_a_path_that_is_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", GOOD);
+    let out = std::ffi::OsStr::from_bytes(b"caf\xe9.csv");
+    for line in ["convert a.pgn --json --out", "inspect --json", "analyze --player linear,depth=1 --json"] {
+        let output = sandbox.command(line).arg(out).output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+        assert!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap().is_object());
+    }
+}

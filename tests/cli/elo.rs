@@ -52,3 +52,45 @@ fn games_that_cannot_be_rated_are_refused_with_the_reason() {
     sandbox.run("selfplay --player random --games 3 --out alone");
     sandbox.refuses("elo alone", 1, &["same name on both sides"]);
 }
+
+/// The names in a summary, in the order of the alphabet.
+fn names(summary: &serde_json::Value) -> Vec<&str> {
+    let mut names: Vec<_> =
+        summary["players"].as_array().unwrap().iter().map(|p| p["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn players_of_one_name_are_rated_apart_also_after_merging() {
+    let sandbox = Sandbox::new();
+    for (out, nodes) in [("strong", 400), ("weak", 2)] {
+        sandbox.run(&format!("arena linear,nodes={nodes},name=new linear,nodes=40,name=old --pairs 10 --out {out}"));
+    }
+    let together = sandbox.json("elo strong weak --anchor old");
+    assert_eq!(names(&together), ["new [nodes=2]", "new [nodes=400]", "old"]);
+    assert_eq!(together["players"][0]["points"], sandbox.json("elo strong")["players"][0]["points"]);
+    sandbox.refuses("elo strong weak", 0, &["new [nodes=2] plays in weak"]);
+    sandbox.refuses("elo strong weak --anchor new", 2, &["`new [nodes=400]`"]);
+    for format in ["parquet", "csv", "pgn", "sgf"] {
+        sandbox.run(&format!("convert strong weak --out all.{format}"));
+        assert_eq!(sandbox.json(&format!("elo all.{format} --anchor old")), together, "{format}");
+    }
+    sandbox.run("relabel all.pgn --player linear,depth=1 --out relabelled");
+    assert_eq!(sandbox.json("elo relabelled --anchor old"), together);
+    assert_eq!(names(&sandbox.json("inspect all.sgf")), names(&together));
+}
+
+#[test]
+fn results_without_moves_all_count() {
+    let sandbox = Sandbox::new();
+    let results = |row: fn(&str) -> String| row("1-0").repeat(50) + &row("0-1").repeat(10);
+    sandbox.write("seats.pgn", results(|result| format!("[P1 \"a\"]\n[P2 \"b\"]\n\n{result}\n\n")));
+    sandbox.write("colours.pgn", results(|result| format!("[White \"a\"]\n[Black \"b\"]\n\n{result}\n\n")));
+    sandbox.write("table.csv", format!("first,second,result\n{}", results(|result| format!("a,b,{result}\n"))));
+    for file in ["seats.pgn", "colours.pgn", "table.csv"] {
+        let summary = sandbox.json(&format!("elo {file} --player a"));
+        assert_eq!(summary["games"], 60, "{file}");
+        assert!((summary["elo"].as_f64().unwrap() - 400.0 * 5f64.log10()).abs() < 1e-6, "{summary}");
+    }
+}

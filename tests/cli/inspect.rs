@@ -42,9 +42,13 @@ fn one_game_is_shown_as_boards() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", GAMES);
     let boards = sandbox.run("inspect a.csv --game 1");
-    for phrase in
-        ["ann (X) against bob (O)", "2. O a2-c2 +400", "2 . . O . . . . O", "Won by bob (O) after 2 plies: time."]
-    {
+    for phrase in [
+        "ann (X) against bob (O)",
+        "2. O a2-c2\n",
+        "+400 for O",
+        "2 . . O . . . . O",
+        "Won by bob (O) after 2 plies: time.",
+    ] {
         assert!(boards.contains(phrase), "{boards}");
     }
     sandbox.refuses("inspect a.csv --game 4", 1, &["a.csv", "none of its 4 games"]);

@@ -25,3 +25,15 @@ fn the_output_may_not_be_the_input_or_inside_it() {
         sandbox.refuses(&format!("relabel old --player distance.toml --out {out}"), 2, &["the input old"]);
     }
 }
+
+#[test]
+fn a_missed_win_keeps_the_positions_score_and_names_the_winning_move() {
+    let sandbox = with_weights();
+    sandbox.write("missed.pgn", "1. d1b3 h5g4 2. b1b4 g4g1 3. b4e7 a3c1 4. b3e6 h3f1 5. b8b7 *\n");
+    sandbox.run("relabel missed.pgn --player distance.toml,depth=2 --out new");
+    let game = sandbox.json("inspect new --game 0");
+    assert_eq!(game["scores"][8], 29_999);
+    assert_eq!([&game["moves"][8], &game["best_moves"][8]], ["b8b7", "e1e5"]);
+    let boards = sandbox.run("inspect new --game 0");
+    assert!(boards.contains("win in 1 for X") && boards.contains("best is e1-e5"), "{boards}");
+}

@@ -4,8 +4,12 @@ use crate::sandbox::Sandbox;
 use crate::selfplay::games;
 
 fn samples() -> Sandbox {
+    samples_of("v1")
+}
+
+fn samples_of(version: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    for (name, bytes) in sandbox.files(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/v1")) {
+    for (name, bytes) in sandbox.files(format!("{}/tests/samples/{version}", env!("CARGO_MANIFEST_DIR"))) {
         sandbox.write(&name, bytes);
     }
     sandbox
@@ -19,8 +23,40 @@ fn games_open_whole_from_every_format() {
     for stored in ["parquet-dataset", "csv-dataset", "shards", "games.parquet", "games.sgf"] {
         let mut read = games(&sandbox, stored);
         read.sort_by_key(|game| game.game);
+        for game in &mut read {
+            // Only manifests held the identities.
+            assert_eq!(game.first_identity.is_empty(), stored.starts_with("games."), "{stored}");
+            game.first_identity.clear();
+            game.second_identity.clear();
+        }
         assert_eq!(read, expected, "{stored}");
     }
+}
+
+#[test]
+fn games_of_version_2_open_with_their_best_moves_and_identities() {
+    let sandbox = samples_of("v2");
+    let expected = games(&sandbox, "games.pgn");
+    assert_eq!(expected.len(), 4);
+    assert_eq!(expected[0].first_identity, "nodes=50,weights=520dab08bbbd1258");
+    assert!(expected.iter().all(|game| game.best_moves.last().unwrap().is_some()));
+    for stored in ["parquet-dataset", "csv-dataset", "games.parquet", "games.sgf"] {
+        assert_eq!(games(&sandbox, stored), expected, "{stored}");
+    }
+}
+
+#[test]
+fn a_dataset_of_version_1_is_upgraded_when_it_is_extended() {
+    let sandbox = samples();
+    let before = games(&sandbox, "selfplay-dataset");
+    let stored = sandbox.files("selfplay-dataset");
+    let line = "selfplay --player random --max-plies 3 --opening-plies 1 --out selfplay-dataset --games";
+    sandbox.run(&format!("{line} 4096"));
+    assert_eq!(sandbox.files("selfplay-dataset"), stored);
+    sandbox.run(&format!("{line} 4100"));
+    assert_eq!(games(&sandbox, "selfplay-dataset")[..4096], before);
+    sandbox.run(&format!("{} 4100 --seed 1", line.replace("selfplay-dataset", "at-once")));
+    assert_eq!(sandbox.files("selfplay-dataset"), sandbox.files("at-once"));
 }
 
 #[test]

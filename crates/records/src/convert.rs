@@ -59,7 +59,7 @@ impl ConvertSettings {
 #[derive(Clone, Debug, Serialize)]
 pub struct Converted {
     /// The file.
-    pub out: PathBuf,
+    pub out: String,
     /// How many games it holds, or holds the positions of.
     pub games: u64,
     /// How many moves those games have.
@@ -74,7 +74,7 @@ pub struct Converted {
 impl fmt::Display for Converted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (games, positions) = (counted(self.games, "game"), counted(self.positions, "position"));
-        writeln!(f, "Wrote {games} ({positions}) to {}.", self.out.display())?;
+        writeln!(f, "Wrote {games} ({positions}) to {}.", self.out)?;
         write!(f, "{}", self.losses)
     }
 }
@@ -86,8 +86,10 @@ impl fmt::Display for Converted {
 pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converted> {
     let out = settings.out.as_path();
     let format = settings.format()?;
-    let mut summary = Converted { out: out.into(), games: 0, positions: 0, bytes: 0, losses: Losses::default() };
+    let mut summary =
+        Converted { out: out.display().to_string(), games: 0, positions: 0, bytes: 0, losses: Losses::default() };
     let dataset = open(settings, &mut summary.losses)?;
+    dataset.tell_notes(context);
     // Merging needs every game, so what is salvaged stays in the order of the shards.
     let (dataset, _scratch) = if settings.skip_invalid { (dataset, None) } else { dataset.in_order()? };
     let reading =

@@ -41,6 +41,9 @@ pub enum Error {
         /// The columns that it has.
         found: String,
     },
+    /// A book of openings was given as games.
+    #[error("{}: it is a book of openings, and holds no games\nhint: `loa arena --openings` plays from it", .0.display())]
+    Book(PathBuf),
     /// One game is unreadable or breaks the rules.
     #[error("{place}: {cause}\nhint: `loa convert --skip-invalid` keeps the other games")]
     Game {
@@ -97,12 +100,12 @@ impl Error {
     }
 
     pub(crate) fn check_version(path: &Path, version: u32) -> Result<()> {
-        if version == crate::VERSION {
+        if (1..=crate::VERSION).contains(&version) {
             return Ok(());
         }
         Err(Error::file(
             path,
-            format!("it has format version {version}, and this loa reads {}: upgrade loa", crate::VERSION),
+            format!("it has format version {version}, and this loa reads up to {}: upgrade loa", crate::VERSION),
         ))
     }
 

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
-    /// About 3 bytes a ply, and the quickest to read
+    /// Under 4 bytes a ply, and the quickest to read
     #[default]
     Parquet,
     /// Plain text, for spreadsheets

@@ -31,7 +31,8 @@ pub(crate) enum Values {
     Integers(Width, Vec<i32>),
     Fractions(Vec<Option<f32>>),
     Bitboards(Vec<u64>),
-    Moves(Vec<Move>),
+    Flags(Vec<bool>),
+    Moves(Vec<Option<Move>>),
     /// Text that repeats, as an index into `labels` for each row.
     Labels {
         keys: Vec<Option<u32>>,

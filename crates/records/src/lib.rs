@@ -5,6 +5,7 @@
 
 mod convert;
 mod dataset;
+mod distinct;
 mod encode;
 mod error;
 mod format;
@@ -14,6 +15,7 @@ mod header;
 mod inspect;
 mod losses;
 mod parquet;
+mod players;
 mod positions;
 mod rows;
 mod sheet;
@@ -22,15 +24,18 @@ mod table;
 mod text;
 
 pub use convert::{ConvertSettings, Converted, convert};
-pub use dataset::{Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, games_in_shard};
+pub use dataset::{Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, games_in_shard, stored_settings};
+pub use distinct::Distinct;
 pub use error::{Error, Result};
 pub use format::Format;
 pub use games::Reading;
 pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, WeightsSummary, inspect};
 pub use losses::Losses;
+pub use players::{Labels, Roster};
 pub use rows::write_rows;
 pub use split::{fingerprint, is_validation};
 pub use table::{Table, TableBlock};
 
-/// The version of the games format, in manifests and in our Parquet files.
-const VERSION: u32 = 1;
+/// The version of the games format, in manifests and in our Parquet files. Version 1 has no best moves and no
+/// identities.
+const VERSION: u32 = 2;

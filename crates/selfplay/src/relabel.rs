@@ -1,4 +1,4 @@
-//! New scores for games that exist already.
+//! New scores and best moves for games that exist already.
 
 use std::time::Instant;
 
@@ -33,8 +33,8 @@ pub fn relabel_identity(entrant: &Entrant, settings: &RelabelSettings, games_has
     json!({ "relabel": VERSION, "player": with_limits(entrant).identity(), "scale": settings.scale, "input": games_hash })
 }
 
-/// Stores the games of `source` that `sink` still lacks, numbered in order, with the player's score for every move
-/// after the opening. Their moves, names and results stay as they are.
+/// Stores the games of `source` that `sink` still lacks, numbered in order, with the player's score and best
+/// move for every position after the opening. Their moves, names and results stay as they are.
 pub fn relabel(
     entrant: &Entrant,
     settings: &RelabelSettings,
@@ -69,24 +69,27 @@ fn with_limits(entrant: &Entrant) -> Entrant {
     entrant.with_limits_if_needed(&PlayerLimits { soft_nodes: Some(USUAL_SOFT_NODES), ..Default::default() })
 }
 
-/// The record with new scores, and the nodes that they took.
+/// The record with new scores and best moves, and the nodes that they took.
 fn rescore(
     judge: &mut Judge,
     record: &GameRecord,
     scale: f64,
     stop: &Stop,
 ) -> Result<Option<(GameRecord, u64)>, Error> {
-    let (mut game, mut scores, mut nodes) =
-        (Game::new(record.start, record.rules), vec![None; record.moves.len()], 0u64);
+    let mut game = Game::new(record.start, record.rules);
+    let mut scores = vec![None; record.moves.len()];
+    let mut best_moves = vec![None; record.moves.len()];
+    let mut nodes = 0u64;
     for (ply, &mv) in record.moves.iter().enumerate() {
         if ply >= record.opening_plies.into() {
             let Some(opinion) = judge.score(&game, stop.flag())?.filter(|_| !stop.is_due()) else { return Ok(None) };
             scores[ply] = Some(scale::apply(opinion.score, scale));
+            best_moves[ply] = Some(opinion.best);
             nodes = nodes.saturating_add(opinion.nodes);
         }
         game.play(mv);
     }
-    Ok(Some((GameRecord { scores, ..record.clone() }, nodes)))
+    Ok(Some((GameRecord { scores, best_moves, ..record.clone() }, nodes)))
 }
 
 /// Fits the scale on the first games. It gives `None` only if the context's stop came first.

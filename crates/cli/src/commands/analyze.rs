@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use loa_records::Dataset;
 use loa_referee::{Entrant, PlayerSpec};
 use loa_selfplay::{AnalysisSettings, analyze};
 
@@ -40,7 +39,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let (entrant, source) = (Entrant::resolve(&args.player, &WEIGHTS)?, Stored(Dataset::open(&args.games)?));
+    let entrant = Entrant::resolve(&args.player, &WEIGHTS)?;
+    let source = Stored::open(&args.games, app.context())?;
     let total = source.0.games();
     let indices = match args.game {
         Some(game) if game < total => Ok(game..total.min(game + args.count)),

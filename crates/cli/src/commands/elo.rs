@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::Context as _;
 use loa_arena::{Pentanomial, Scoreboard, SprtSettings, Summary};
-use loa_records::{Batch, Dataset, Reading};
+use loa_jobs::Context;
+use loa_records::{Batch, Dataset, Labels, Reading, Roster};
+use loa_rules::{GameRecord, printable};
 
 use super::arena::classified;
 use crate::app::App;
@@ -38,16 +40,52 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     }
     let mut scoreboard = Scoreboard::default();
     args.player.iter().try_for_each(|name| scoreboard.enter(name).map(drop))?;
-    let reading = Reading { scores: false, ..Reading::default() };
-    let (dataset, context) = (Dataset::open(&args.games)?, app.context());
-    let count = |batch: Batch| {
-        for (game, &index) in batch.games.iter().zip(&batch.indices) {
-            scoreboard.add(game).with_context(|| file_of(&dataset, index))?;
-        }
-        anyhow::Ok(())
-    };
-    dataset.scan(reading, context, |batch| batch, count)?;
+    let context = app.context();
+    let dataset = Dataset::open(&args.games)?;
+    dataset.tell_notes(context);
+    let labels = label_players(&dataset, context)?;
+    for_each_game(&dataset, context, |index, mut game| {
+        labels.rename(&mut game);
+        scoreboard.add(&game).map(drop).with_context(|| file_of(&dataset, index))
+    })?;
     app.print(&scoreboard.summary(args.anchor.as_deref(), args.sprt.test()).map_err(classified)?)
+}
+
+/// Finds out which names stand for several players, and says where each of those plays.
+fn label_players(dataset: &Dataset, context: &Context) -> anyhow::Result<Labels> {
+    let mut roster = Roster::default();
+    let mut debuts = Vec::new();
+    for_each_game(dataset, context, |index, game| {
+        for (name, identity) in [(game.first, game.first_identity), (game.second, game.second_identity)] {
+            if roster.add(&name, &identity) {
+                debuts.push((name, identity, index));
+            }
+        }
+        Ok(())
+    })?;
+    let labels = roster.labels();
+    debuts.retain(|(name, ..)| labels.is_shared(name));
+    debuts.sort_by(|(one, ..), (other, ..)| one.cmp(other));
+    if !debuts.is_empty() {
+        context.progress.note("These players share a name with another, and are rated apart:");
+    }
+    for (name, identity, index) in debuts {
+        let label = printable(labels.of(&name, &identity));
+        context.progress.note(&format!("  {label} plays in {}", file_of(dataset, index)));
+    }
+    Ok(labels)
+}
+
+/// Visits the games in order, each with its index in the dataset.
+fn for_each_game(
+    dataset: &Dataset,
+    context: &Context,
+    mut visit: impl FnMut(u64, GameRecord) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let reading = Reading { scores: false, ..Reading::default() };
+    let deliver =
+        |batch: Batch| batch.indices.into_iter().zip(batch.games).try_for_each(|(index, game)| visit(index, game));
+    dataset.scan(reading, context, |batch| batch, deliver)
 }
 
 /// The file that holds a dataset's game number `index`.

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use loa_jobs::SinkError;
+use loa_jobs::{Context, SinkError};
 use loa_pipeline::searched_positions;
 use loa_records::{Dataset, DatasetWriter};
 use loa_referee::{Entrant, PlayerSpec};
@@ -18,7 +18,7 @@ Examples:
 
 A player with no limit of its own gets soft_nodes=5000. The same command resumes.";
 
-/// Copy games into a new dataset, with a player's score for every move
+/// Copy games into a new dataset, with a player's score and best move for every position
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -38,8 +38,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let (context, entrant) =
-        (app.context().for_minutes(args.saving.minutes), Entrant::resolve(&args.player, &WEIGHTS)?);
+    let context = app.context().for_minutes(args.saving.minutes);
+    let entrant = Entrant::resolve(&args.player, &WEIGHTS)?;
     // A dataset inside an input folder would be read as input on resuming.
     let out = std::path::absolute(&args.out)?;
     if let Some(input) =
@@ -49,7 +49,7 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
             Usage(format!("--out is, or is inside, the input {}; use a folder outside it", input.display())).into()
         );
     }
-    let source = Stored(Dataset::open(&args.games)?);
+    let source = Stored::open(&args.games, &context)?;
     let identity = relabel_identity(&entrant, &args.settings, &source.0.identity()?);
     let mut games = DatasetWriter::open(&args.out, identity, args.saving.format)?;
     let earlier = searched_positions(&games, &context)?;
@@ -60,6 +60,14 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 
 /// The games on the disk, read a chunk at a time.
 pub(super) struct Stored(pub Dataset);
+
+impl Stored {
+    pub fn open(paths: &[PathBuf], context: &Context) -> loa_records::Result<Self> {
+        let dataset = Dataset::open(paths)?;
+        dataset.tell_notes(context);
+        Ok(Self(dataset))
+    }
+}
 
 impl GameSource for Stored {
     fn count(&self) -> u64 {

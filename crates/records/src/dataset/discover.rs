@@ -4,14 +4,35 @@ use std::collections::{HashMap, HashSet, hash_map};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use loa_jobs::Shard;
+use loa_rules::listed;
 
 use super::file::GameFile;
 use super::manifest::{Entry, Manifest, shard_of_file};
 use super::shards::ShardSets;
 use crate::format::FileFormat;
+use crate::players::Identities;
 use crate::{Error, Result};
+
+/// The file that marks the folder of a `loa run`, and the folder beside it that holds the run's matches.
+const RUN_STATE: &str = "run.json";
+const RUN_MATCHES: &str = "matches";
+/// The most paths that a note names.
+const NAMED: usize = 8;
+
+/// How a search came to a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reached {
+    ByName,
+    InFolder,
+    /// Beside or below a manifest. A lone file there may as well be an export of the dataset, or a log.
+    InDataset,
+}
+
+/// The entries of a manifest by name, and the identities of its players.
+type Listing = (HashMap<String, Entry>, Arc<Identities>);
 
 /// What a search of some paths found.
 #[derive(Default)]
@@ -24,23 +45,53 @@ pub(super) struct Found {
     pub settings: Vec<(PathBuf, serde_json::Value)>,
     pub faults: Vec<Error>,
     pub shards: ShardSets,
+    /// Whether the matches of a run are left out, unless they are named themselves.
+    skips_matches: bool,
+    /// The matches and the lone files that were not read, each with its real path.
+    skipped_matches: Vec<(PathBuf, PathBuf)>,
+    lone_files: Vec<(PathBuf, PathBuf)>,
     /// Real paths, so that nothing counts twice through a link or by being named twice.
     seen: HashSet<PathBuf>,
+    /// The real paths of folders below a manifest. Naming one of them must still read its lone files.
+    seen_in_datasets: HashSet<PathBuf>,
+    /// The real paths of the folders whose manifests have been read.
+    datasets: HashSet<PathBuf>,
     sources: HashMap<PathBuf, usize>,
     /// For files that are named one by one, the entries of the manifest beside them.
-    listings: HashMap<(PathBuf, Shard), HashMap<String, Entry>>,
+    listings: HashMap<(PathBuf, Shard), Listing>,
 }
 
 impl Found {
     /// The files of one manifest, whatever else its folder holds.
     pub fn only(folder: &Path, manifest: Manifest) -> Found {
-        let files = manifest.files.into_iter().map(|entry| (GameFile::listed(folder.join(&entry.name), entry), 0));
-        Found { files: files.collect(), ..Found::default() }
+        let identities = manifest.identities();
+        let file = |entry: Entry| (GameFile::listed(folder.join(&entry.name), entry, &identities), 0);
+        Found { files: manifest.files.into_iter().map(file).collect(), ..Found::default() }
     }
 
-    pub fn add(&mut self, path: &Path) {
+    pub fn under(paths: &[impl AsRef<Path>], skips_matches: bool) -> Found {
+        let mut found = Found { skips_matches, ..Found::default() };
+        paths.iter().for_each(|path| found.add(path.as_ref()));
+        found
+    }
+
+    /// A sentence for each kind of path that holds games, or may, and was not read.
+    pub fn notes(&self) -> Vec<String> {
+        let kinds = [
+            (&self.skipped_matches, "A run's matches are not trained on, as later matches play the same openings"),
+            (&self.lone_files, "Files in a dataset's folder that are no part of it are read only if you name them"),
+        ];
+        let notes = kinds.into_iter().filter_map(|(paths, reason)| {
+            let unread = paths.iter().filter(|(_, real)| !self.seen.contains(real));
+            let unread = listed(unread.map(|(path, _)| path.display()), NAMED);
+            (!unread.is_empty()).then(|| format!("Left out {unread}. {reason}."))
+        });
+        notes.collect()
+    }
+
+    fn add(&mut self, path: &Path) {
         let (datasets, faults) = (self.settings.len(), self.faults.len());
-        self.visit(path);
+        self.visit(path, Reached::ByName);
         // A folder that holds datasets, such as a run's, also holds tables of ratings and losses.
         if self.settings.len() > datasets {
             let mut new = self.faults.split_off(faults);
@@ -49,41 +100,62 @@ impl Found {
         }
     }
 
-    fn visit(&mut self, path: &Path) {
-        let outcome = self.real_if_new(path).and_then(|real| match real {
-            Some(real) if real.is_dir() => self.folder(path, &real),
-            Some(real) if real.is_file() => self.file(path, &real),
-            Some(_) => Err(Error::file(path, "it is not a regular file: save the games to one first")),
-            None => Ok(()),
-        });
-        self.faults.extend(outcome.err());
+    fn visit(&mut self, path: &Path, reached: Reached) {
+        match self.try_visit(path, reached) {
+            Err(Error::Book(_)) if reached != Reached::ByName => {}
+            outcome => self.faults.extend(outcome.err()),
+        }
     }
 
-    fn real_if_new(&mut self, path: &Path) -> Result<Option<PathBuf>> {
-        fs::metadata(path).map_err(Error::io(path))?;
+    fn try_visit(&mut self, path: &Path, reached: Reached) -> Result<()> {
         let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        Ok(self.seen.insert(real.clone()).then_some(real))
+        if reached == Reached::InDataset && !real.is_dir() {
+            self.lone_files.extend(may_be_games(path).then(|| (path.into(), real)));
+            return Ok(());
+        }
+        if reached != Reached::ByName && self.skips_matches && is_matches_of_a_run(path) {
+            self.skipped_matches.push((path.into(), real));
+            return Ok(());
+        }
+        let kind = fs::metadata(path).map_err(Error::io(path))?;
+        let visited = if reached == Reached::InDataset { &mut self.seen_in_datasets } else { &mut self.seen };
+        if !visited.insert(real.clone()) {
+            Ok(())
+        } else if kind.is_dir() {
+            self.folder(path, &real, reached)
+        } else if kind.is_file() {
+            self.file(path, &real)
+        } else {
+            Err(Error::file(path, "it is not a regular file: save the games to one first"))
+        }
     }
 
-    fn folder(&mut self, folder: &Path, real: &Path) -> Result<()> {
+    fn folder(&mut self, folder: &Path, real: &Path, reached: Reached) -> Result<()> {
         // Listed before the manifest is read, so that a file which a writer adds meanwhile is no stray.
         let entries = entries(folder)?;
         let load = |shard| Manifest::load(folder, shard).transpose();
         let mut manifests =
             Manifest::shards_among(&entries).into_iter().filter_map(load).collect::<Result<Vec<_>>>()?;
+        let candidates = entries.iter().filter(|path| may_hold_games(path));
         if manifests.is_empty() {
-            entries.iter().filter(|path| may_hold_games(path)).for_each(|path| self.visit(path));
+            let within = if reached == Reached::ByName { Reached::InFolder } else { reached };
+            candidates.for_each(|path| self.visit(path, within));
+            return Ok(());
+        }
+        if !self.datasets.insert(real.into()) {
             return Ok(());
         }
         let stray = |path| Error::file(path, "no manifest beside it lists it: restore that, or move the file away");
         self.faults.extend(unlisted(&entries, &manifests).map(stray));
         self.faults.extend(super::shards::drop_mismatched(folder, &mut manifests));
         manifests.into_iter().for_each(|manifest| self.listed(folder, real, manifest));
+        candidates.filter(|path| shard_of_file(path).is_none()).for_each(|path| self.visit(path, Reached::InDataset));
         Ok(())
     }
 
     fn listed(&mut self, folder: &Path, real: &Path, mut manifest: Manifest) {
         let (games, files) = (manifest.games(), std::mem::take(&mut manifest.files));
+        let identities = manifest.identities();
         self.paths.push(Manifest::path(folder, manifest.shard()));
         let (own, settings) = (Manifest::path(real, manifest.shard()), manifest.settings.clone());
         // The shards of one job are one source, even in several folders.
@@ -99,7 +171,7 @@ impl Found {
             if !path.exists() {
                 self.faults.push(Error::damaged(folder, format!("its file {} is missing", entry.name)));
             } else if self.seen.insert(real.join(&entry.name)) {
-                self.keep(GameFile::listed(path, entry), &source);
+                self.keep(GameFile::listed(path, entry, &identities), &source);
             }
         }
     }
@@ -110,15 +182,17 @@ impl Found {
             self.keep(GameFile::open(path)?, real);
             return Ok(());
         };
-        let listing = match self.listings.entry((folder.into(), shard)) {
+        let (entries, identities) = match self.listings.entry((folder.into(), shard)) {
             hash_map::Entry::Occupied(known) => known.into_mut(),
             hash_map::Entry::Vacant(new) => {
-                let files = Manifest::beside(real)?.into_iter().flat_map(|manifest| manifest.files);
-                new.insert(files.map(|entry| (entry.name.clone(), entry)).collect())
+                let manifest = Manifest::beside(real)?;
+                let identities = manifest.as_ref().map(Manifest::identities).unwrap_or_default();
+                let files = manifest.into_iter().flat_map(|manifest| manifest.files);
+                new.insert((files.map(|entry| (entry.name.clone(), entry)).collect(), identities))
             }
         };
-        let file = match listing.get(&*name.to_string_lossy()) {
-            Some(entry) => GameFile::listed(path.into(), entry.clone()),
+        let file = match entries.get(&*name.to_string_lossy()) {
+            Some(entry) => GameFile::listed(path.into(), entry.clone(), identities),
             None => GameFile::open(path)?,
         };
         self.keep(file, folder);
@@ -150,6 +224,15 @@ pub(super) fn unlisted<'a>(entries: &'a [PathBuf], manifests: &'a [Manifest]) ->
     let listed: HashSet<_> = files.map(|entry| OsStr::new(&entry.name)).collect();
     let numbered = entries.iter().map(PathBuf::as_path).filter(|path| shard_of_file(path).is_some());
     numbered.filter(move |path| path.file_name().is_some_and(|name| !listed.contains(name)))
+}
+
+fn is_matches_of_a_run(path: &Path) -> bool {
+    path.ends_with(RUN_MATCHES) && path.with_file_name(RUN_STATE).is_file()
+}
+
+/// Whether a file is anything but a table or a book.
+fn may_be_games(path: &Path) -> bool {
+    path.is_file() && !GameFile::open(path).is_err_and(|error| error.lacks_moves() || matches!(error, Error::Book(_)))
 }
 
 fn may_hold_games(path: &Path) -> bool {

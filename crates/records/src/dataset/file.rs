@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{Cursor, Read, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use loa_rules::{Game, GameRecord};
 
@@ -14,20 +15,24 @@ use crate::games::columns::{Layout, RowParser, game_number};
 use crate::games::{pgn, settle, sgf};
 use crate::header::Header;
 use crate::parquet::ParquetFile;
+use crate::players::Identities;
 use crate::sheet::Sheet;
 use crate::text::{Block, TextFile};
 use crate::{Error, Reading, Result};
 
 /// The most games decoded at once from another tool's row group, which may hold a million.
 const MAX_SLICE_GAMES: usize = 16_384;
+/// How a file from `loa openings` starts.
+const BOOK_HEADER: &[u8] = b"# Lines of Action openings";
 
 #[derive(Debug)]
 pub(crate) struct GameFile(Kind);
 
 #[derive(Debug)]
 enum Kind {
-    /// One of a dataset's own files. It is small, and not opened until it is read.
-    Listed(PathBuf, Entry),
+    /// One of a dataset's own files. It is small, and not opened until it is read. In version 1, only the manifest
+    /// has the identities of its players.
+    Listed(PathBuf, Entry, Arc<Identities>),
     Parquet(Box<ParquetFile>, Layout),
     Csv(TextFile, Sheet, Layout),
     Notation(TextFile, FileFormat),
@@ -49,8 +54,8 @@ pub(super) struct Piece {
 pub(super) type Games = Vec<Result<GameRecord>>;
 
 impl GameFile {
-    pub(super) fn listed(path: PathBuf, entry: Entry) -> GameFile {
-        GameFile(Kind::Listed(path, entry))
+    pub(super) fn listed(path: PathBuf, entry: Entry, identities: &Arc<Identities>) -> GameFile {
+        GameFile(Kind::Listed(path, entry, Arc::clone(identities)))
     }
 
     /// Reads as little as shows that the file holds games. A file of unknown extension is taken as a list.
@@ -62,6 +67,9 @@ impl GameFile {
         }
         let file = TextFile::open(path)?;
         let head = file.head()?;
+        if head.starts_with(BOOK_HEADER) {
+            return Err(Error::Book(path.into()));
+        }
         Ok(GameFile(match format {
             FileFormat::Csv => open_csv(path, &head).map(|(sheet, layout)| Kind::Csv(file, sheet, layout))?,
             // Spreadsheets save tab-separated and UTF-16 text as .txt, and browsers add .txt to a download.
@@ -73,7 +81,7 @@ impl GameFile {
 
     pub(super) fn path(&self) -> &Path {
         match &self.0 {
-            Kind::Listed(path, _) => path,
+            Kind::Listed(path, ..) => path,
             Kind::Parquet(file, _) => file.path(),
             Kind::Csv(file, ..) | Kind::Notation(file, _) => file.path(),
         }
@@ -81,7 +89,7 @@ impl GameFile {
 
     pub(super) fn hash(&self) -> Result<String> {
         match &self.0 {
-            Kind::Listed(_, entry) => Ok(entry.hash.clone()),
+            Kind::Listed(_, entry, _) => Ok(entry.hash.clone()),
             _ => Ok(loa_jobs::hash_file(self.path())?),
         }
     }
@@ -93,7 +101,7 @@ impl GameFile {
             pieces.extend((games > 0).then_some(Piece { games, before, range, within }));
         };
         match &self.0 {
-            Kind::Listed(_, entry) => add(entry.games, 0..entry.games as u64, 0),
+            Kind::Listed(_, entry, _) => add(entry.games, 0..entry.games as u64, 0),
             Kind::Parquet(file, _) => {
                 for (group, rows) in file.slices(MAX_SLICE_GAMES) {
                     add(rows.len(), rows.start as u64..rows.end as u64, group as u64);
@@ -122,7 +130,7 @@ impl GameFile {
         let path = self.path();
         let mut reader = Reader { path, piece, first, reading, board: Some(Game::default()), games: Vec::new() };
         match &self.0 {
-            Kind::Listed(_, entry) => {
+            Kind::Listed(_, entry, identities) => {
                 let bytes = entry.read(path)?;
                 reader.board = None;
                 if FileFormat::of(path) == Some(FileFormat::Parquet) {
@@ -138,6 +146,7 @@ impl GameFile {
                     return Err(Error::damaged(path, "it has fewer games than its manifest says"));
                 }
                 reader.games.truncate(entry.games);
+                reader.games.iter_mut().flatten().for_each(|game| identities.fill_in(game));
             }
             Kind::Parquet(file, layout) => {
                 reader.board.take_if(|_| file.is_sealed());
@@ -166,7 +175,8 @@ fn open_parquet(path: &Path, source: &mut (impl Read + Seek)) -> Result<(Parquet
 }
 
 fn open_csv(path: &Path, head: &[u8]) -> Result<(Sheet, Layout)> {
-    let sheet = Sheet::detect(path, head, "moves")?;
+    let of_results = |error| Sheet::detect(path, head, "second").map_err(|_| error);
+    let sheet = Sheet::detect(path, head, "moves").or_else(of_results)?;
     let layout = Layout::find(path, &sheet.header)?;
     Ok((sheet, layout))
 }

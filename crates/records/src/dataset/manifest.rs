@@ -1,25 +1,27 @@
 //! The list of a dataset's files, or of one shard's, with their hashes and the settings that made them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use loa_jobs::{Changed, Shard, Share, check_identity, hash_bytes, hash_file, read_text, write_whole};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::players::Identities;
 use crate::{Error, Format, Result, VERSION};
 
 const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
-    version: u32,
+    pub version: u32,
     pub format: Format,
     pub settings: Value,
     /// Absent from a dataset that is not sharded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<Share>,
     pub files: Vec<Entry>,
-    /// A file that is about to be added, or to replace the last. Announcing it first makes the two writes one step:
+    /// A file that is about to be added, or to replace another. Announcing it first makes the two writes one step:
     /// if the folder has a file with this hash then the step was taken, and otherwise it was not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pending: Option<Entry>,
@@ -97,6 +99,10 @@ impl Manifest {
         Ok(write_whole(&Manifest::path(folder, self.shard()), json + "\n")?)
     }
 
+    pub fn identities(&self) -> Arc<Identities> {
+        Arc::new(Identities::of(&self.settings))
+    }
+
     pub fn file_name(&self, index: usize) -> String {
         format!("games-{index:06}{}.{}", self.shard().suffix(), self.format.extension())
     }
@@ -127,8 +133,10 @@ impl Manifest {
     }
 
     fn list(&mut self, entry: Entry) {
-        self.files.pop_if(|last| last.name == entry.name);
-        self.files.push(entry);
+        match self.files.iter_mut().rfind(|listed| listed.name == entry.name) {
+            Some(listed) => *listed = entry,
+            None => self.files.push(entry),
+        }
     }
 }
 
@@ -136,6 +144,7 @@ impl Entry {
     /// The file's bytes, if they are the ones listed.
     ///
     /// The last file of a dataset that is still being written may have grown since, so it may hold more games.
+    /// Any file may have been upgraded to the present version.
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
         const TRIES: usize = 3;
         let mut listed = self.hash.clone();
@@ -145,8 +154,8 @@ impl Entry {
                 return Ok(bytes);
             }
             let files = Manifest::beside(path)?.map(|manifest| manifest.files).unwrap_or_default();
-            match files.into_iter().find(|now| now.name == self.name && now.games > self.games) {
-                Some(grown) => listed = grown.hash,
+            match files.into_iter().find(|now| now.name == self.name && now.games >= self.games && now.hash != listed) {
+                Some(rewritten) => listed = rewritten.hash,
                 None => break,
             }
         }

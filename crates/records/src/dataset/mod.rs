@@ -14,9 +14,10 @@ use std::sync::Arc;
 use loa_jobs::{Context, Finish, hash_bytes, run_in_order_within};
 use loa_rules::GameRecord;
 
+use discover::Found;
 pub(crate) use file::GameFile;
 use file::Piece;
-pub use writer::{DatasetWriter, GAMES_PER_FILE, games_in_shard};
+pub use writer::{DatasetWriter, GAMES_PER_FILE, games_in_shard, stored_settings};
 
 use crate::{Error, Reading, Result};
 
@@ -31,6 +32,7 @@ pub struct Dataset {
     chunks: Vec<Chunk>,
     files: Vec<PathBuf>,
     settings: Vec<(PathBuf, serde_json::Value)>,
+    notes: Vec<String>,
     /// The sources whose games come shard by shard, and so not in the order of their numbers.
     sharded: Vec<usize>,
 }
@@ -118,22 +120,30 @@ impl Chunk {
 impl Dataset {
     /// Finds the games under `paths`. It is an error if there are none, or if a file cannot hold any.
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Dataset> {
-        let dataset = without_faults(Dataset::open_leniently(paths))?;
+        Dataset::whole(Found::under(paths, false), paths)
+    }
+
+    /// As [`open`](Self::open), but a run's matches are left out unless `paths` names them. A [note](Self::notes) says so.
+    pub fn open_for_training(paths: &[impl AsRef<Path>]) -> Result<Dataset> {
+        Dataset::whole(Found::under(paths, true), paths)
+    }
+
+    fn whole(found: Found, paths: &[impl AsRef<Path>]) -> Result<Dataset> {
+        let dataset = without_faults(Dataset::of(found))?;
         dataset.check_not_empty(paths)?;
         Ok(dataset)
     }
 
     /// Finds what games it can under `paths`, and says which files it left out and why.
     pub fn open_leniently(paths: &[impl AsRef<Path>]) -> (Dataset, Vec<Error>) {
-        let mut found = discover::Found::default();
-        paths.iter().for_each(|path| found.add(path.as_ref()));
-        Dataset::of(found)
+        Dataset::of(Found::under(paths, false))
     }
 
-    fn of(mut found: discover::Found) -> (Dataset, Vec<Error>) {
+    fn of(mut found: Found) -> (Dataset, Vec<Error>) {
         let sharded = found.sharded_sources();
+        let notes = found.notes();
         found.faults.extend(found.shards.faults());
-        let mut dataset = Dataset { chunks: Vec::new(), files: found.paths, settings: found.settings, sharded };
+        let mut dataset = Dataset { chunks: Vec::new(), files: found.paths, settings: found.settings, notes, sharded };
         for (file, source) in found.files {
             let file = Arc::new(file);
             match file.pieces() {
@@ -172,6 +182,16 @@ impl Dataset {
     /// The folder of each dataset in it, and the settings that its games were made with.
     pub fn settings(&self) -> &[(PathBuf, serde_json::Value)] {
         &self.settings
+    }
+
+    /// What lies under its paths and was left out on purpose, in sentences for the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Shows its [notes](Self::notes).
+    pub fn tell_notes(&self, context: &Context) {
+        self.notes.iter().for_each(|note| context.progress.note(note));
     }
 
     /// A hash of its files' contents, in order, wherever they are stored.

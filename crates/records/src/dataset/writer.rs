@@ -14,7 +14,8 @@ use super::discover::{self, Found};
 use super::manifest::{Entry, Manifest, shard_of_file};
 use super::{Dataset, without_faults};
 use crate::encode::games_file;
-use crate::{Error, Format, Result};
+use crate::players::Identities;
+use crate::{Error, Format, Result, VERSION};
 
 /// Every file but the last has this many games, so a dataset's bytes do not depend on when it was interrupted.
 pub const GAMES_PER_FILE: usize = 4096;
@@ -40,6 +41,7 @@ pub struct DatasetWriter {
     folder: PathBuf,
     shard: Shard,
     stored: u64,
+    identities: Arc<Identities>,
     inbox: Arc<Mutex<Vec<GameRecord>>>,
     /// `None` once it has failed.
     saver: Option<(SyncSender<Request>, JoinHandle<Result<()>>)>,
@@ -65,12 +67,21 @@ impl DatasetWriter {
         let lock = Lock::shard(folder, shard)?;
         let saver = Saver::resume(folder, wanted)?;
         let stored = saver.manifest.games();
+        let identities = saver.manifest.identities();
         let inbox = Arc::<Mutex<_>>::default();
         // Room for one waiting request holds the games in memory to a few files' worth when the disk is slow.
         let (requests, receiver) = mpsc::sync_channel(1);
         let shared = Arc::clone(&inbox);
         let thread = thread::spawn(move || saver.serve(&shared, &receiver));
-        Ok(DatasetWriter { folder: folder.into(), shard, stored, inbox, saver: Some((requests, thread)), _lock: lock })
+        Ok(DatasetWriter {
+            folder: folder.into(),
+            shard,
+            stored,
+            identities,
+            inbox,
+            saver: Some((requests, thread)),
+            _lock: lock,
+        })
     }
 
     /// Its games on the disk, which may be none: those of earlier runs, and those flushed since.
@@ -103,10 +114,11 @@ impl Sink<GameRecord> for DatasetWriter {
         self.stored
     }
 
-    fn push(&mut self, game: GameRecord) -> Result<(), SinkError> {
+    fn push(&mut self, mut game: GameRecord) -> Result<(), SinkError> {
         if self.saver.as_ref().is_none_or(|(_, thread)| thread.is_finished()) {
             return Err(self.failure().into());
         }
+        self.identities.fill_in(&mut game);
         self.inbox.lock().expect("the inbox is only pushed to and taken").push(game);
         self.stored += 1;
         if self.stored.is_multiple_of(GAMES_PER_FILE as u64) {
@@ -132,6 +144,13 @@ impl Drop for DatasetWriter {
 /// How many games a shard of `folder` has saved so far.
 pub fn games_in_shard(folder: &Path, shard: Shard) -> Result<u64> {
     Ok(Manifest::load(folder, shard)?.map_or(0, |manifest| manifest.games()))
+}
+
+/// The settings of the dataset in `folder`, if it or one of its shards has been started.
+pub fn stored_settings(folder: &Path) -> Result<Option<Value>> {
+    let entries = if folder.is_dir() { discover::entries(folder)? } else { Vec::new() };
+    let Some(&shard) = Manifest::shards_among(&entries).first() else { return Ok(None) };
+    Ok(Manifest::load(folder, shard)?.map(|manifest| manifest.settings))
 }
 
 /// The writer's thread.
@@ -201,14 +220,31 @@ impl Saver {
 
     /// Writes the first `count` games of the tail as the last file.
     fn store(&mut self, count: usize) -> Result<()> {
-        let games = &self.tail[..count];
-        let bytes = games_file(self.manifest.format.into(), games);
-        let entry = Entry {
-            name: self.manifest.file_name(self.manifest.files.len() - usize::from(self.saved > 0)),
-            games: count,
-            plies: games.iter().map(|game| game.moves.len() as u64).sum(),
-            hash: hash_bytes(&bytes),
-        };
-        self.manifest.store(&self.folder, entry, &bytes)
+        if self.manifest.version < VERSION {
+            self.upgrade()?;
+        }
+        let index = self.manifest.files.len() - usize::from(self.saved > 0);
+        write_file(&self.folder, &mut self.manifest, index, &self.tail[..count])
     }
+
+    /// Writes the files of an earlier version again, because tools read a folder only if its files share their columns.
+    fn upgrade(&mut self) -> Result<()> {
+        let earlier = without_faults(Dataset::of(Found::only(&self.folder, self.manifest.clone())))?;
+        for (index, file) in earlier.chunks().iter().enumerate() {
+            write_file(&self.folder, &mut self.manifest, index, &file.read()?)?;
+        }
+        self.manifest.version = VERSION;
+        Ok(())
+    }
+}
+
+fn write_file(folder: &Path, manifest: &mut Manifest, index: usize, games: &[GameRecord]) -> Result<()> {
+    let bytes = games_file(manifest.format.into(), games);
+    let entry = Entry {
+        name: manifest.file_name(index),
+        games: games.len(),
+        plies: games.iter().map(|game| game.moves.len() as u64).sum(),
+        hash: hash_bytes(&bytes),
+    };
+    manifest.store(folder, entry, &bytes)
 }

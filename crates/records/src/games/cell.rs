@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use loa_rules::{Move, Score};
 
-use super::{push_move, score_of};
+use super::{best_move, push_move, score_of};
 use crate::parquet::Column;
 use crate::sheet::{DecimalMark, is_missing, parse_number, plain_number};
 use crate::text::quoted;
@@ -104,11 +104,37 @@ impl<'a> Cell<'a> {
             Cell::Text(text) => words(text).try_for_each(|word| push(Cell::Text(word).number()?))?,
             Cell::Number(number) => push(Some(*number))?,
         }
-        if scores.len() <= 1 && scores.iter().all(Option::is_none) {
-            scores.resize(moves, None);
-        }
-        Ok(scores)
+        Ok(filled(scores, moves))
     }
+
+    /// A cell without any best move stands for as many nulls as there are `moves`.
+    pub fn best_moves(&self, moves: usize) -> Result<Vec<Option<Move>>, String> {
+        let mut best_moves = Vec::with_capacity(moves);
+        match self {
+            Cell::List(Column::Texts(texts), items) => {
+                for item in items.clone() {
+                    best_moves.push(texts.get(item).map_or(Ok(None), best_move)?);
+                }
+            }
+            // Tools give a list of nothing but nulls a type of numbers.
+            Cell::List(Column::Numbers(numbers), items) if numbers[items.clone()].iter().all(|n| n.is_nan()) => {}
+            Cell::Text(text) => {
+                for word in words(text) {
+                    best_moves.push(best_move(word)?);
+                }
+            }
+            _ => return Err("it holds numbers, not moves such as b1b3".into()),
+        }
+        Ok(filled(best_moves, moves))
+    }
+}
+
+/// The list, or a null for each of the `moves` if it says nothing at all.
+fn filled<T: Copy>(mut list: Vec<Option<T>>, moves: usize) -> Vec<Option<T>> {
+    if list.len() <= 1 && list.iter().all(Option::is_none) {
+        list.resize(moves, None);
+    }
+    list
 }
 
 /// The items of a list in text: ours, or one as Python or DuckDB prints it.

@@ -12,13 +12,32 @@ use crate::header::Header;
 use crate::sheet::unguarded;
 use crate::text::quoted;
 
-const NAMES: [&str; 11] =
-    ["game", "pair", "start", "rules", "first", "second", "moves", "opening_plies", "scores", "result", "ending"];
-const REQUIRED: [&str; 2] = ["moves", "result"];
+/// The last is never empty, so a row of CSV that lacks it was cut short.
+const NAMES: [&str; 14] = [
+    "game",
+    "pair",
+    "start",
+    "rules",
+    "first",
+    "second",
+    "first_identity",
+    "second_identity",
+    "moves",
+    "opening_plies",
+    "scores",
+    "best_moves",
+    "result",
+    "ending",
+];
+/// What a search said of each position.
+const LABELS: [&str; 2] = ["scores", "best_moves"];
+/// The columns that mean nothing without the moves.
+const ABOUT_MOVES: [&str; 4] = ["opening_plies", "scores", "best_moves", "ending"];
 
 pub(crate) fn frame(games: &[GameRecord]) -> Frame {
-    let lengths = || games.iter().map(|game| game.moves.len());
     let scores = games.iter().flat_map(|game| &game.scores).map(|score| score.map_or(NULL, |score| score.0.into()));
+    let moves = games.iter().flat_map(|game| &game.moves).map(|&mv| Some(mv));
+    let best_moves = games.iter().flat_map(|game| &game.best_moves).copied();
     let columns = [
         Values::Indices(games.iter().map(|game| Some(game.game)).collect()),
         Values::Indices(games.iter().map(|game| game.pair).collect()),
@@ -26,9 +45,12 @@ pub(crate) fn frame(games: &[GameRecord]) -> Frame {
         Values::labels(games.iter().map(|game| Some(game.rules))),
         Values::labels(games.iter().map(|game| Some(game.first.as_str()))),
         Values::labels(games.iter().map(|game| Some(game.second.as_str()))),
-        Values::lists(lengths(), Values::Moves(games.iter().flat_map(|game| game.moves.iter().copied()).collect())),
+        Values::labels(games.iter().map(|game| Some(game.first_identity.as_str()))),
+        Values::labels(games.iter().map(|game| Some(game.second_identity.as_str()))),
+        Values::lists(games.iter().map(|game| game.moves.len()), Values::Moves(moves.collect())),
         Values::Integers(Width::Int16, games.iter().map(|game| game.opening_plies.into()).collect()),
         Values::lists(games.iter().map(|game| game.scores.len()), Values::Integers(Width::Int16, scores.collect())),
+        Values::lists(games.iter().map(|game| game.best_moves.len()), Values::Moves(best_moves.collect())),
         Values::Integers(
             Width::Int8,
             games.iter().map(|game| game.result.map_or(NULL, |result| result as i32)).collect(),
@@ -44,19 +66,21 @@ pub(crate) struct Layout([Option<usize>; NAMES.len()]);
 
 impl Layout {
     pub fn find(path: &Path, header: &Header) -> Result<Layout> {
-        for name in REQUIRED {
-            header.require(path, name)?;
+        let is_results_only = !header.has("moves") && ["first", "second", "result"].iter().all(|name| header.has(name));
+        if !is_results_only {
+            header.require(path, "moves")?;
         }
+        header.require(path, "result")?;
         let mut columns = [None; NAMES.len()];
         for (column, name) in columns.iter_mut().zip(NAMES) {
-            *column = header.find(path, name)?;
+            *column = header.find(path, name)?.filter(|_| !(is_results_only && ABOUT_MOVES.contains(&name)));
         }
         Ok(Layout(columns))
     }
 
     /// The columns of the file that `reading` needs, in the order of the format.
     pub fn wanted(&self, reading: &Reading) -> [Option<usize>; NAMES.len()] {
-        std::array::from_fn(|index| self.0[index].filter(|_| reading.scores || NAMES[index] != "scores"))
+        std::array::from_fn(|index| self.0[index].filter(|_| reading.scores || !LABELS.contains(&NAMES[index])))
     }
 }
 
@@ -75,7 +99,22 @@ impl<'a> RowParser<'a> {
     /// The game that a row holds. `number` is its `game` if it has none.
     pub fn parse(&mut self, cells: &[Cell; NAMES.len()], number: u64) -> Result<GameRecord, String> {
         const LARGEST_EXACT: u64 = 1 << 53;
-        let [game, pair, start, rules, first, second, moves, opening_plies, scores, result, ending] = cells;
+        let [
+            game,
+            pair,
+            start,
+            rules,
+            first,
+            second,
+            first_identity,
+            second_identity,
+            moves,
+            opening_plies,
+            scores,
+            best_moves,
+            result,
+            ending,
+        ] = cells;
         let column = |name: &'static str| move |cause| format!("column `{name}`: {cause}");
         // Moves as text mean that the row is CSV, or was before a tool saved it as Parquet.
         let name = |cell: &Cell| match (cell, moves) {
@@ -88,13 +127,15 @@ impl<'a> RowParser<'a> {
         record.rules = rules.parsed().map_err(column("rules"))?.unwrap_or(record.rules);
         record.first = name(first).map_err(column("first"))?;
         record.second = name(second).map_err(column("second"))?;
+        record.first_identity = name(first_identity).map_err(column("first_identity"))?;
+        record.second_identity = name(second_identity).map_err(column("second_identity"))?;
         record.opening_plies =
             opening_plies.count(u16::MAX.into()).map_err(column("opening_plies"))?.unwrap_or(0) as u16;
         record.result = game_result(result).map_err(column("result"))?;
         record.ending = ending.parsed().map_err(column("ending"))?.unwrap_or(record.ending);
         record.moves = moves.moves()?;
         record.scores = scores.scores(record.moves.len()).map_err(column("scores"))?;
-        record.best_moves = vec![None; record.moves.len()];
+        record.best_moves = best_moves.best_moves(record.moves.len()).map_err(column("best_moves"))?;
         Ok(record)
     }
 

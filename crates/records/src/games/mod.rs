@@ -7,12 +7,16 @@ pub(crate) mod sgf;
 
 use loa_rules::{Ending, Game, GameError, GameRecord, Move, RecordError, Rules, Score, Start};
 
+use crate::sheet::is_missing;
 use crate::text::quoted;
+
+/// What PGN and SGF say of their labels, which stand after a move and could pass for a verdict on it.
+const MEANING_OF_LABELS: &str = "Each score and best move is that of the position before its move";
 
 /// How to read games.
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
-    /// Whether the scores are wanted. Without them, which is quicker, every score is `None`.
+    /// Whether the scores and best moves are wanted. Without them, which is quicker, each is `None`.
     pub scores: bool,
     /// Whether invalid games and damaged files are listed and left out, as opposed to being errors.
     pub skip_invalid: bool,
@@ -98,6 +102,25 @@ fn decorated_move(word: &[u8], number: usize) -> Result<Move, String> {
     let text = String::from_utf8_lossy(word).replace(['\u{2013}', '\u{2014}'], "-").replace('\u{d7}', "x");
     let text = text.trim_end_matches(['!', '?', '+', '#']);
     text.parse().map_err(|cause| GameError::Unreadable { number, cause }.to_string())
+}
+
+/// `None` for a word that stands for a null.
+#[inline(always)]
+fn best_move(word: &[u8]) -> Result<Option<Move>, String> {
+    match Move::from_text(word) {
+        None if !is_missing(word) => Err(format!("the best move {} is not a move such as b1b3", quoted(word))),
+        best => Ok(best),
+    }
+}
+
+/// Sets the score or the best move of `ply`, which is the latest.
+fn set_label<T: Copy>(labels: &mut Vec<Option<T>>, ply: usize, label: Option<T>) {
+    labels.resize(ply, None);
+    labels.push(label);
+}
+
+fn has_labels(game: &GameRecord) -> bool {
+    game.scores.iter().any(Option::is_some) || game.best_moves.iter().any(Option::is_some)
 }
 
 #[inline(always)]

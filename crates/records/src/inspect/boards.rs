@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use loa_rules::{Ending, GameRecord, GameResult, Move, Position, Rules, Score, excerpt};
+use loa_rules::{Ending, GameRecord, GameResult, Move, Position, Rules, excerpt};
 use serde::{Serialize, Serializer};
 
 const BOARDS_A_ROW: usize = 4;
@@ -24,14 +24,27 @@ impl Boards {
         Boards { game: game.clone(), positions }
     }
 
-    /// The move that led to a board, and the score that its mover gave it.
+    /// The move that led to a board.
     fn caption(&self, board: usize) -> String {
         let Some(ply) = board.checked_sub(1) else { return "start".into() };
         let (mv, before) = (self.game.moves[ply], &self.positions[ply]);
         let text = mv.notation(before.is_capture(mv));
-        let given = (ply < self.game.opening_plies.into()).then(|| "opening".into());
-        let note = self.game.scores[ply].as_ref().map(Score::to_string).or(given).unwrap_or_default();
+        let note = if ply < self.game.opening_plies.into() { "opening" } else { "" };
         format!("{board}. {} {text} {note}", before.side().letter())
+    }
+
+    /// What the search made of a board: its score for the side to move, and its best move unless that was played.
+    fn labels(&self, board: usize) -> String {
+        let Some(&played) = self.game.moves.get(board) else { return String::new() };
+        let position = &self.positions[board];
+        let score = self.game.scores[board].map(|score| format!("{score} for {}\n", position.side().letter()));
+        let best = self.game.best_moves[board].filter(|&best| best != played);
+        let best = best.map(|best| format!("best is {}\n", best.notation(position.is_capture(best))));
+        score.into_iter().chain(best).collect()
+    }
+
+    fn panel(&self, board: usize) -> String {
+        format!("{}\n{}\n{}", self.caption(board), self.positions[board].diagram().trim_end(), self.labels(board))
     }
 }
 
@@ -45,10 +58,9 @@ impl fmt::Display for Boards {
         writeln!(f, "Game {}: {first} against {second}, {} rules.", game.game, game.rules)?;
         for row in (0..self.positions.len()).step_by(BOARDS_A_ROW) {
             let boards = row..self.positions.len().min(row + BOARDS_A_ROW);
-            let boards: Vec<_> =
-                boards.map(|board| format!("{}\n{}", self.caption(board), self.positions[board].diagram())).collect();
+            let boards: Vec<_> = boards.map(|board| self.panel(board)).collect();
             writeln!(f)?;
-            for line in 0..boards[0].lines().count() {
+            for line in 0..boards.iter().map(|board| board.lines().count()).max().unwrap_or(0) {
                 let pieces =
                     boards.iter().map(|board| format!("{:BOARD_WIDTH$} ", board.lines().nth(line).unwrap_or_default()));
                 writeln!(f, "{}", pieces.collect::<String>().trim_end())?;
@@ -77,9 +89,12 @@ impl Serialize for Boards {
             rules: Rules,
             first: &'a str,
             second: &'a str,
+            first_identity: &'a str,
+            second_identity: &'a str,
             moves: Vec<String>,
             opening_plies: u16,
             scores: Vec<Option<i16>>,
+            best_moves: Vec<Option<String>>,
             result: Option<i8>,
             ending: Ending,
             boards: Vec<String>,
@@ -92,9 +107,12 @@ impl Serialize for Boards {
             rules,
             first,
             second,
+            first_identity: &self.game.first_identity,
+            second_identity: &self.game.second_identity,
             moves: self.game.moves.iter().map(Move::to_string).collect(),
             opening_plies,
             scores: self.game.scores.iter().map(|score| score.map(|score| score.0)).collect(),
+            best_moves: self.game.best_moves.iter().map(|best| best.as_ref().map(Move::to_string)).collect(),
             result: self.game.result.map(|result| result as i8),
             ending,
             boards: self.positions.iter().map(Position::to_string).collect(),

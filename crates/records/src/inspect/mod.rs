@@ -2,7 +2,6 @@
 
 mod boards;
 mod calibration;
-mod distinct;
 mod summary;
 mod tally;
 mod weights;
@@ -63,6 +62,7 @@ pub fn inspect(settings: &InspectSettings, context: &Context) -> Result<Inspecti
         return Ok(Inspection::Game(Boards::of(&find_game(path, number, context)?)));
     }
     let (dataset, mut faults) = Dataset::open_leniently(&[path]);
+    dataset.tell_notes(context);
     if dataset.games() == 0 && faults.len() <= 1 {
         return Err(faults.pop().unwrap_or_else(|| Error::no_games(path)));
     }
@@ -89,7 +89,9 @@ fn find_game(path: &Path, number: impl Into<Option<u64>>, context: &Context) -> 
         }
     }
 
-    let (number, dataset) = (number.into(), Dataset::open(&[path])?);
+    let number = number.into();
+    let dataset = Dataset::open(&[path])?;
+    dataset.tell_notes(context);
     let search = |batch: Batch| {
         let game = batch.games.into_iter().find(|game| number.is_none_or(|number| game.game == number));
         (game, batch.skipped.into_iter().next())

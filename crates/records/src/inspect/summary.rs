@@ -10,10 +10,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::calibration::Calibration;
-use super::distinct::Distinct;
 use super::tally::{Results, Tally};
 use crate::losses::Losses;
-use crate::{Batch, Dataset, Error, Reading, Result, fingerprint};
+use crate::{Batch, Dataset, Distinct, Error, Reading, Result, Roster, fingerprint};
 
 const PLAYERS_SHOWN: usize = 12;
 const LINE_WIDTH: usize = 100;
@@ -79,7 +78,7 @@ struct Player {
 impl DatasetSummary {
     pub(super) fn of(dataset: &Dataset, faults: Vec<Error>, context: &Context) -> Result<DatasetSummary> {
         let (mut tally, mut losses) = (Tally::default(), Losses::default());
-        let (mut distinct_games, mut distinct_positions) = (Distinct::new(), Distinct::new());
+        let (mut distinct_games, mut distinct_positions) = (Distinct::default(), Distinct::default());
         losses.add(faults.into_iter().map(|fault| (fault, 0)));
         let count = |batch: Batch| {
             let mut tally = Tally::default();
@@ -109,7 +108,7 @@ impl DatasetSummary {
         let positions = tally.lengths.iter().map(|(&plies, games)| plies as u64 * games).sum();
         let mut files: Vec<_> = dataset.chunks().iter().map(|chunk| chunk.path()).collect();
         files.dedup();
-        let mut players: Vec<_> = tally.players.into_iter().map(|(name, results)| Player { name, results }).collect();
+        let mut players = Player::labelled(&tally.players);
         players.sort_by_key(|player| Reverse(player.results.games()));
         let other_players = players.drain(PLAYERS_SHOWN.min(players.len())..).len();
         Ok(DatasetSummary {
@@ -143,6 +142,22 @@ impl DatasetSummary {
         counts.into_iter().filter(|&(_, count)| count > 0).try_for_each(|(name, count)| {
             writeln!(f, "  {name:<20}{:>13}{:>9.1}%", grouped(count), percent(count, self.games))
         })
+    }
+}
+
+impl Player {
+    /// One for each player, given the results by name and identity.
+    fn labelled(results: &BTreeMap<[String; 2], Results>) -> Vec<Player> {
+        let mut roster = Roster::default();
+        for [name, identity] in results.keys() {
+            roster.add(name, identity);
+        }
+        let labels = roster.labels();
+        let mut by_label = BTreeMap::<&str, Results>::new();
+        for ([name, identity], &results) in results {
+            by_label.entry(labels.of(name, identity)).or_default().add(results);
+        }
+        by_label.into_iter().map(|(label, results)| Player { name: label.into(), results }).collect()
     }
 }
 
@@ -244,10 +259,11 @@ impl fmt::Display for DatasetSummary {
         if let [player] = &self.players[..] {
             writeln!(f, "\nPlayed by {}.", excerpt(&player.name))?;
         } else if !self.players.is_empty() {
-            writeln!(f, "\n{:<22}{:>13}{:>10}{:>10}", "Players", "wins", "draws", "losses")?;
+            let width = self.players.iter().map(|player| excerpt(&player.name).chars().count()).fold(24, usize::max);
+            writeln!(f, "\n{:<width$}   {:>8} {:>9} {:>9}", "Players", "wins", "draws", "losses")?;
             for Player { name, results } in &self.players {
                 let [wins, draws, losses] = [results.wins, results.draws, results.losses].map(grouped);
-                writeln!(f, "  {:<24} {wins:>8} {draws:>9} {losses:>9}", excerpt(name))?;
+                writeln!(f, "  {:<width$} {wins:>8} {draws:>9} {losses:>9}", excerpt(name))?;
             }
             if self.other_players > 0 {
                 writeln!(f, "  and {} with fewer games", counted(self.other_players as u64, "other"))?;

@@ -24,7 +24,7 @@ impl Results {
         Results { wins: is(Some(1)), draws: is(Some(0)), losses: is(Some(-1)), unfinished: is(None) }
     }
 
-    fn add(&mut self, other: Results) {
+    pub fn add(&mut self, other: Results) {
         self.wins += other.wins;
         self.draws += other.draws;
         self.losses += other.losses;
@@ -46,7 +46,8 @@ pub(super) struct Tally {
     pub starts: BTreeMap<&'static str, u64>,
     /// Games by their number of plies.
     pub lengths: BTreeMap<usize, u64>,
-    pub players: BTreeMap<String, Results>,
+    /// By name and identity.
+    pub players: BTreeMap<[String; 2], Results>,
     pub scores: Sums,
 }
 
@@ -62,8 +63,8 @@ impl Tally {
         *self.rules.entry(game.rules).or_default() += 1;
         *self.starts.entry(start).or_default() += 1;
         *self.lengths.entry(game.moves.len()).or_default() += 1;
-        self.add_player(&game.first, Results::of(game.result, Side::First));
-        self.add_player(&game.second, Results::of(game.result, Side::Second));
+        self.add_player([game.first.clone(), game.first_identity.clone()], Results::of(game.result, Side::First));
+        self.add_player([game.second.clone(), game.second_identity.clone()], Results::of(game.result, Side::Second));
         for (position, score) in game.positions().zip(&game.scores) {
             self.scored += u64::from(score.is_some());
             if let (Some(score), Some(result)) = (score, game.result) {
@@ -72,11 +73,12 @@ impl Tally {
         }
     }
 
-    fn add_player(&mut self, name: &str, results: Results) {
-        if let Some(known) = self.players.get_mut(name) {
+    fn add_player(&mut self, player: [String; 2], results: Results) {
+        let [name, _] = &player;
+        if let Some(known) = self.players.get_mut(&player) {
             known.add(results);
         } else if !name.is_empty() && self.players.len() < MAX_PLAYERS {
-            self.players.insert(name.into(), results);
+            self.players.insert(player, results);
         }
     }
 
@@ -90,7 +92,7 @@ impl Tally {
         merge_counts(&mut self.rules, other.rules);
         merge_counts(&mut self.starts, other.starts);
         merge_counts(&mut self.lengths, other.lengths);
-        other.players.into_iter().for_each(|(name, results)| self.add_player(&name, results));
+        other.players.into_iter().for_each(|(player, results)| self.add_player(player, results));
         self.scores.merge(&other.scores);
     }
 }

@@ -1,13 +1,14 @@
 //! Writing Parquet: row groups are encoded on any thread, then appended in order.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::rc::Rc;
 
 use loa_jobs::hash_bytes;
 use loa_rules::Move;
 use polars::prelude::{PolarsError, PolarsResult};
-use polars_arrow::array::{Array, DictionaryArray, ListArray, PrimitiveArray, Utf8ViewArray};
+use polars_arrow::array::{Array, BooleanArray, DictionaryArray, ListArray, PrimitiveArray, Utf8ViewArray};
 use polars_arrow::datatypes::{ArrowDataType, ArrowSchema, Field};
 use polars_arrow::offset::OffsetsBuffer;
 use polars_parquet::parquet::write::{FileWriter, WriteOptions as FileOptions};
@@ -57,6 +58,7 @@ fn field(name: &str, values: &Values) -> Field {
         Values::Integers(Width::Int8, _) => ArrowDataType::Int8,
         Values::Integers(Width::Int16, _) => ArrowDataType::Int16,
         Values::Integers(Width::Int32, _) => ArrowDataType::Int32,
+        Values::Flags(_) => ArrowDataType::Boolean,
         Values::Fractions(_) => ArrowDataType::Float32,
         Values::Moves(_) | Values::Labels { .. } | Values::Texts(_) => ArrowDataType::Utf8View,
         Values::Lists { items, .. } => ArrowDataType::LargeList(Box::new(field("element", items))),
@@ -70,11 +72,12 @@ fn array(values: Values) -> PolarsResult<(Box<dyn Array>, Encoding)> {
         Values::Indices(indices) => (PrimitiveArray::from(indices).boxed(), Encoding::Plain),
         Values::Fractions(fractions) => (PrimitiveArray::from(fractions).boxed(), Encoding::Plain),
         Values::Bitboards(boards) => (PrimitiveArray::from_vec(boards).boxed(), Encoding::Plain),
+        Values::Flags(flags) => (BooleanArray::from_slice(flags).boxed(), Encoding::Plain),
         Values::Texts(texts) => (texts.boxed(), Encoding::Plain),
         Values::Labels { keys, labels } => dictionary(keys.into(), Utf8ViewArray::from_slice_values(labels).boxed())?,
         Values::Moves(moves) => {
-            let (keys, distinct) = distinct(&moves, Move::COUNT, |&mv| Some(mv.index()));
-            let texts: Vec<_> = distinct.iter().map(ToString::to_string).collect();
+            let (keys, distinct) = distinct(&moves, Move::COUNT, |mv| mv.map(Move::index));
+            let texts: Vec<_> = distinct.iter().flatten().map(ToString::to_string).collect();
             dictionary(keys, Utf8ViewArray::from_slice_values(texts).boxed())?
         }
         // Parquet stores every narrower integer in 32 bits; the schema alone says how wide it is.
@@ -107,19 +110,30 @@ fn dictionary(keys: PrimitiveArray<u32>, values: Box<dyn Array>) -> PolarsResult
     Ok((DictionaryArray::try_from_keys(keys, values, false)?.boxed(), Encoding::RleDictionary))
 }
 
-/// The distinct values in the order of their codes, which compresses well, and each value's index among them.
+/// The distinct values, and each value's index among them.
+///
+/// Parquet packs the indices across the bytes that zstd then codes. The commonest values get the indices with the fewest
+/// bits set, which skews those bytes however they are cut, and brings moves within a few percent of their entropy.
 fn distinct<T: Copy>(values: &[T], codes: usize, code: impl Fn(&T) -> Option<usize>) -> (PrimitiveArray<u32>, Vec<T>) {
-    let mut by_code = vec![None; codes];
+    let mut by_code = vec![(0usize, None); codes];
     for value in values {
         if let Some(code) = code(value) {
-            by_code[code] = Some(*value);
+            let (count, example) = &mut by_code[code];
+            *count += 1;
+            *example = Some(*value);
         }
     }
-    let mut distinct = Vec::new();
+    let present = by_code.into_iter().enumerate().filter_map(|(code, (count, value))| Some((code, count, value?)));
+    let mut commonest_first: Vec<_> = present.collect();
+    commonest_first.sort_by_key(|&(_, count, _)| Reverse(count));
+    let mut sparsest_first: Vec<u32> = (0..commonest_first.len() as u32).collect();
+    sparsest_first.sort_by_key(|key| key.count_ones());
+
+    let mut distinct: Vec<T> = commonest_first.iter().map(|&(.., value)| value).collect();
     let mut key_of_code = vec![0; codes];
-    for (key, value) in key_of_code.iter_mut().zip(by_code) {
-        *key = distinct.len() as u32;
-        distinct.extend(value);
+    for (key, (code, _, value)) in sparsest_first.into_iter().zip(commonest_first) {
+        distinct[key as usize] = value;
+        key_of_code[code] = key;
     }
     let keys = values.iter().map(|value| code(value).map(|code| key_of_code[code]));
     (PrimitiveArray::from_trusted_len_iter(keys), distinct)

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use loa_rules::Move;
+
 use crate::frame::{Frame, NULL, Values};
 
 /// A spreadsheet runs a cell that starts with one of these as a formula.
@@ -39,7 +41,8 @@ fn write_value(cell: &mut Vec<u8>, values: &Values, row: usize) {
             cell.extend(fractions[row].map(|value| value.to_string()).unwrap_or_default().bytes())
         }
         Values::Bitboards(boards) => write!(cell, "{:#018x}", boards[row]).expect("writing to memory succeeds"),
-        Values::Moves(moves) => cell.extend(moves[row].text()),
+        Values::Flags(flags) => cell.extend(if flags[row] { "true" } else { "false" }.as_bytes()),
+        Values::Moves(moves) => cell.extend(moves[row].map(Move::text).iter().flatten()),
         Values::Texts(texts) => cell.extend(texts.value(row).as_bytes()),
         Values::Labels { keys, labels } => {
             let label = keys[row].map_or(&[][..], |key| labels[key as usize].as_bytes());

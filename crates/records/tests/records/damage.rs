@@ -45,8 +45,8 @@ fn missing_stray_and_newer_files_are_named() {
     let [stray, missing] = faults.try_into().unwrap();
     assert_fails(Err::<(), _>(stray), &["games-000001.parquet", "no manifest beside it lists it"]);
     assert_fails(Err::<(), _>(missing), &["games-000000.parquet is missing"]);
-    folder.write("set/manifest.json", r#"{ "version": 2 }"#);
-    assert_fails(folder.read("set"), &["manifest.json", "version 2", "upgrade"]);
+    folder.write("set/manifest.json", r#"{ "version": 99 }"#);
+    assert_fails(folder.read("set"), &["manifest.json", "version 99", "upgrade"]);
 }
 
 #[test]

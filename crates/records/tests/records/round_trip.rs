@@ -59,6 +59,7 @@ fn a_polars_frame_has_the_documented_types_and_can_be_saved_again() {
     let mut frame: DataFrame = ParquetReader::new(file).finish().unwrap();
     let dtype = |name| frame.column(name).unwrap().dtype().clone();
     assert_eq!(dtype("moves"), DataType::List(DataType::String.into()));
+    assert_eq!(dtype("best_moves"), DataType::List(DataType::String.into()));
     assert_eq!(dtype("scores"), DataType::List(DataType::Int16.into()));
     assert_eq!([dtype("game"), dtype("first"), dtype("result")], [DataType::UInt64, DataType::String, DataType::Int8]);
     ParquetWriter::new(File::create(folder.path("again.parquet")).unwrap()).finish(&mut frame).unwrap();
@@ -104,22 +105,27 @@ fn a_folder_of_datasets_may_hold_other_tables() {
 #[test]
 fn positions_are_from_the_movers_side() {
     let folder = Folder::new();
-    folder.write("a.csv", format!("moves,scores,result\n{SHORT},_ -20 35 _ _ _ 29997 -29998 29999,1\n"));
+    folder.write("a.csv", format!("moves,opening_plies,scores,best_moves,result\n{SHORT},1,_ -20 35 _ _ _ 29997 -29998 29999,_ a2c2 _ _ _ _ _ _ e1e5,1\n"));
     let write =
         |out| convert(&ConvertSettings { positions: true, ..folder.settings(&["a.csv"], out) }, &Context::silent(1));
     write("p.csv").unwrap();
     let text = String::from_utf8(folder.bytes("p.csv")).unwrap();
     let rows: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
-    assert_eq!(rows[0][..11].join(" "), "game ply side fen us them move score win_in outcome split");
-    assert_eq!(rows[0][11..], loa_eval::linear::feature_names());
+    assert_eq!(rows[0][..13].join(" "), "game ply side fen us them move opening best_move score win_in outcome split");
+    assert_eq!(rows[0][13..], loa_eval::linear::feature_names());
     let fen = "1LLLLLL1/l6l/l6l/l6l/l6l/lL5l/l6l/1LL1LLL1 b - - 0 1";
     assert_eq!(
-        rows[2][..10],
-        ["0", "1", "second", fen, "0x0081818181818100", "0x7e00000000020076", "h5g4", "-20", "", "0"]
+        rows[2][..12],
+        ["0", "1", "second", fen, "0x0081818181818100", "0x7e00000000020076", "h5g4", "false", "a2c2", "-20", "", "0"]
     );
-    assert_eq!((&rows[8][7..10], &rows[9][7..10]), (&["", "-2", "0"][..], &["", "1", "1"][..]));
+    assert_eq!(rows[1][6..9], ["d1b3", "true", ""]);
+    assert_eq!(rows[8][9..12], ["", "-2", "0"]);
+    assert_eq!(rows[9][9..12], ["", "1", "1"]);
 
     write("p.parquet").unwrap();
+    let frame = ParquetReader::new(File::open(folder.path("p.parquet")).unwrap()).finish().unwrap();
+    assert_eq!(frame.column("opening").unwrap().bool().unwrap().sum(), Some(1));
+    assert_eq!(frame.column("best_move").unwrap().null_count(), 7);
     let table = Table::open(folder.path("p.parquet"), "outcome", &loa_jobs::Context::silent(3)).unwrap();
     let pieces = ["pieces_us", "pieces_them"].map(|name| table.find(name).unwrap());
     let block = table.read_block(0, &pieces, None).unwrap();

@@ -37,6 +37,14 @@ pub fn game(index: u64, plies: usize) -> GameRecord {
     for score in record.scores.iter_mut().skip(2) {
         *score = Some(Score(if rng.random_bool(0.1) { 29_995 } else { rng.random_range(-900..900) }));
     }
+    for (ply, position) in game.positions()[..record.moves.len()].iter().enumerate().skip(2) {
+        let other = position.legal_moves()[0];
+        record.best_moves[ply] = [None, Some(other), Some(record.moves[ply])][(index as usize + ply) % 3];
+    }
+    if index.is_multiple_of(3) {
+        record.first_identity = "nodes=50,weights=520dab08bbbd1258".into();
+        record.second_identity = "command=node \"a]i\\.js\",option.Depth=3".into();
+    }
     if record.result.is_none() && rng.random_bool(0.8) {
         record.result = GameResult::from_sign(rng.random_range(-1..=1));
         record.ending =

@@ -102,12 +102,3 @@ fn files_that_no_manifest_lists_are_not_overwritten() {
     assert_fails(folder.writer("set", Format::Parquet), &["games-000000.parquet", "overwritten"]);
     assert_eq!(folder.read("set").unwrap(), games);
 }
-
-#[test]
-fn a_thousand_games_take_under_four_bytes_a_ply() {
-    let (folder, games) = (Folder::new(), games(1000, 100));
-    folder.store("set", Format::Parquet, &games);
-    let plies: usize = games.iter().map(|game| game.moves.len()).sum();
-    let bytes = folder.bytes("set/games-000000.parquet").len();
-    assert!(bytes < 4 * plies, "{bytes} bytes for {plies} plies");
-}

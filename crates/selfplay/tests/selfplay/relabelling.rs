@@ -15,12 +15,17 @@ fn run(
 }
 
 #[test]
-fn the_player_that_made_the_games_restores_their_scores_also_when_resumed() {
+fn the_player_that_made_the_games_restores_their_labels_also_when_resumed() {
     let player = searcher("nodes", 200);
     let games = games_of(&player, &settings(8));
     let stripped: Vec<_> = games
         .iter()
-        .map(|game| GameRecord { game: 77, scores: vec![None; game.moves.len()], ..game.clone() })
+        .map(|game| GameRecord {
+            game: 77,
+            scores: vec![None; game.moves.len()],
+            best_moves: vec![None; game.moves.len()],
+            ..game.clone()
+        })
         .collect();
     let mut done = games[..3].to_vec();
     let summary = run(&player, None, &stripped, &mut done).unwrap();

@@ -7,7 +7,7 @@ use loa_rules::{Ending, Game, GameRecord, GameResult, Rules, Side, Start};
 
 use self::tokens::{Games, Token};
 pub(crate) use self::write::{write, write_list};
-use super::{Reading, push_move, score_of, settle, unescaped, variant, whole_number};
+use super::{Reading, best_move, push_move, score_of, set_label, settle, unescaped, variant, whole_number};
 use crate::sheet::plain_number;
 use crate::text::quoted;
 
@@ -64,12 +64,7 @@ fn game(tokens: &[Token], number: u64, reading: &Reading) -> Result<GameRecord, 
                 _ if resigner.is_some() => return Err(format!("{} follows a resignation", quoted(word))),
                 _ => push_move(&mut record.moves, word)?,
             },
-            Token::Comment(comment) if reading.scores && !record.moves.is_empty() => {
-                if let Some(score) = commented_score(comment) {
-                    record.scores.resize(record.moves.len() - 1, None);
-                    record.scores.push(Some(score_of(score)?));
-                }
-            }
+            Token::Comment(comment) if reading.scores && !record.moves.is_empty() => read_labels(comment, &mut record)?,
             Token::Broken(cause) => return Err(cause.into()),
             Token::Comment(_) | Token::Heading | Token::Cut => {}
         }
@@ -94,10 +89,23 @@ fn side(word: &[u8]) -> Option<Side> {
     names.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name.as_bytes())).map(|(_, side)| side)
 }
 
-fn commented_score(comment: &[u8]) -> Option<f64> {
-    const MARK: &[u8] = b"[%score ";
-    let rest = &comment[comment.windows(MARK.len()).position(|window| window == MARK)? + MARK.len()..];
-    plain_number(rest.split(|&byte| byte == b']').next()?)
+/// Takes the score and the best move from a comment on the latest move.
+fn read_labels(comment: &[u8], record: &mut GameRecord) -> Result<(), String> {
+    let ply = record.moves.len() - 1;
+    if let Some(score) = command(comment, b"[%score").and_then(plain_number) {
+        set_label(&mut record.scores, ply, Some(score_of(score)?));
+    }
+    if let Some(best) = command(comment, b"[%best") {
+        set_label(&mut record.best_moves, ply, best_move(best)?);
+    }
+    Ok(())
+}
+
+/// The operand of the command in a comment that starts with `opener`. A line may end between the two.
+fn command<'a>(comment: &'a [u8], opener: &[u8]) -> Option<&'a [u8]> {
+    let rest = &comment[comment.windows(opener.len()).position(|window| window == opener)? + opener.len()..];
+    let operand = rest.split(|&byte| byte == b']').next()?;
+    operand.first()?.is_ascii_whitespace().then(|| operand.trim_ascii())
 }
 
 fn state_result(record: &mut GameRecord, result: Option<GameResult>) -> Result<(), String> {
@@ -122,6 +130,8 @@ fn read_tag(name: &[u8], value: &str, record: &mut GameRecord, tags: &mut Tags) 
             let unknown = || format!("the result {} is not 1-0, 0-1, 1/2-1/2 or *", quoted(value.as_bytes()));
             state_result(record, result(value.trim().as_bytes()).ok_or_else(unknown)?)?;
         }
+        b"p1identity" => record.first_identity = value.into(),
+        b"p2identity" => record.second_identity = value.into(),
         b"variant" => record.start = variant(value)?.unwrap_or(record.start),
         b"fen" => tags.fen = Some(value.parse::<Start>().map_err(|error| error.to_string())?),
         b"rules" => tags.rules = Some(value.parse::<Rules>().map_err(|error| error.to_string())?),
@@ -162,10 +172,11 @@ fn resign(record: &mut GameRecord, named: Option<Side>) -> Result<(), String> {
 }
 
 /// In PGN `1-0` is White's win. White moves first in chess tools but second in Lines of Action, so only a win on
-/// the board can show which way a file means it.
+/// the board can show which way a file means it. A result without moves says the same either way.
 fn seat_colours(record: &mut GameRecord, [white, black]: [String; 2]) -> Result<(), String> {
     let on_board = played(record)?.outcome().map(|outcome| outcome.result);
     let white_is_first = match (record.result, on_board) {
+        _ if record.moves.is_empty() => true,
         (None | Some(GameResult::Draw), _) | (_, Some(GameResult::Draw)) => false,
         (stated, Some(result)) => {
             record.result = Some(result);

@@ -1,8 +1,8 @@
 //! Writing PGN and numbered lists.
 
-use loa_rules::{GameRecord, GameResult, Rules, Side, Start};
+use loa_rules::{GameRecord, GameResult, Move, Rules, Score, Side, Start};
 
-use crate::games::escaped;
+use crate::games::{MEANING_OF_LABELS, escaped, has_labels};
 
 const LINE_WIDTH: usize = 80;
 
@@ -27,6 +27,22 @@ fn write_number(text: &mut String, game: &GameRecord, ply: usize) {
     }
 }
 
+fn write_labels(text: &mut String, score: Option<Score>, best: Option<Move>) {
+    if score.is_none() && best.is_none() {
+        return;
+    }
+    text.push_str(" {");
+    if let Some(score) = score {
+        text.extend(["[%score ", itoa::Buffer::new().format(score.0), "]"]);
+    }
+    if let Some(best) = best {
+        text.push_str(if score.is_some() { " [%best " } else { "[%best " });
+        text.extend(best.text().map(char::from));
+        text.push(']');
+    }
+    text.push('}');
+}
+
 /// Writes everything that a record holds.
 pub(crate) fn write(text: &mut String, game: &GameRecord) {
     write_tag(text, "Event", "Lines of Action");
@@ -47,6 +63,14 @@ pub(crate) fn write(text: &mut String, game: &GameRecord) {
     if game.opening_plies > 0 {
         write_tag(text, "OpeningPlies", game.opening_plies);
     }
+    for (name, identity) in [("P1Identity", &game.first_identity), ("P2Identity", &game.second_identity)] {
+        if !identity.is_empty() {
+            write_tag(text, name, identity);
+        }
+    }
+    if has_labels(game) {
+        write_tag(text, "Labels", MEANING_OF_LABELS);
+    }
     text.push('\n');
     let (mut line_start, mut piece) = (text.len(), String::new());
     for ply in 0..=game.moves.len() {
@@ -54,9 +78,7 @@ pub(crate) fn write(text: &mut String, game: &GameRecord) {
         if let Some(mv) = game.moves.get(ply) {
             write_number(&mut piece, game, ply);
             piece.extend(mv.text().map(char::from));
-            if let Some(score) = game.scores[ply] {
-                piece.extend([" {[%score ", itoa::Buffer::new().format(score.0), "]}"]);
-            }
+            write_labels(&mut piece, game.scores[ply], game.best_moves[ply]);
         } else {
             piece.push_str(result_text(game.result));
         }

@@ -7,7 +7,7 @@ use loa_rules::{BitBoard, Ending, GameRecord, GameResult, Position, Rules, Side,
 
 use self::trees::{Property, Trees};
 pub(crate) use self::write::write;
-use super::{Reading, pgn, push_move, score_of, unescaped, variant, whole_number};
+use super::{Reading, best_move, pgn, push_move, score_of, set_label, unescaped, variant, whole_number};
 use crate::text::quoted;
 
 /// The offset of each game in `text`.
@@ -62,7 +62,8 @@ fn game(properties: &[Property], number: u64, reading: &Reading) -> Result<GameR
             b"B" | b"P0" => draft.play(Side::First, value)?,
             b"W" | b"P1" => draft.play(Side::Second, value)?,
             b"XS" if reading.scores => draft.score(value)?,
-            b"XS" | b"C" => {}
+            b"XB" if reading.scores => draft.best_move(value)?,
+            b"XS" | b"XB" | b"C" | b"GC" => {}
             name => draft.note(name, &unescaped(value))?,
         }
     }
@@ -86,6 +87,7 @@ impl Draft {
             if self.resigner.take().is_none() {
                 record.moves.pop().ok_or("it takes back a move before any is played")?;
                 record.scores.truncate(record.moves.len());
+                record.best_moves.truncate(record.moves.len());
             }
         } else if is("id") {
             let name = unescaped(value.trim_ascii().get(2..).unwrap_or_default());
@@ -107,8 +109,13 @@ impl Draft {
         let number =
             crate::sheet::plain_number(value).ok_or_else(|| format!("the score {} is not a number", quoted(value)))?;
         let ply = self.record.moves.len().checked_sub(1).ok_or("a score stands before the first move")?;
-        self.record.scores.resize(ply, None);
-        self.record.scores.push(Some(score_of(number)?));
+        set_label(&mut self.record.scores, ply, Some(score_of(number)?));
+        Ok(())
+    }
+
+    fn best_move(&mut self, value: &[u8]) -> Result<(), String> {
+        let ply = self.record.moves.len().checked_sub(1).ok_or("a best move stands before the first move")?;
+        set_label(&mut self.record.best_moves, ply, best_move(value.trim_ascii())?);
         Ok(())
     }
 
@@ -139,6 +146,8 @@ impl Draft {
             }
             b"PB" => record.first = value.into(),
             b"PW" => record.second = value.into(),
+            b"XIB" => record.first_identity = value.into(),
+            b"XIW" => record.second_identity = value.into(),
             b"RU" => record.rules = value.parse::<Rules>().unwrap_or(record.rules),
             b"RE" => self.stated = value.trim().into(),
             b"XE" => record.ending = value.parse::<Ending>().map_err(|error| error.to_string())?,

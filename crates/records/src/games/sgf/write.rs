@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use loa_rules::{Ending, GameRecord, GameResult, Side, Start};
 
-use crate::games::escaped;
+use crate::games::{MEANING_OF_LABELS, escaped, has_labels};
 
 /// Writes everything that a record holds. What SGF has no property for goes in those that start with X.
 pub(crate) fn write(text: &mut String, game: &GameRecord) {
@@ -37,6 +37,14 @@ pub(crate) fn write(text: &mut String, game: &GameRecord) {
     if game.opening_plies > 0 {
         property("XO", &game.opening_plies);
     }
+    for (name, identity) in [("XIB", &game.first_identity), ("XIW", &game.second_identity)] {
+        if !identity.is_empty() {
+            property(name, identity);
+        }
+    }
+    if has_labels(game) {
+        property("GC", &MEANING_OF_LABELS);
+    }
     for (ply, (&mv, score)) in game.moves.iter().zip(&game.scores).enumerate() {
         text.extend([if ply.is_multiple_of(4) { "\n;" } else { ";" }, colour(position.side())]);
         if mv.is_pass() {
@@ -46,6 +54,9 @@ pub(crate) fn write(text: &mut String, game: &GameRecord) {
         }
         if let Some(score) = score {
             text.extend(["XS[", itoa::Buffer::new().format(score.0), "]"]);
+        }
+        if let Some(best) = game.best_moves[ply] {
+            let _ = write!(text, "XB[{}]", best.notation(false));
         }
         position = position.play_unchecked(mv);
     }

@@ -2,23 +2,27 @@
 
 /// Counts exactly while the hashes fit. Then it keeps only those below a bound, halving the bound whenever they
 /// stop fitting, and scales the count: adaptive sampling (Wegman). With over a million kept, the error is about 0.1%.
-pub(super) struct Distinct {
+#[derive(Debug)]
+pub struct Distinct {
     kept: Vec<u64>,
     capacity: usize,
     /// How many times the bound has been halved.
     halvings: u32,
 }
 
-impl Distinct {
+impl Default for Distinct {
     /// Room for 32 MiB of hashes, which counts three million exactly.
-    pub fn new() -> Distinct {
+    fn default() -> Distinct {
         Distinct::with_capacity(1 << 22)
     }
+}
 
+impl Distinct {
     fn with_capacity(capacity: usize) -> Distinct {
         Distinct { kept: Vec::new(), capacity, halvings: 0 }
     }
 
+    /// Takes more hashes.
     pub fn extend(&mut self, hashes: &[u64]) {
         for &hash in hashes {
             if hash.leading_zeros() >= self.halvings {
