@@ -14,7 +14,7 @@ pub fn games(sandbox: &Sandbox, folder: &str) -> Vec<GameRecord> {
     Dataset::open(&[sandbox.path(folder)]).unwrap().read_all().unwrap()
 }
 
-const PLAY: &str = "selfplay --player distance.toml,nodes=100";
+const PLAY: &str = "selfplay --player distance.toml,nodes=100 --seed 1";
 
 #[test]
 fn a_dataset_that_was_extended_equals_one_made_at_once_in_either_format() {
@@ -34,7 +34,11 @@ fn a_dataset_that_was_extended_equals_one_made_at_once_in_either_format() {
 fn other_settings_or_weights_on_the_same_folder_are_refused_by_name() {
     let sandbox = with_weights();
     sandbox.run(&format!("{PLAY} --games 3 --out games"));
-    sandbox.refuses(&format!("{PLAY} --games 3 --out games --seed 2"), 1, &["seed = 1, not 2"]);
+    sandbox.refuses(
+        "selfplay --player distance.toml,nodes=100 --games 3 --out games --seed 2",
+        1,
+        &["seed = 1, not 2"],
+    );
     sandbox.refuses(&format!("{PLAY} --games 3 --out games --start scrambled"), 1, &["start"]);
     sandbox.refuses(&format!("{PLAY} --games 2 --out games"), 1, &["--games can only grow"]);
     sandbox.write("distance.toml", String::from_utf8(sandbox.read("distance.toml")).unwrap().replace("400", "500"));
@@ -62,4 +66,28 @@ fn a_bad_player_is_refused_before_anything_is_written() {
     sandbox.refuses("selfplay --player classic,2 --out games", 2, &["not key=value"]);
     sandbox.refuses("selfplay --player lost.toml --out games", 1, &["no file `lost.toml`"]);
     assert!(!sandbox.path("games").exists());
+}
+
+#[test]
+fn each_dataset_draws_its_own_seed_and_resumes_with_it() {
+    let sandbox = Sandbox::new();
+    let play = |flags: &str| sandbox.json(&format!("selfplay --player random {flags}"))["seed"].clone();
+    let seed = play("--games 2 --out a");
+    assert_ne!(play("--games 2 --out b"), seed);
+    assert_ne!(games(&sandbox, "a"), games(&sandbox, "b"));
+    assert_eq!(play("--games 5 --out a"), seed);
+    play(&format!("--games 5 --out again --seed {seed}"));
+    assert_eq!(games(&sandbox, "again"), games(&sandbox, "a"));
+    assert_eq!(play("--games 2 --out shards --shard 0/2"), 1);
+}
+
+#[test]
+fn a_dataset_of_copies_is_remarked_on() {
+    let sandbox = with_weights();
+    for games in [10, 11] {
+        let line = format!("{PLAY} --games {games} --opening-plies 0 --out copies");
+        sandbox.refuses(&line, 0, &[&format!("{} of the {games} games are copies", games - 1)]);
+    }
+    let (summary, notes) = sandbox.finish(&format!("{PLAY} --games 10 --out varied --json"), 0);
+    assert!(summary.contains("\"duplicate_games\":0") && !notes.contains("copies"), "{summary}{notes}");
 }

@@ -23,7 +23,7 @@ fn shards_written_at_once_and_then_extended_are_the_one_machine_dataset() {
     let sandbox = Sandbox::new();
     // With two games one shard is empty, and with the most each has a second file.
     for (games, count) in [(2, 3), (50, 3), (8300, 2)] {
-        sandbox.run(&format!("{PLAY} --games {games} --out whole"));
+        sandbox.run(&format!("{PLAY} --games {games} --seed 1 --out whole"));
         at_once(&sandbox, &format!("{PLAY} --games {games} --out split-{count}"), count);
         assert!(as_csv(&sandbox, &format!("split-{count}")) == as_csv(&sandbox, "whole"), "{games} games");
     }

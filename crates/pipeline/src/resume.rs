@@ -4,14 +4,14 @@ use std::path::Path;
 
 use loa_arena::Arena;
 use loa_jobs::{Context, Sink};
-use loa_records::{Batch, DatasetWriter, Format, Reading};
+use loa_records::{Batch, DatasetWriter, Distinct, Format, Reading, fingerprint};
 use loa_referee::Entrant;
-use loa_rules::GameRecord;
+use loa_rules::{GameRecord, grouped};
 use loa_selfplay::{SelfplaySettings, Summary};
 
 use crate::Error;
 
-/// Plays the self-play games that `folder` lacks. The summary's positions are those of all its games.
+/// Plays the self-play games that `folder` lacks. The summary's positions and duplicates are those of all its games.
 pub fn play_itself(
     player: &Entrant,
     settings: &SelfplaySettings,
@@ -24,9 +24,16 @@ pub fn play_itself(
     if games.stored() > settings.share().size() {
         return Err(Error::Shrunk { path: folder.into(), games: games.stored() });
     }
-    let earlier = searched_positions(&games, context)?;
     let summary = loa_selfplay::generate(player, settings, &mut games, context)?;
-    Ok(Summary { positions: earlier + summary.positions, ..summary })
+    let Census { positions, duplicate_games } = Census::of(&games, context)?;
+    if 2 * duplicate_games >= summary.games.max(1) {
+        context.progress.note(&format!(
+            "warning: {} of the {} games are copies of an earlier one; raise --opening-plies for more variety",
+            grouped(duplicate_games),
+            grouped(summary.games)
+        ));
+    }
+    Ok(Summary { positions, duplicate_games: Some(duplicate_games), ..summary })
 }
 
 /// Plays the games of a match that `folder` lacks.
@@ -54,13 +61,35 @@ pub fn recall(
     games.dataset()?.chunks().iter().try_for_each(|chunk| Ok(take(&chunk.read()?)?))
 }
 
-/// Counts the positions that earlier runs searched. It takes a moment, and goes on even if the time is up.
+/// Counts the positions that earlier runs searched.
 pub fn searched_positions(games: &DatasetWriter, context: &Context) -> Result<u64, Error> {
-    let (reading, mut total) = (Reading { scores: false, ..Reading::default() }, 0);
-    let count = |batch: Batch| batch.games.iter().map(Summary::searched_positions).sum::<u64>();
-    games.dataset()?.scan(reading, &Context::silent(context.threads), count, |positions| {
-        total += positions;
-        Ok::<_, Error>(())
-    })?;
-    Ok(total)
+    Ok(Census::of(games, context)?.positions)
+}
+
+/// Counts over all the games of a dataset.
+struct Census {
+    /// Those that were searched.
+    positions: u64,
+    duplicate_games: u64,
+}
+
+impl Census {
+    /// It takes a moment, and goes on even if the time is up.
+    fn of(games: &DatasetWriter, context: &Context) -> Result<Census, Error> {
+        let dataset = games.dataset()?;
+        let reading = Reading { scores: false, ..Reading::default() };
+        let mut positions = 0;
+        let mut distinct = Distinct::default();
+        let count = |batch: Batch| {
+            let fingerprints: Vec<_> = batch.games.iter().map(fingerprint).collect();
+            (batch.games.iter().map(Summary::searched_positions).sum::<u64>(), fingerprints)
+        };
+        dataset.scan(reading, &Context::silent(context.threads), count, |(searched, fingerprints)| {
+            positions += searched;
+            distinct.extend(&fingerprints);
+            Ok::<_, Error>(())
+        })?;
+        let (distinct_games, _) = distinct.count();
+        Ok(Census { positions, duplicate_games: dataset.games().saturating_sub(distinct_games) })
+    }
 }

@@ -1,5 +1,6 @@
 //! Self-play.
 
+use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -15,6 +16,8 @@ use crate::{Error, PlyRange, Summary};
 
 /// Raise this when a change gives other games for the same settings, so that old datasets are not resumed with them.
 const VERSION: u32 = 1;
+/// The seed of shards that are given none, since they cannot agree on a drawn one.
+const SHARED_SEED: u64 = 1;
 /// The limit of a player that has none. Many cheap games teach more than few deep ones.
 const USUAL_SOFT_NODES: u64 = 400;
 /// How many openings are tried for one game.
@@ -28,8 +31,8 @@ pub struct SelfplaySettings {
     /// How many games the dataset should hold; raise it to extend one
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..1 << 48))]
     pub games: u64,
-    /// The seed of the openings
-    #[arg(long, value_name = "S", default_value_t = 1)]
+    /// The seed of the openings.
+    #[arg(skip = SHARED_SEED)]
     pub seed: u64,
     /// How many random plies each game opens with: a number, or a range to draw from
     #[arg(long, value_name = "MIN-MAX", default_value = "5-12")]
@@ -45,6 +48,15 @@ pub struct SelfplaySettings {
 }
 
 impl SelfplaySettings {
+    /// Takes the seed that was `given`. Without one, a shard keeps the shared seed, a dataset that has been started keeps
+    /// the one in its `stored` [`identity`], and a new dataset draws its own.
+    pub fn choose_seed(&mut self, given: Option<u64>, stored: Option<&Value>) {
+        // Short enough to type again, and for JavaScript and spreadsheets to hold exactly.
+        let drawn = || RandomState::new().hash_one(()) >> 32;
+        let shared = self.shard.map(|_| SHARED_SEED);
+        self.seed = given.or(shared).or_else(|| stored?["seed"].as_u64()).unwrap_or_else(drawn);
+    }
+
     /// The games that fall to this shard.
     pub fn share(&self) -> Share {
         Share { shard: self.shard.unwrap_or(Shard::WHOLE), total: self.games, in_pairs: false }
@@ -84,7 +96,9 @@ pub fn generate(
     sink: &mut dyn Sink<GameRecord>,
     context: &Context,
 ) -> Result<Summary, Error> {
-    let (entrant, started, mut summary) = (with_limits(entrant), Instant::now(), Summary::default());
+    let entrant = with_limits(entrant);
+    let started = Instant::now();
+    let mut summary = Summary { seed: Some(settings.seed), ..Summary::default() };
     let share = settings.share();
     context.progress.begin("selfplay", "games", sink.stored(), share.size());
     let finish = run_in_order(

@@ -13,6 +13,12 @@ pub struct Summary {
     pub positions: u64,
     /// Whether every game that was asked for is stored.
     pub finished: bool,
+    /// How many of the stored games are copies of an earlier one, if a caller that has them all has counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duplicate_games: Option<u64>,
+    /// The seed of self-play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     /// The games of this run. Everything from here on is about these alone.
     pub new_games: u64,
     /// Their searched positions.
@@ -71,7 +77,8 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, positions, new_games, first_wins, draws, second_wins, faults, .. } = self;
-        writeln!(f, "{games} games, {positions} searched positions")?;
+        let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+        writeln!(f, "{games} games, {positions} searched positions{seed}")?;
         if *new_games > 0 {
             let Self { seconds, positions_per_second: speed, nodes_per_move: nodes, .. } = self;
             writeln!(f, "{new_games} new in {seconds:.1} s: {speed:.0} positions/s, {nodes:.0} nodes a move")?;

@@ -15,7 +15,7 @@ Examples:
 
 A player with no limit of its own gets soft_nodes=400. The same command resumes.";
 
-/// Have a player play itself from random openings, and save the games with their scores
+/// Have a player play itself from random openings, and save the games with their scores and best moves
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -25,6 +25,9 @@ pub struct Args {
     /// The dataset's folder
     #[arg(long, value_name = "DIR", default_value = "runs/selfplay")]
     out: PathBuf,
+    /// The seed of the openings [default: drawn for a new dataset and stored in it; 1 with --shard]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
@@ -42,8 +45,9 @@ pub(super) struct Saving {
     pub minutes: Option<f64>,
 }
 
-pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let (context, entrant) =
-        (app.context().for_minutes(args.saving.minutes), Entrant::resolve(&args.player, &WEIGHTS)?);
+pub fn run(mut args: Args, app: &App) -> anyhow::Result<()> {
+    let context = app.context().for_minutes(args.saving.minutes);
+    let entrant = Entrant::resolve(&args.player, &WEIGHTS)?;
+    args.settings.choose_seed(args.seed, loa_records::stored_settings(&args.out)?.as_ref());
     app.print(&loa_pipeline::play_itself(&entrant, &args.settings, &args.out, args.saving.format, &context)?)
 }
