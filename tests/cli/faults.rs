@@ -13,7 +13,7 @@ use crate::sandbox::Sandbox;
 
 /// Each command, with its size for the quick tests and for the long ones.
 const COMMANDS: [(&str, u64, u64); 5] = [
-    ("selfplay --player linear,nodes=20 --games", 600, 10_000),
+    ("selfplay --player linear,nodes=20 --seed 1 --games", 600, 10_000),
     ("train games --width 32 --batch 512 --out out/net.safetensors --samples", 100_000, 5_000_000),
     ("arena net linear --nodes 30 --pairs", 100, 3_000),
     ("tune linear --nodes 30 --match-pairs 20 --pairs", 100, 3_000),

@@ -21,7 +21,7 @@ fn a_player_makes_the_same_moves_over_ugi_as_in_process() {
     let sandbox = with_weights();
     let moves = |player: String, out: &str| {
         let player = shlex::try_quote(&player).unwrap();
-        let conditions = "--games 6 --start scrambled --rules olympiad --max-plies 40";
+        let conditions = "--games 6 --seed 1 --start scrambled --rules olympiad --max-plies 40";
         sandbox.run(&format!("selfplay --player {player} {conditions} --out {out}"));
         games(&sandbox, out).into_iter().map(|game| (game.moves, game.ending)).collect::<Vec<_>>()
     };
