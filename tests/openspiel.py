@@ -56,7 +56,7 @@ def compare(game, positions):
 
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
-    loa("selfplay", "--player", "random", "--games", GAMES, "--max-plies", 900, "--out", folder / "games")
+    loa("selfplay", "--player", "random", "--games", GAMES, "--seed", 1, "--max-plies", 900, "--out", folder / "games")
     loa("convert", folder / "games", "--out", folder / "games.csv")
     loa("convert", folder / "games", "--positions", "--out", folder / "positions.csv")
     fens = {(row["game"], int(row["ply"])): row["fen"] for row in read(folder / "positions.csv")}

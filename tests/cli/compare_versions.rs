@@ -9,7 +9,7 @@ const OLD_WEIGHTS: &str = "[weights]\ndistance_us = -400\ndistance_them = 400\n"
 fn refit_with_new_features_gets_a_verdict_against_the_old_version() {
     let sandbox = Sandbox::new();
     sandbox.write("old.toml", OLD_WEIGHTS);
-    sandbox.run("selfplay --player old.toml,soft_nodes=100 --games 1000 --out games");
+    sandbox.run("selfplay --player old.toml,soft_nodes=100 --games 1000 --seed 1 --out games");
     sandbox.run("train games --model linear --init old.toml --out new.toml");
 
     let old = format!("\"ugi:'{}' ugi --player old.toml\"", LOA.replace('\\', "/"));

@@ -36,7 +36,7 @@ fn results(sandbox: &Sandbox) -> BTreeMap<String, Vec<u8>> {
 /// `strike` runs the command under a fault, and says whether that cut it short.
 fn survives(sandbox: &Sandbox, strike: impl Fn(&str, &Whole, &mut Rng) -> bool) {
     let faults: Option<u32> = std::env::var("FAULTS").ok().map(|count| count.parse().unwrap());
-    sandbox.run("selfplay --player linear,nodes=20 --games 500 --out games");
+    sandbox.run("selfplay --player linear,nodes=20 --games 500 --seed 1 --out games");
     for (index, (start, quick, long)) in (0..).zip(COMMANDS) {
         let out = if start.contains("--out") { "" } else { "--out out" };
         let line = format!("{start} {} {out} --threads 1", if faults.is_some() { long } else { quick });
@@ -126,7 +126,7 @@ mod disk {
 #[test]
 fn a_second_command_on_the_same_out_is_refused_while_the_first_lives() {
     let sandbox = Sandbox::new();
-    sandbox.run("selfplay --player linear,nodes=20 --games 500 --out games");
+    sandbox.run("selfplay --player linear,nodes=20 --games 500 --seed 1 --out games");
     for ((start, _, long), sign) in COMMANDS.into_iter().zip([
         "manifest.json",
         ".net.safetensors.draft",
