@@ -21,7 +21,7 @@ def loa(*arguments):
 
 
 def as_our_csv(path):
-    loa("convert", path, "--out", "back.csv")
+    loa("convert", path, "--out", "back.csv", "--force")
     return Path("back.csv").read_bytes()
 
 

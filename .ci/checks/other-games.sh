@@ -22,7 +22,7 @@ done
 
 for format in parquet pgn sgf txt; do
     "$LOA" convert "$scratch/all.csv" --out "$scratch/all.$format"
-    "$LOA" convert "$scratch/all.$format" --out "$scratch/back.csv"
+    "$LOA" convert "$scratch/all.$format" --out "$scratch/back.csv" --force
     cmp "$scratch/all.csv" "$scratch/back.csv"
 done
 

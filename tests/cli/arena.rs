@@ -106,7 +106,7 @@ fn bad_usage_is_refused_before_anything_is_written() {
     sandbox.refuses("arena random classic --openings none.txt", 1, &["none.txt"]);
     sandbox.refuses("arena random ugi:./none", 1, &["./none"]);
     sandbox.write("book.txt", "b1b3");
-    sandbox.refuses("arena random classic --openings book.txt --log book.txt", 2, &["would replace"]);
+    sandbox.refuses("arena random classic --openings book.txt --log book.txt", 1, &["book.txt: it is an input"]);
     assert!(!sandbox.path("runs").exists());
 }
 

@@ -8,7 +8,11 @@ fn an_illegal_game_stops_it_and_leaves_the_old_output() {
     let sandbox = Sandbox::new();
     sandbox.write("club.pgn", [GOOD, ILLEGAL].concat());
     sandbox.write("out.csv", "earlier");
-    sandbox.refuses("convert club.pgn --out out.csv", 1, &["club.pgn, game 2", "move 3", "c1c5", "--skip-invalid"]);
+    sandbox.refuses(
+        "convert club.pgn --out out.csv --force",
+        1,
+        &["club.pgn, game 2", "move 3", "c1c5", "--skip-invalid"],
+    );
     assert_eq!(sandbox.read("out.csv"), b"earlier");
 }
 
@@ -43,7 +47,7 @@ fn it_never_overwrites_an_input() {
     for line in
         ["site/a.pgn --out site/a.pgn", "site --out ./site/../site/a.pgn", "site --out site/bad.csv --skip-invalid"]
     {
-        sandbox.refuses(&format!("convert {line}"), 1, &["one of the inputs"]);
+        sandbox.refuses(&format!("convert {line}"), 1, &["it is an input"]);
     }
     assert_eq!(sandbox.read("site/a.pgn"), GOOD.as_bytes());
 }

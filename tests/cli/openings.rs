@@ -18,7 +18,7 @@ fn too_few_openings_or_an_input_as_the_output_writes_nothing() {
     let tiny = "--start 'L6l/8/8/8/8/8/8/l6L w' --judge distance.toml";
     sandbox.refuses(&format!("openings {tiny} --count 100000 --out book.txt"), 1, &["there are only"]);
     assert!(!sandbox.path("book.txt").exists());
-    sandbox.refuses("openings --judge distance.toml --out ./distance.toml", 2, &["the judge's own file"]);
+    sandbox.refuses("openings --judge distance.toml --out ./distance.toml", 1, &["it is an input"]);
 }
 
 #[test]

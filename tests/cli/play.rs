@@ -48,6 +48,20 @@ fn a_saved_list_plays_back_the_same_game() {
 }
 
 #[test]
+fn a_list_replaces_only_one_of_the_same_game() {
+    let sandbox = Sandbox::new();
+    let saved = "The list is in game";
+    converse(&sandbox, "", &[("M1234", ""), ("lgame", saved), ("u", ""), ("M8264", ""), ("lgame", saved)]);
+    converse(
+        &sandbox,
+        "",
+        &[("xgame", ""), ("M2123", ""), ("lgame", saved), ("i", ""), ("M1234", ""), ("lgame", "left alone")],
+    );
+    assert_eq!(sandbox.read("game"), b"\n1. 82-64 21-23 \n");
+    converse(&sandbox, "--force", &[("M1234", ""), ("lgame", saved)]);
+}
+
+#[test]
 fn mistakes_get_a_message_and_lose_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.txt", "1. 21-43 12-15\n");

@@ -14,7 +14,7 @@ fn at_once(sandbox: &Sandbox, line: &str, count: u32) {
 }
 
 fn as_csv(sandbox: &Sandbox, games: &str) -> String {
-    sandbox.run(&format!("convert {games} --out all.csv"));
+    sandbox.run(&format!("convert {games} --out all.csv --force"));
     String::from_utf8(sandbox.read("all.csv")).unwrap()
 }
 

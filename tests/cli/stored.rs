@@ -122,3 +122,29 @@ fn a_later_version_is_refused_by_name() {
         sandbox.write(file, stored);
     }
 }
+
+#[test]
+fn a_level_of_version_1_is_recalibrated_to_the_strength_that_it_states() {
+    let sandbox = samples();
+    let levels = sandbox.json("export linear --out export --tolerance 400")["levels"].take();
+    assert_eq!(levels[4]["name"], "club");
+    assert_eq!(levels[4]["basis"]["target"], "36");
+}
+
+#[test]
+fn a_level_of_version_1_is_outdated_once_the_search_is_not_that_of_the_release() {
+    let sandbox = samples();
+    let weights = loa_eval::Weights::load(&sandbox.path("export/weights.json")).unwrap();
+    let searches_as_released = loa_referee::level_signature(&weights).starts_with("0.1-");
+    let notes = sandbox.finish("arena export,level=club random --pairs 1", 0).1;
+    assert_eq!(notes.contains("under another search"), !searches_as_released, "{notes}");
+}
+
+#[test]
+fn levels_of_version_2_open_with_what_they_were_calibrated_for() {
+    let levels = String::from_utf8(samples_of("v2").read("levels.json")).unwrap();
+    let levels = loa_engine::Levels::from_json(&levels).unwrap();
+    let basis = levels.get("club").unwrap().basis.as_ref().unwrap();
+    assert_eq!(basis.target, "0");
+    assert_eq!(basis.flags, ["--tolerance=400"]);
+}

@@ -2,14 +2,14 @@ use crate::sandbox::Sandbox;
 
 fn with_games() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.run("selfplay --player classic,depth=1 --games 200 --out games");
+    sandbox.run("selfplay --player classic,depth=1 --games 200 --seed 1 --out games");
     sandbox
 }
 
 #[test]
 fn both_models_learn_from_results_alone_and_can_play() {
     let sandbox = Sandbox::new();
-    sandbox.run("selfplay --player classic,depth=1 --games 4000 --out games");
+    sandbox.run("selfplay --player classic,depth=1 --games 4000 --seed 1 --out games");
     for (model, out) in [("linear", "linear.toml"), ("net --width 32 --batch 512 --samples 150k", "net.safetensors")] {
         let report = sandbox.json(&format!("train games --model {model} --out {out}"));
         let loss = report["validation_loss"].as_f64().unwrap();
@@ -38,10 +38,10 @@ fn same_command_resumes_and_any_other_is_refused_by_name() {
     let sandbox = with_games();
     let command = "train games --samples 5000 --out net";
     assert_eq!(sandbox.json(&format!("{command} --minutes 1e-9"))["finished"], false);
-    sandbox.refuses(&format!("{command} --seed 2"), 1, &["seed = 1, not 2", "remove net.checkpoint"]);
+    sandbox.refuses(&format!("{command} --seed 2"), 1, &["seed = 1, not 2", "net.checkpoint", "--force"]);
     let report = sandbox.json(command);
     assert_eq!((&report["finished"], &sandbox.json(command)), (&true.into(), &report));
-    sandbox.refuses(&format!("{command} --skip-captures"), 1, &["skip-captures", "remove net "]);
+    sandbox.refuses(&format!("{command} --skip-captures"), 1, &["skip-captures", "replace net:"]);
     std::fs::remove_file(sandbox.path("net")).unwrap();
     assert_eq!(sandbox.json(&format!("{command} --seed 2"))["finished"], true);
 }

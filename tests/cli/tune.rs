@@ -24,6 +24,6 @@ fn tuned_weights_are_a_weights_file() {
         loa_eval::Linear::from_toml(&String::from_utf8(sandbox.read("runs/tune-1/tuned.toml")).unwrap()).unwrap();
     let values: Vec<_> = summary["values"].as_array().unwrap().iter().map(|value| value["tuned"].clone()).collect();
     assert_eq!(values, tuned.weights());
-    sandbox.refuses("tune runs/tune-1/tuned.toml --weights --out runs/tune-1", 2, &["would replace"]);
+    sandbox.refuses("tune runs/tune-1/tuned.toml --weights --out runs/tune-1", 1, &["tuned.toml: it is an input"]);
     sandbox.refuses("tune net --weights", 2, &["no linear weights"]);
 }

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
-use loa_jobs::{Context, Finish, Progress, Shard, Share, Sink, run_in_order};
+use loa_jobs::{Context, Finish, Progress, Shard, Share, Sink, run_in_order, tell_if_nothing_to_play};
 use loa_referee::{Effort, Entrant, Played};
-use loa_rules::{GameRecord, Side, counted, printable};
+use loa_rules::{GameRecord, Side, printable};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -271,16 +271,6 @@ impl Standings {
             progress.expect(total.min(self.games.saturating_add(pairs_left.saturating_mul(2))));
         }
         Ok(())
-    }
-}
-
-/// Keeps an old result from passing for a new one.
-pub(crate) fn tell_if_nothing_to_play(task: &str, saved: u64, wanted: u64, progress: &dyn Progress) {
-    if saved > 0 && saved >= wanted {
-        let games = counted(saved, "game");
-        progress.note(&format!(
-            "Nothing was played for {task}: its {games} were saved earlier. Another --out plays afresh."
-        ));
     }
 }
 

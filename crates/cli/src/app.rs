@@ -5,10 +5,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use loa_jobs::{Context, Stop};
+use loa_jobs::{Context, Overwrite, Stop};
+use loa_referee::{Entrant, PlayerError, PlayerSpec};
 use serde::Serialize;
 
-use crate::progress::Terminal;
+use crate::progress::{Terminal, say};
 
 const MAX_THREADS: i64 = 4096;
 /// What shells report for a command that Ctrl-C ended.
@@ -22,9 +23,12 @@ pub struct Usage(pub String);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct GlobalArgs {
-    /// A TOML file of settings, named like the flags; flags win over it
+    /// A TOML file of settings, named like the flags; flags win over it, and --no-NAME undoes its NAME = true
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Replace files that another job wrote, or that record none; an input is never replaced
+    #[arg(long, global = true)]
+    force: bool,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
@@ -38,15 +42,31 @@ pub struct GlobalArgs {
 
 pub struct App {
     args: GlobalArgs,
+    overwrite: Overwrite,
     context: OnceLock<Context>,
 }
 
 impl App {
-    pub fn new(args: GlobalArgs) -> Result<Self, Usage> {
+    pub fn new(args: GlobalArgs, config: Option<PathBuf>) -> Result<Self, Usage> {
         if let Some(name) = &args.simd {
             loa_rules::simd::choose(name).map_err(|error| Usage(error.to_string()))?;
         }
-        Ok(Self { args, context: OnceLock::new() })
+        let overwrite = Overwrite::new(args.force).reading(config);
+        Ok(Self { args, overwrite, context: OnceLock::new() })
+    }
+
+    /// Which files the command may replace. Its [context](Self::context) has the same rule.
+    pub fn overwrite(&self) -> &Overwrite {
+        &self.overwrite
+    }
+
+    /// Loads a player that the user has named, and says what they should know of it.
+    pub fn entrant(&self, spec: &PlayerSpec) -> Result<Entrant, PlayerError> {
+        let entrant = Entrant::resolve(spec, &crate::shipped::WEIGHTS)?;
+        if let Some(warning) = entrant.warning() {
+            say(&format!("warning: {warning}"));
+        }
+        Ok(entrant)
     }
 
     /// The context for a job. From the first call on, Ctrl-C asks it to stop, and a second Ctrl-C exits.
@@ -63,7 +83,7 @@ impl App {
             });
             let cores = || std::thread::available_parallelism().map_or(1, usize::from);
             let threads = self.args.threads.map_or_else(cores, usize::from);
-            Context { threads, stop, progress: Arc::new(Terminal::default()) }
+            Context { threads, stop, progress: Arc::new(Terminal::default()), overwrite: self.overwrite.clone() }
         })
     }
 

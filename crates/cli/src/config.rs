@@ -1,12 +1,13 @@
 //! Config files. Each key becomes the flag of that name, so settings are declared and checked in one place.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Command, Parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, Parser};
 use toml::{Spanned, Value};
 
 use crate::app::Usage;
@@ -16,26 +17,55 @@ const MAX_BYTES: u64 = 1 << 20;
 const CONFIG_IDS: [&str; 2] = ["config", "recipe"];
 /// The one table that is not a player.
 const SECTION: &str = "slurm";
+/// How the flag that turns a switch off starts.
+const NEGATION: &str = "no-";
 
-/// Parses the command line over the config that it names. Bad flags exit, as clap's do.
-pub fn parse<T: Parser>(mut words: Vec<OsString>) -> Result<T, Usage> {
-    let mut root = T::command();
+/// Parses the command line over the config that it names, and gives that config's path. Bad flags exit, as clap's do.
+pub fn parse<T: Parser>(mut words: Vec<OsString>) -> Result<(T, Option<PathBuf>), Usage> {
+    let mut root = with_negations(T::command());
+    let given = root.clone().ignore_errors(true).try_get_matches_from(&words);
     root.build();
-    if let Ok(given) = T::command().ignore_errors(true).try_get_matches_from(&words)
+    let mut config = None;
+    if let Ok(given) = given
         && let Some((name, given)) = given.subcommand()
         && let Some(command) = root.find_subcommand(name)
+        && let Some(path) = CONFIG_IDS.iter().find_map(|id| given.try_get_one::<PathBuf>(id).ok()?)
     {
-        for path in CONFIG_IDS.iter().filter_map(|id| given.try_get_one::<PathBuf>(id).ok()?).take(1) {
-            let (flags, positionals) = read(path, command, given)?;
-            let end_of_flags = words.iter().position(|word| word == "--").unwrap_or_else(|| {
-                words.push("--".into());
-                words.len() - 1
-            });
-            words.splice(end_of_flags..end_of_flags, flags.into_iter().map(OsString::from));
-            words.extend(positionals.into_iter().map(OsString::from));
-        }
+        let (flags, positionals) = read(path, command, given)?;
+        let end_of_flags = words.iter().position(|word| word == "--").unwrap_or_else(|| {
+            words.push("--".into());
+            words.len() - 1
+        });
+        words.splice(end_of_flags..end_of_flags, flags.into_iter().map(OsString::from));
+        words.extend(positionals.into_iter().map(OsString::from));
+        config = Some(path.clone());
     }
-    Ok(T::parse_from(words))
+    let matches = with_negations(T::command()).get_matches_from(words);
+    Ok((T::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()), config))
+}
+
+/// Gives each switch a hidden `--no-NAME`, whose only effect is to beat the config.
+fn with_negations(command: Command) -> Command {
+    let negation = |switch: &Arg| {
+        // clap keeps names for the life of the program.
+        let name: &'static str = format!("{NEGATION}{}", key_of(switch)).leak();
+        let arg = Arg::new(name).long(name).action(ArgAction::SetTrue).hide(true);
+        arg.global(switch.is_global_set()).conflicts_with(switch.get_id())
+    };
+    let switches = command.get_arguments().filter(|arg| matches!(arg.get_action(), ArgAction::SetTrue));
+    let negations: Vec<_> = switches.map(negation).collect();
+    command.args(negations).mut_subcommands(with_negations)
+}
+
+/// Whether a flag on the command line takes the place of a config's setting: it is the same one, or it excludes it.
+fn beats(command: &Command, flag: &Arg, setting: &Arg) -> bool {
+    let excludes = |a: &Arg, b: &Arg| command.get_arg_conflicts_with(a).contains(&b);
+    let are_alternatives = command.get_groups().any(|group| {
+        let holds = |arg: &Arg| group.get_args().any(|id| id == arg.get_id());
+        holds(flag) && holds(setting) && !group.clone().is_multiple()
+    });
+    let ends_section = key_of(flag) == format!("{NEGATION}{SECTION}") && key_of(setting).starts_with(SECTION);
+    flag == setting || excludes(flag, setting) || excludes(setting, flag) || are_alternatives || ends_section
 }
 
 /// The flags and the positional arguments that a config adds to those `given`.
@@ -44,7 +74,6 @@ fn read(path: &Path, command: &Command, given: &ArgMatches) -> Result<(Vec<Strin
     let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
         .map_err(|error| Usage(format!("{}: {}", path.display(), error.to_string().trim_end())))?;
     let is_given = |arg: &Arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
-    let conflict = |a: &Arg, b: &Arg| command.get_arg_conflicts_with(a).contains(&b);
 
     let (mut flags, mut positionals, mut seen) = (Vec::new(), BTreeMap::new(), Vec::new());
     for (line, key, value) in entries(&text, table) {
@@ -55,9 +84,7 @@ fn read(path: &Path, command: &Command, given: &ArgMatches) -> Result<(Vec<Strin
         }
         seen.push(arg);
         let words = words_for(arg, &value).map_err(|cause| refuse(format!("{key}: {cause}")))?;
-        if settings(command)
-            .any(|other| is_given(other) && (other == arg || conflict(arg, other) || conflict(other, arg)))
-        {
+        if command.get_arguments().any(|flag| is_given(flag) && beats(command, flag, arg)) {
             continue;
         }
         match arg.get_index() {
@@ -87,7 +114,8 @@ fn entries(text: &str, table: BTreeMap<Spanned<String>, Value>) -> Vec<(usize, S
 }
 
 fn settings(command: &Command) -> impl Iterator<Item = &Arg> {
-    command.get_arguments().filter(|arg| arg.get_id() != "help" && !CONFIG_IDS.contains(&arg.get_id().as_str()))
+    let is_setting = |id: &str| id != "help" && !id.starts_with(NEGATION) && !CONFIG_IDS.contains(&id);
+    command.get_arguments().filter(move |arg| is_setting(arg.get_id().as_str()))
 }
 
 fn key_of(arg: &Arg) -> String {
@@ -97,11 +125,15 @@ fn key_of(arg: &Arg) -> String {
 fn find_argument<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String> {
     let plain = key.to_lowercase().replace('_', "-");
     settings(command).find(|arg| key_of(arg) == plain).ok_or_else(|| {
-        let nearest = loa_rules::nearest_name(&plain, settings(command).map(key_of)).unwrap_or_default();
-        let (key, name) = (loa_rules::excerpt(key), command.get_name());
-        let in_section = nearest.strip_prefix(&format!("{SECTION}-")).map(|key| format!("`{key}`, under [{SECTION}]"));
-        let nearest = in_section.unwrap_or(format!("`{nearest}`"));
-        format!("`{key}` is not a setting of `loa {name}`\nhint: the nearest is {nearest}")
+        let name = command.get_name();
+        let hint = match loa_rules::nearest_name(&plain, settings(command).map(key_of)) {
+            Some(nearest) => match nearest.strip_prefix(&format!("{SECTION}-")) {
+                Some(key) => format!("the nearest is `{key}`, under [{SECTION}]"),
+                None => format!("the nearest is `{nearest}`"),
+            },
+            None => format!("`loa {name} --help` lists them"),
+        };
+        format!("`{}` is not a setting of `loa {name}`\nhint: {hint}", loa_rules::excerpt(key))
     })
 }
 
@@ -115,8 +147,11 @@ fn words_for(arg: &Arg, value: &Value) -> Result<Vec<String>, String> {
         _ => vec![text_of(value)?],
     };
     // `sprt = [0, 5]` stands for `--sprt 0,5`.
-    if value.is_array() && !matches!(arg.get_action(), clap::ArgAction::Append) {
+    if value.is_array() && !matches!(arg.get_action(), ArgAction::Append) {
         values = vec![values.join(",")];
+    }
+    if arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
+        values = values.iter().map(|path| expanded(path)).collect::<Result<_, _>>()?;
     }
     for value in &values {
         check_value(arg, value)?;
@@ -125,6 +160,17 @@ fn words_for(arg: &Arg, value: &Value) -> Result<Vec<String>, String> {
         .into_iter()
         .map(|value| arg.get_long().map_or(value.clone(), |long| format!("--{long}={value}")))
         .collect())
+}
+
+/// A path as a shell would have passed it on.
+fn expanded(path: &str) -> Result<String, String> {
+    let path = loa_jobs::expand_home(path);
+    if path.starts_with('~') {
+        return Err(
+            "this `~` names no known home folder; write the whole path, or ./~ for a name that starts so".into()
+        );
+    }
+    Ok(path)
 }
 
 /// Tries the value on the flag's own parser now, while the line that it came from is known.

@@ -1,5 +1,6 @@
 //! Progress on stderr: a live bar in a terminal, and an occasional line in a log.
 
+use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -21,6 +22,11 @@ impl Terminal {
     fn task(&self) -> MutexGuard<'_, Option<Task>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Writes a line to stderr. The work goes on if nobody reads it any more.
+pub fn say(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
 }
 
 fn pace(done: u64, total: u64, units: &str, per_second: f64, left: Duration) -> String {
@@ -66,7 +72,7 @@ impl Progress for Terminal {
         if bar.is_hidden() && logged.elapsed() >= LOG_INTERVAL {
             *logged = Instant::now();
             let pace = pace(bar.position(), bar.length().unwrap_or_default(), name, bar.per_sec(), bar.eta());
-            eprintln!("{}", format!("{}: {pace}  {}", bar.prefix(), bar.message()).trim_end());
+            say(format!("{}: {pace}  {}", bar.prefix(), bar.message()).trim_end());
         }
     }
 
@@ -78,8 +84,8 @@ impl Progress for Terminal {
 
     fn note(&self, text: &str) {
         match self.task().as_ref() {
-            Some(task) => task.bar.suspend(|| eprintln!("{text}")),
-            None => eprintln!("{text}"),
+            Some(task) => task.bar.suspend(|| say(text)),
+            None => say(text),
         }
     }
 

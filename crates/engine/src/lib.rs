@@ -22,7 +22,7 @@ mod signature;
 mod thought;
 
 pub use classic::{Classic, ClassicCounts};
-pub use levels::{Level, LevelEvaluator, Levels, LevelsError, Noise};
+pub use levels::{Basis, Level, LevelEvaluator, Levels, LevelsError, Noise};
 pub use limits::{Clock, Limits};
 pub use search::{Param, ParamError, Params, SearchSettings, Searcher};
 pub use signature::search_signature;

@@ -1,6 +1,11 @@
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+
+use loa_rules::counted;
+
+use crate::Overwrite;
 
 /// How soon after a deadline or a request the flag of a [`Stop`] with a deadline is set.
 const GLANCE: Duration = Duration::from_millis(10);
@@ -102,12 +107,20 @@ pub struct Context {
     pub stop: Stop,
     /// Where to report.
     pub progress: Arc<dyn Progress>,
+    /// Which files it may replace.
+    pub overwrite: Overwrite,
 }
 
 impl Context {
     /// A context that shows nothing and has no deadline.
     pub fn silent(threads: usize) -> Self {
-        Self { threads, stop: Stop::default(), progress: Arc::new(Silent) }
+        Self { threads, stop: Stop::default(), progress: Arc::new(Silent), overwrite: Overwrite::default() }
+    }
+
+    /// The same context, for a job that reads these files and so never replaces them.
+    #[must_use]
+    pub fn reading(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self { overwrite: self.overwrite.reading(inputs), ..self.clone() }
     }
 
     /// The same context, stopping once `minutes` have passed if they are given.
@@ -115,6 +128,16 @@ impl Context {
     pub fn for_minutes(&self, minutes: Option<f64>) -> Self {
         let time = minutes.and_then(|minutes| Duration::try_from_secs_f64(minutes.max(0.0) * 60.0).ok());
         Self { stop: time.map_or_else(|| self.stop.clone(), |time| self.stop.after(time)), ..self.clone() }
+    }
+}
+
+/// Keeps an old result from passing for a new one.
+pub fn tell_if_nothing_to_play(task: &str, saved: u64, wanted: u64, progress: &dyn Progress) {
+    if saved > 0 && saved >= wanted {
+        let games = counted(saved, "game");
+        progress.note(&format!(
+            "Nothing was played for {task}: its {games} were saved earlier. Another --out plays afresh."
+        ));
     }
 }
 

@@ -51,6 +51,12 @@ impl WholeFile {
         start().map_err(FileError::on("write", path))
     }
 
+    /// Writes the last bytes, and [commits](Self::commit).
+    pub fn finish(mut self, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+        self.write_all(bytes.as_ref()).map_err(FileError::on("write", &self.path))?;
+        self.commit()
+    }
+
     /// Puts the bytes on the disk and then gives them their name, replacing any file that had it.
     pub fn commit(mut self) -> Result<(), FileError> {
         let failed = FileError::on("write", &self.path);
@@ -71,9 +77,23 @@ impl Write for WholeFile {
 
 /// Writes a file that appears whole or not at all.
 pub fn write_whole(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
-    let mut file = WholeFile::create(path)?;
-    file.write_all(bytes.as_ref()).map_err(FileError::on("write", path))?;
-    file.commit()
+    WholeFile::create(path)?.finish(bytes)
+}
+
+/// Removes a file, if it is there.
+pub fn remove_file(path: &Path) -> Result<(), FileError> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(FileError::on("remove", path)(error)),
+        _ => Ok(()),
+    }
+}
+
+/// Puts the home folder in place of a leading `~`, for a path that no shell has seen. If there is no home folder, or
+/// another user's is meant, the `~` stays.
+pub fn expand_home(path: &str) -> String {
+    let rest = path.strip_prefix('~').filter(|rest| rest.chars().next().is_none_or(std::path::is_separator));
+    let home = || std::env::home_dir()?.into_os_string().into_string().ok().filter(|home| !home.is_empty());
+    rest.and_then(|rest| Some(home()? + rest)).unwrap_or_else(|| path.into())
 }
 
 /// Opens a text file as a stream of UTF-8. A byte-order mark, of UTF-8 or UTF-16, is obeyed and dropped.

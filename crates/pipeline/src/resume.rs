@@ -19,8 +19,8 @@ pub fn play_itself(
     format: Format,
     context: &Context,
 ) -> Result<Summary, Error> {
-    let mut games =
-        DatasetWriter::open_share(folder, loa_selfplay::identity(player, settings), format, settings.share())?;
+    let identity = loa_selfplay::identity(player, settings);
+    let mut games = DatasetWriter::open_over(folder, identity, format, Some(settings.share()), &context.overwrite)?;
     if games.stored() > settings.share().size() {
         return Err(Error::Shrunk { path: folder.into(), games: games.stored() });
     }
@@ -43,7 +43,8 @@ pub fn play_match(
     format: Format,
     context: &Context,
 ) -> Result<loa_arena::Summary, Error> {
-    let mut games = DatasetWriter::open_share(folder, arena.identity(), format, arena.share())?;
+    let mut games =
+        DatasetWriter::open_over(folder, arena.identity(), format, Some(arena.share()), &context.overwrite)?;
     recall(&games, arena.share().size(), context, |earlier| arena.recall(earlier))?;
     Ok(arena.play(&mut games, context)?)
 }

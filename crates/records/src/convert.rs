@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use loa_jobs::{Context, FileError, WholeFile, is_same_file};
+use loa_jobs::{Context, FileError, Origin, WholeFile};
 use loa_rules::{GameRecord, Rules, Start, counted};
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ use crate::encode::{Assembler, Part};
 use crate::format::FileFormat;
 use crate::games::columns;
 use crate::losses::Losses;
-use crate::{Batch, Dataset, Error, GAMES_PER_FILE, Reading, Result, positions};
+use crate::{Batch, Dataset, Error, GAMES_PER_FILE, Reading, Result, check_outside_datasets, positions};
 
 /// About how many positions are encoded at once, however long the games are.
 const POSITIONS_PER_PART: usize = 200_000;
@@ -88,7 +88,12 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
     let format = settings.format()?;
     let mut summary =
         Converted { out: out.display().to_string(), games: 0, positions: 0, bytes: 0, losses: Losses::default() };
-    let dataset = open(settings, &mut summary.losses)?;
+    let (dataset, faults) = Dataset::open_leniently(&settings.games);
+    let overwrite = context.overwrite.reading(dataset.files()).reading(&settings.games);
+    overwrite.check(out, || Origin::Unknown)?;
+    check_outside_datasets(out)?;
+    check_faults(settings, &dataset, faults, &mut summary.losses)?;
+    let mut file = WholeFile::create(out)?;
     dataset.tell_notes(context);
     // Merging needs every game, so what is salvaged stays in the order of the shards.
     let (dataset, _scratch) = if settings.skip_invalid { (dataset, None) } else { dataset.in_order()? };
@@ -96,7 +101,6 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
         Reading { scores: true, skip_invalid: settings.skip_invalid, start: settings.start, rules: settings.rules };
     let pair_offsets = pair_offsets(&dataset, reading, context)?;
 
-    let mut file = WholeFile::create(out)?;
     let mut write = |bytes: Vec<u8>| {
         summary.bytes += bytes.len() as u64;
         file.write_all(&bytes).map_err(FileError::on("write", out))
@@ -128,9 +132,8 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
     Ok(summary)
 }
 
-fn open(settings: &ConvertSettings, losses: &mut Losses) -> Result<Dataset> {
-    let (dataset, faults) = Dataset::open_leniently(&settings.games);
-    check_not_input(&settings.out, &dataset)?;
+/// Fails at the first fault, or counts those that may be skipped among the `losses`.
+fn check_faults(settings: &ConvertSettings, dataset: &Dataset, faults: Vec<Error>, losses: &mut Losses) -> Result<()> {
     for fault in faults {
         // A mistyped path is no damaged file, and skipping it would hide the mistake.
         if !settings.skip_invalid || matches!(fault, Error::Io(_)) {
@@ -140,16 +143,6 @@ fn open(settings: &ConvertSettings, losses: &mut Losses) -> Result<Dataset> {
     }
     if losses.is_empty() {
         dataset.check_not_empty(&settings.games)?;
-    }
-    Ok(dataset)
-}
-
-fn check_not_input(out: &Path, dataset: &Dataset) -> Result<()> {
-    if out.exists() && dataset.files().iter().any(|input| is_same_file(input, out)) {
-        return Err(Error::file(out, "it is one of the inputs, and would be overwritten: use another --out"));
-    }
-    if crate::dataset::is_part_of_a_dataset(out) {
-        return Err(Error::file(out, "that name belongs to the dataset in its folder: use another --out"));
     }
     Ok(())
 }

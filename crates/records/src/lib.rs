@@ -24,7 +24,10 @@ mod table;
 mod text;
 
 pub use convert::{ConvertSettings, Converted, convert};
-pub use dataset::{Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, games_in_shard, stored_settings};
+pub use dataset::{
+    Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, check_outside_datasets, games_in_shard,
+    is_named_like_a_dataset_file, stored_settings,
+};
 pub use distinct::Distinct;
 pub use error::{Error, Result};
 pub use format::Format;

@@ -1,13 +1,13 @@
 //! A player spec, checked and with its files loaded.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use loa_engine::api::Engine;
+use loa_engine::api::{EXPORT_FILES, Engine};
 use loa_engine::{Classic, Level, Levels, SearchSettings, search_signature};
 use loa_eval::Weights;
-use loa_rules::excerpt;
+use loa_rules::{excerpt, listed};
 use serde_json::{Value, json};
 
 use crate::builtin::Builtin;
@@ -15,7 +15,9 @@ use crate::limits::bad_value;
 use crate::program::Program;
 use crate::spec::{UNTIMED_KEY, usual_spelling};
 use crate::ugi::{OutsideEngine, OutsidePlayer};
-use crate::{ConversationLog, GameSettings, Player, PlayerError, PlayerLimits, PlayerSpec, Tunable, Who};
+use crate::{
+    ConversationLog, GameSettings, Player, PlayerError, PlayerLimits, PlayerSpec, Tunable, Who, outdated_levels,
+};
 
 /// The key that names one of an export's levels, or a standard one.
 const LEVEL_KEY: &str = "level";
@@ -48,6 +50,9 @@ pub struct Entrant {
     /// How long an outside engine is waited for when no clock says.
     timeout: Duration,
     program: Program,
+    /// The `.player` file, weights or export that it was loaded from.
+    sources: Vec<PathBuf>,
+    warning: Option<String>,
 }
 
 impl Entrant {
@@ -61,6 +66,8 @@ impl Entrant {
         };
         let (program, levels) = load(saved.who(), shipped).map_err(refuse)?;
         let mut entrant = Self::new(saved.who().clone(), name, program);
+        entrant.sources = [spec.who(), saved.who()].into_iter().flat_map(files_of).collect();
+        entrant.warning = entrant.weights().and_then(|weights| describe_outdated(saved.who(), &levels, weights));
         // The level comes first, so that other keys adjust it.
         if let Some(level) = spec.get(LEVEL_KEY).or(saved.get(LEVEL_KEY)) {
             entrant.take_level(&levels, level)?;
@@ -79,7 +86,16 @@ impl Entrant {
 
     fn new(who: Who, name: String, program: Program) -> Self {
         let timeout = GameSettings::USUAL_TIMEOUT;
-        Self { spec: PlayerSpec::new(who), name, limits: PlayerLimits::default(), is_untimed: false, timeout, program }
+        Self {
+            spec: PlayerSpec::new(who),
+            name,
+            limits: PlayerLimits::default(),
+            is_untimed: false,
+            timeout,
+            program,
+            sources: Vec::new(),
+            warning: None,
+        }
     }
 
     /// These weights in the modern search, with no limits yet.
@@ -115,6 +131,20 @@ impl Entrant {
     /// The spec with every key set since.
     pub fn spec(&self) -> &PlayerSpec {
         &self.spec
+    }
+
+    /// Every file that it is made from, which a command must never replace.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.sources.clone();
+        if let Program::Outside(engine) = &self.program {
+            files.extend(engine.files().cloned());
+        }
+        files
+    }
+
+    /// What its user should be told before it plays.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// How long it may think.
@@ -291,6 +321,26 @@ impl fmt::Debug for Entrant {
 
 fn holds_a_spec(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("player"))
+}
+
+fn files_of(who: &Who) -> Vec<PathBuf> {
+    match who {
+        Who::File(export) if export.is_dir() => EXPORT_FILES.map(|name| export.join(name)).into(),
+        Who::File(file) => vec![file.clone()],
+        _ => Vec::new(),
+    }
+}
+
+fn describe_outdated(export: &Who, levels: &Levels, weights: &Weights) -> Option<String> {
+    const MOST_LISTED: usize = 8;
+    let outdated = outdated_levels(levels, weights);
+    let names = listed(outdated.iter().map(|level| format!("`{}`", level.name)), MOST_LISTED);
+    (!outdated.is_empty()).then(|| {
+        format!(
+            "{export} was calibrated under another search or other weights, so the stated strength of {names} may be wrong\n\
+             hint: `loa export` into that folder recalibrates it"
+        )
+    })
 }
 
 /// The program, and the levels that it could play at.

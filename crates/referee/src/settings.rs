@@ -30,13 +30,19 @@ pub struct GameSettings {
     #[arg(long, value_name = "MS", default_value_t = 200)]
     pub time_margin: u32,
     /// Seconds that an outside engine may take to start, and over a move when it has no clock or move time
-    #[arg(long, value_name = "SECONDS", default_value_t = GameSettings::USUAL_TIMEOUT.as_secs_f64(), value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = GameSettings::USUAL_TIMEOUT.as_secs_f64(), value_parser = GameSettings::parse_timeout)]
     pub timeout: f64,
 }
 
 impl GameSettings {
-    /// The `timeout` of a command that has no such flag.
-    pub(crate) const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
+    /// The `timeout` when none is given.
+    pub const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
+
+    /// Reads the value of a `--timeout` flag.
+    pub fn parse_timeout(text: &str) -> Result<f64, String> {
+        let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
+        seconds.ok_or_else(|| format!("write a number of seconds above 0 and at most {MAX_SECONDS}"))
+    }
 
     /// A game at the start, under these rules and this ply limit.
     pub fn new_game(&self) -> Game {
@@ -52,9 +58,4 @@ impl Default for GameSettings {
     fn default() -> Self {
         loa_jobs::defaults()
     }
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
-    seconds.ok_or_else(|| format!("write a number of seconds above 0 and at most {MAX_SECONDS}"))
 }

@@ -50,7 +50,7 @@ impl Who {
             Some("") => Err("`ugi:` must be followed by the engine's command"),
             Some(command) => Ok(Self::Ugi(command.into())),
             None if text.is_empty() => Err("it does not say who plays"),
-            None => Ok(Self::File(text.into())),
+            None => Ok(Self::File(loa_jobs::expand_home(text).into())),
         }
     }
 }

@@ -96,7 +96,7 @@ pub fn generate(
     sink: &mut dyn Sink<GameRecord>,
     context: &Context,
 ) -> Result<Summary, Error> {
-    let entrant = with_limits(entrant);
+    let entrant = with_limits(entrant).with_timeout(&settings.game);
     let started = Instant::now();
     let mut summary = Summary { seed: Some(settings.seed), ..Summary::default() };
     let share = settings.share();

@@ -52,7 +52,7 @@ pub(crate) fn train_pooling(
     let mix = Mix::open(sources)?;
     let inputs: Vec<_> = mix.files().into_iter().chain(settings.init.clone()).collect();
     let init_hash = init.as_ref().map(|init| loa_jobs::hash_bytes(&init.to_bytes()));
-    let (job, checkpoint) = match Job::open(out, identity(settings, mix.identity()?, init_hash), &inputs)? {
+    let (job, checkpoint) = match Job::open(out, identity(settings, mix.identity()?, init_hash), &inputs, context)? {
         Opened::Finished(report) => {
             context.progress.note(&format!("{} is already trained with these settings", out.display()));
             return Ok(Trained { weights: Weights::load(out)?, report });

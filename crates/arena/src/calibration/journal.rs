@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use loa_jobs::Origin;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Pentanomial};
@@ -21,9 +22,16 @@ pub(super) struct Journal {
 impl Journal {
     /// A file that is missing or unreadable only means that its games are played again.
     pub fn open(path: &Path) -> Self {
-        let saved = loa_jobs::read_text(path, MAX_BYTES).ok().and_then(|text| serde_json::from_str::<Self>(&text).ok());
-        let batches = saved.filter(|saved| saved.format == FORMAT).map(|saved| saved.batches);
+        let batches = Self::read(path).filter(|saved| saved.format == FORMAT).map(|saved| saved.batches);
         Self { format: FORMAT, batches: batches.unwrap_or_default(), path: path.into() }
+    }
+
+    pub fn origin(path: &Path) -> Origin {
+        Origin::own_if(Self::read(path).is_some())
+    }
+
+    fn read(path: &Path) -> Option<Self> {
+        serde_json::from_str(&loa_jobs::read_text(path, MAX_BYTES).ok()?).ok()
     }
 
     pub fn get(&self, key: &str) -> Option<Pentanomial> {

@@ -13,10 +13,11 @@ use std::path::Path;
 
 use loa_engine::Level;
 use loa_eval::Weights;
-use loa_jobs::Context;
+use loa_jobs::{Context, FileError};
 use loa_referee::{Entrant, GameSettings, Shipped};
 use serde::{Deserialize, Serialize};
 
+use self::journal::Journal;
 use self::matches::{ArenaMatches, Opponent};
 use self::selection::{MAX_DEPTH, Selection};
 use crate::{Error, Forfeits};
@@ -77,8 +78,14 @@ pub struct Calibrator<'a> {
 
 impl<'a> Calibrator<'a> {
     /// Results are noted in the file `journal`, and no games that it holds are played again.
-    pub fn new(weights: Weights, settings: &'a CalibrationSettings, journal: &Path, context: &'a Context) -> Self {
-        Self { matches: ArenaMatches::new(weights, &settings.game, journal, context), settings, context }
+    pub fn new(
+        weights: Weights,
+        settings: &'a CalibrationSettings,
+        journal: &Path,
+        context: &'a Context,
+    ) -> Result<Self, FileError> {
+        context.overwrite.check(journal, || Journal::origin(journal))?;
+        Ok(Self { matches: ArenaMatches::new(weights, &settings.game, journal, context), settings, context })
     }
 
     /// The level that meets `target`, with its measured strength in [`Level::calibration`].

@@ -7,7 +7,7 @@ mod spsa;
 use std::ops::ControlFlow;
 
 use clap::value_parser;
-use loa_jobs::{Context, Finish, Sink, run_in_order};
+use loa_jobs::{Context, Finish, Sink, run_in_order, tell_if_nothing_to_play};
 use loa_referee::{Entrant, Played};
 use loa_rules::{GameRecord, Side};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use self::parameters::Variation;
 use self::spsa::Spsa;
-use crate::arena::{MAX_PAIRS, tell_if_nothing_to_play};
+use crate::arena::MAX_PAIRS;
 use crate::bench::Bench;
 use crate::book::Book;
 use crate::forfeits::FaultNotes;

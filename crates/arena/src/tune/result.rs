@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use loa_jobs::{FileError, is_same_file, write_whole};
+use loa_jobs::{FileError, Origin, Overwrite, Receipt};
 use loa_referee::{PlayerSpec, Who};
 use loa_rules::printable;
 use serde::Serialize;
@@ -14,6 +14,10 @@ use crate::summary::Align::{Left, Right};
 use crate::summary::Table;
 use crate::{Chart, Error, Summary};
 
+const COMMAND: &str = "tune";
+const PLAYER_FILE: &str = "tuned.player";
+const WEIGHTS_FILE: &str = "tuned.toml";
+const PLOT_FILE: &str = "trajectories.svg";
 const PLOT_COLUMNS: usize = 4;
 const PLOT_POINTS: usize = 300;
 
@@ -89,12 +93,13 @@ impl Tuner {
         let variation = self.variation(&self.course.spsa.result());
         let story =
             format!("SPSA over {pairs} pairs from {}, seed {}", self.original.name(), self.settings.conditions.seed);
-        let [player, weights, plot] = Self::outputs(folder);
+        let [player, weights, plot] = [PLAYER_FILE, WEIGHTS_FILE, PLOT_FILE].map(|name| folder.join(name));
 
+        let mut files = Vec::new();
         let mut who = self.original.spec().who().clone();
         if let Some(mut linear) = variation.linear.clone() {
             linear.provenance.insert("tuned".into(), story.clone());
-            write_whole(&weights, linear.to_toml())?;
+            files.push((WEIGHTS_FILE, linear.to_toml()));
             who = Who::File(weights.clone());
         }
         if let Who::File(path) = &mut who {
@@ -103,8 +108,9 @@ impl Tuner {
         let mut spec = PlayerSpec::new(who);
         self.original.spec().keys().filter(|(key, _)| *key != "name").for_each(|(key, value)| spec.set(key, value));
         variation.keys.iter().for_each(|(key, value)| spec.set(key, value));
-        write_whole(&player, format!("# {}\n{spec}\n", printable(&story)))?;
-        write_whole(&plot, self.plot(&values))?;
+        files.push((PLAYER_FILE, format!("# {}\n{spec}\n", printable(&story))));
+        files.push((PLOT_FILE, self.plot(&values)));
+        Receipt::open(folder, COMMAND)?.write(&files)?;
 
         let is_tuned = |key: &str| values.iter().any(|value| value.parameter.name.eq_ignore_ascii_case(key));
         let fixed = options_set(&self.original).filter(|(key, _)| !is_tuned(key));
@@ -121,22 +127,16 @@ impl Tuner {
         })
     }
 
-    /// Refuses a folder in which [`save`](Self::save) would replace the player's weights, or the file that it was
-    /// `given` as.
-    pub fn check_folder(&self, folder: &Path, given: &PlayerSpec) -> Result<(), Error> {
-        for spec in [given, self.original.spec()] {
-            if let Who::File(input) = spec.who()
-                && Self::outputs(folder).iter().any(|output| is_same_file(input, output))
-            {
-                let input = input.display();
-                return Err(Error::Untunable(format!("the result would replace {input}\nhint: use another --out")));
-            }
+    /// Checks that [`save`](Self::save) may write into `folder`. Its files are an earlier run's only if that run's games
+    /// are there too, so that this one `is_resumed`.
+    pub fn check_folder(&self, folder: &Path, is_resumed: bool, overwrite: &Overwrite) -> Result<(), Error> {
+        let receipt = Receipt::open(folder, COMMAND)?;
+        let weights = self.variation(&self.course.spsa.result()).linear.map(|_| WEIGHTS_FILE);
+        for name in weights.into_iter().chain([PLAYER_FILE, PLOT_FILE]) {
+            let origin = || if is_resumed { receipt.origin(name).unwrap_or(Origin::ThisJob) } else { Origin::Unknown };
+            overwrite.check(&folder.join(name), origin)?;
         }
         Ok(())
-    }
-
-    fn outputs(folder: &Path) -> [PathBuf; 3] {
-        ["tuned.player", "tuned.toml", "trajectories.svg"].map(|name| folder.join(name))
     }
 
     fn plot(&self, values: &[TunedValue]) -> String {

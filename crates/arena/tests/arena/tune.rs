@@ -1,5 +1,4 @@
 use std::collections::HashSet;
-use std::path::Path;
 
 use loa_arena::{Error, TuneSummary, Tuner};
 use loa_eval::{Linear, Weights};
@@ -115,15 +114,4 @@ fn what_cannot_be_tuned_is_refused_by_name() {
     assert!(!refusal("linear", "--param banana").contains("nearest"));
     assert!(refusal("linear", "--param distance_us=0..10").contains("starts at -400, outside 0..10"));
     assert!(refusal("mock sound", "--param Style=0..500").contains("from 0 to 100"));
-}
-
-#[test]
-fn result_never_replaces_the_starting_weights() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("tuned.toml");
-    std::fs::write(&path, Linear::classic_distance().to_toml()).unwrap();
-    let player = entrant(path.to_str().unwrap());
-    let tuner = Tuner::new(&player, None, &settings("--weights")).unwrap();
-    assert!(tuner.check_folder(folder.path(), player.spec()).is_err());
-    assert!(tuner.check_folder(Path::new("elsewhere"), player.spec()).is_ok());
 }

@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
-use loa_referee::{Entrant, PlayerSpec};
+use loa_referee::PlayerSpec;
 use loa_selfplay::{AnalysisSettings, analyze};
 
-use super::relabel::Stored;
+use super::relabel::{Judging, Stored};
 use crate::app::{App, Usage};
-use crate::shipped::WEIGHTS;
 
 /// The most games of one analysis, all of which is held in memory and printed.
 const MAX_GAMES: u64 = 20_000;
@@ -36,10 +35,12 @@ pub struct Args {
     count: u64,
     #[command(flatten)]
     settings: AnalysisSettings,
+    #[command(flatten)]
+    judging: Judging,
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let entrant = Entrant::resolve(&args.player, &WEIGHTS)?;
+    let entrant = args.judging.entrant(&args.player, app)?;
     let source = Stored::open(&args.games, app.context())?;
     let total = source.0.games();
     let indices = match args.game {

@@ -2,7 +2,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use loa_arena::{Arena, ArenaSettings, Conditions, MatchEnd};
-use loa_jobs::{Context, FileError, is_same_file};
+use loa_jobs::{Context, FileError};
 use loa_pipeline::play_match;
 use loa_records::Format;
 use loa_referee::{ConversationLog, Entrant, PlayerError, PlayerSpec, Who};
@@ -43,26 +43,31 @@ pub(super) struct Output {
     pub format: Format,
     /// Stop after this long, and print the result so far
     #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
-    pub minutes: Option<f64>,
-    /// Write the conversation with outside engines to this file
+    minutes: Option<f64>,
+    /// Add the conversation with outside engines to this log
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
 }
 
 impl Output {
-    pub fn entrants(&self, players: &[PlayerSpec], conditions: &Conditions) -> anyhow::Result<Vec<Entrant>> {
-        let resolve = |player| Entrant::resolve(player, &WEIGHTS);
-        let mut entrants = players.iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
+    /// The players, writing to the log if there is one, and the context in which their files are inputs.
+    pub fn prepare(
+        &self,
+        players: &[PlayerSpec],
+        conditions: &Conditions,
+        app: &App,
+    ) -> anyhow::Result<(Vec<Entrant>, Context)> {
+        let context = app.context().for_minutes(self.minutes);
+        let mut entrants = players.iter().map(|player| app.entrant(player)).collect::<Result<Vec<_>, _>>()?;
+        let context = context.reading(entrants.iter().flat_map(Entrant::files)).reading(&conditions.openings);
         if let Some(path) = &self.log {
-            let specs = players.iter().chain(entrants.iter().map(Entrant::spec));
-            let files = specs.filter_map(|spec| if let Who::File(file) = spec.who() { Some(file) } else { None });
-            if files.chain(&conditions.openings).any(|input| is_same_file(input, path)) {
-                return Err(Usage(format!("--log would replace the input {}", path.display())).into());
+            if loa_records::is_named_like_a_dataset_file(path) {
+                return Err(Usage(format!("--log {}: that name is kept for a dataset's files", path.display())).into());
             }
-            let log = ConversationLog::create(path).map_err(FileError::on("write", path))?;
+            let log = ConversationLog::open(path, &context.overwrite)?;
             entrants.iter_mut().for_each(|entrant| entrant.log_to(&log));
         }
-        Ok(entrants)
+        Ok((entrants, context.reading(&self.log)))
     }
 
     /// `--out`, or else the first of runs/COMMAND-1, runs/COMMAND-2... that does not exist yet.
@@ -94,8 +99,7 @@ impl Output {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let context = app.context().for_minutes(args.output.minutes);
-    let entrants = args.output.entrants(&args.players, &args.settings.conditions)?;
+    let (entrants, context) = args.output.prepare(&args.players, &args.settings.conditions, app)?;
     let arena = Arena::new(&entrants, Some(&judge()?), &args.settings).map_err(classified)?;
     if args.settings.shard.is_some() && args.output.out.is_none() {
         return Err(Usage("--shard needs --out: the folder that all the shards share".into()).into());

@@ -17,7 +17,13 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let InspectSettings { path, game } = &args.settings;
-    if let Some(bytes) = shipped::named(path).filter(|_| game.is_none() && !path.exists()) {
+    if let Some(bytes) = shipped::named(path).filter(|_| game.is_none()) {
+        if path.exists() {
+            let name = path.display();
+            app.context()
+                .progress
+                .note(&format!("`{name}` means the shipped weights. For the one here, write ./{name}"));
+        }
         return app.print(&Inspection::Weights(WeightsSummary::of(&Weights::from_bytes(bytes)?)));
     }
     let inspection = loa_records::inspect(&args.settings, app.context())?;

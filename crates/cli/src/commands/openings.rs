@@ -2,11 +2,15 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use loa_referee::{Entrant, GameSettings, Openings, PlayerSpec, Who};
+use loa_jobs::{Origin, read_text};
+use loa_referee::{Entrant, GameSettings, Openings, PlayerSpec};
 use loa_rules::{Rules, Start};
 
-use crate::app::{App, Usage};
-use crate::shipped::WEIGHTS;
+use super::relabel::Judging;
+use crate::app::App;
+
+/// More than the largest book that this command writes.
+const MAX_BYTES: u64 = 256 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,6 +39,8 @@ pub struct Args {
     /// standard or olympiad
     #[arg(long, default_value_t)]
     rules: Rules,
+    #[command(flatten)]
+    judging: Judging,
 }
 
 #[derive(serde::Serialize)]
@@ -50,17 +56,35 @@ impl fmt::Display for Written {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let Args { out, count, judge: spec, seed, start, rules } = args;
-    if matches!(spec.who(), Who::File(weights) if loa_jobs::is_same_file(weights, &out)) {
-        return Err(Usage(format!("{} is the judge's own file; use another --out", out.display())).into());
-    }
-    let judge = Entrant::resolve(&spec, &WEIGHTS)?;
-    let openings = Openings::generated(&GameSettings { start, rules, ..Default::default() }, seed, Some(&judge))?;
-    let lines = openings.to_lines(count, app.context())?.context("stopped, and nothing was written")?;
+    let judge = app.entrant(&args.judge)?;
+    let overwrite = app.overwrite().reading(judge.files());
+    let file = overwrite.create(&args.out, || Origin::own_if(earlier_lines(&args, &judge).is_some()))?;
+    loa_records::check_outside_datasets(&args.out)?;
+
+    let settings = GameSettings { start: args.start, rules: args.rules, ..args.judging.settings() };
+    let openings = Openings::generated(&settings, args.seed, Some(&judge))?;
+    let lines = openings.to_lines(args.count, app.context())?.context("stopped, and nothing was written")?;
+    // Only the openings themselves show whether the earlier book has been edited.
+    let is_extended = || earlier_lines(&args, &judge).is_some_and(|earlier| lines.starts_with(&earlier));
+    let other = Origin::Other("it holds openings that the new book lacks".into());
+    overwrite.check(&args.out, || if is_extended() { Origin::ThisJob } else { other })?;
+    file.finish(header(&args, &judge, args.count) + &lines)?;
+    app.print(&Written { openings: args.count, out: args.out.display().to_string() })
+}
+
+/// The comments that record the job.
+fn header(args: &Args, judge: &Entrant, count: u64) -> String {
+    let Args { judge: spec, seed, start, rules, .. } = args;
     let command =
         format!("loa openings --count {count} --seed {seed} --judge '{spec}' --start '{start}' --rules {rules}");
     let weights = judge.identity()["weights"].as_str().map(|hash| format!("# The judge's weights: {hash}\n"));
-    let header = format!("# Lines of Action openings, version 1\n# {command}\n{}", weights.unwrap_or_default());
-    loa_jobs::write_whole(&out, header + &lines)?;
-    app.print(&Written { openings: count, out: out.display().to_string() })
+    format!("# Lines of Action openings, version 1\n# {command}\n{}", weights.unwrap_or_default())
+}
+
+/// The openings of a book, if this job wrote it with the same or a smaller count.
+fn earlier_lines(args: &Args, judge: &Entrant) -> Option<String> {
+    let text = read_text(&args.out, MAX_BYTES).ok()?;
+    let (_, from_count) = text.split_once("--count ")?;
+    let count = from_count.split(' ').next()?.parse().ok().filter(|&count| count <= args.count)?;
+    text.strip_prefix(&header(args, judge, count)).map(String::from)
 }

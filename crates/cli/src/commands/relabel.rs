@@ -3,13 +3,12 @@ use std::path::PathBuf;
 use loa_jobs::{Context, SinkError};
 use loa_pipeline::searched_positions;
 use loa_records::{Dataset, DatasetWriter};
-use loa_referee::{Entrant, PlayerSpec};
+use loa_referee::{Entrant, GameSettings, PlayerError, PlayerSpec};
 use loa_rules::GameRecord;
 use loa_selfplay::{GameSource, RelabelSettings, relabel, relabel_identity};
 
-use super::selfplay::Saving;
+use super::selfplay::{Saving, tell_if_nothing_is_new};
 use crate::app::{App, Usage};
-use crate::shipped::WEIGHTS;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,11 +34,33 @@ pub struct Args {
     saving: Saving,
     #[command(flatten)]
     settings: RelabelSettings,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+/// What the commands share in which a player scores positions, and plays no game.
+#[derive(clap::Args)]
+pub(super) struct Judging {
+    /// Seconds that an outside engine may take to start, and over a position beyond its own time limit
+    #[arg(long, value_name = "SECONDS", default_value_t = GameSettings::USUAL_TIMEOUT.as_secs_f64(),
+          value_parser = GameSettings::parse_timeout)]
+    timeout: f64,
+}
+
+impl Judging {
+    pub fn entrant(&self, spec: &PlayerSpec, app: &App) -> Result<Entrant, PlayerError> {
+        Ok(app.entrant(spec)?.with_timeout(&self.settings()))
+    }
+
+    /// The usual settings, with this timeout.
+    pub fn settings(&self) -> GameSettings {
+        GameSettings { timeout: self.timeout, ..Default::default() }
+    }
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let context = app.context().for_minutes(args.saving.minutes);
-    let entrant = Entrant::resolve(&args.player, &WEIGHTS)?;
+    let entrant = args.judging.entrant(&args.player, app)?;
     // A dataset inside an input folder would be read as input on resuming.
     let out = std::path::absolute(&args.out)?;
     if let Some(input) =
@@ -51,10 +72,12 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     }
     let source = Stored::open(&args.games, &context)?;
     let identity = relabel_identity(&entrant, &args.settings, &source.0.identity()?);
-    let mut games = DatasetWriter::open(&args.out, identity, args.saving.format)?;
+    let overwrite = context.overwrite.reading(entrant.files()).reading(source.0.files());
+    let mut games = DatasetWriter::open_over(&args.out, identity, args.saving.format, None, &overwrite)?;
     let earlier = searched_positions(&games, &context)?;
     let mut summary = relabel(&entrant, &args.settings, &source, &mut games, &context)?;
     summary.positions += earlier;
+    tell_if_nothing_is_new(&summary, &context);
     app.print(&summary)
 }
 

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
+use loa_jobs::{Context, tell_if_nothing_to_play};
 use loa_records::Format;
-use loa_referee::{Entrant, PlayerSpec};
-use loa_selfplay::SelfplaySettings;
+use loa_referee::PlayerSpec;
+use loa_selfplay::{SelfplaySettings, Summary};
 
 use crate::app::App;
-use crate::shipped::WEIGHTS;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,8 +46,16 @@ pub(super) struct Saving {
 }
 
 pub fn run(mut args: Args, app: &App) -> anyhow::Result<()> {
-    let context = app.context().for_minutes(args.saving.minutes);
-    let entrant = Entrant::resolve(&args.player, &WEIGHTS)?;
+    let entrant = app.entrant(&args.player)?;
+    let context = app.context().for_minutes(args.saving.minutes).reading(entrant.files());
     args.settings.choose_seed(args.seed, loa_records::stored_settings(&args.out)?.as_ref());
-    app.print(&loa_pipeline::play_itself(&entrant, &args.settings, &args.out, args.saving.format, &context)?)
+    let summary = loa_pipeline::play_itself(&entrant, &args.settings, &args.out, args.saving.format, &context)?;
+    tell_if_nothing_is_new(&summary, &context);
+    app.print(&summary)
+}
+
+pub(super) fn tell_if_nothing_is_new(summary: &Summary, context: &Context) {
+    if summary.finished {
+        tell_if_nothing_to_play("this dataset", summary.games - summary.new_games, summary.games, &*context.progress);
+    }
 }

@@ -1,6 +1,6 @@
 use loa_arena::{MatchEnd, TuneSettings, Tuner};
 use loa_pipeline::{play_match, recall};
-use loa_records::DatasetWriter;
+use loa_records::{DatasetWriter, stored_settings};
 use loa_referee::PlayerSpec;
 
 use super::arena::{Output, classified, judge};
@@ -27,13 +27,13 @@ pub struct Args {
 }
 
 pub fn run(Args { player, output, settings }: Args, app: &App) -> anyhow::Result<()> {
-    let context = app.context().for_minutes(output.minutes);
-    let entrants = output.entrants(std::slice::from_ref(&player), &settings.conditions)?;
+    let (entrants, context) = output.prepare(&[player], &settings.conditions, app)?;
     let mut tuner = Tuner::new(&entrants[0], Some(&judge()?), &settings).map_err(classified)?;
     let folder = output.folder("tune")?;
-    tuner.check_folder(&folder, &player).map_err(classified)?;
+    let games_folder = folder.join("games");
+    tuner.check_folder(&folder, stored_settings(&games_folder)?.is_some(), &context.overwrite)?;
 
-    let mut games = DatasetWriter::open(folder.join("games"), tuner.identity(), output.format)?;
+    let mut games = DatasetWriter::open_over(&games_folder, tuner.identity(), output.format, None, &context.overwrite)?;
     recall(&games, u64::MAX, &context, |earlier| {
         tuner.recall(earlier);
         Ok(())

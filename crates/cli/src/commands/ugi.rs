@@ -1,9 +1,8 @@
 use std::io;
 
-use loa_referee::{Entrant, PlayerSpec, ServeError, serve};
+use loa_referee::{PlayerSpec, ServeError, serve};
 
 use crate::app::App;
-use crate::shipped::WEIGHTS;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,8 +18,8 @@ pub struct Args {
     player: PlayerSpec,
 }
 
-pub fn run(args: Args, _: &App) -> anyhow::Result<()> {
-    serve(&Entrant::resolve(&args.player, &WEIGHTS)?, io::stdin().lock(), io::stdout()).map_err(|error| match error {
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    serve(&app.entrant(&args.player)?, io::stdin().lock(), io::stdout()).map_err(|error| match error {
         ServeError::Io(error) => error.into(),
         ServeError::Player(error) => error.into(),
     })

@@ -35,6 +35,12 @@ impl Engine {
         Ok(Self::new(weights, levels))
     }
 
+    /// The names of the files that an export of these weights has.
+    pub fn export_files(weights: &Weights) -> Vec<&'static str> {
+        let absent: &[&str] = if let Weights::Net(_) = weights { &[LINEAR_FILE, TOML_FILE] } else { &[NET_FILE] };
+        EXPORT_FILES.into_iter().filter(|name| !absent.contains(name)).collect()
+    }
+
     /// The name and contents of each file of this engine's export. [`LEVELS_FILE`] is the first.
     pub fn export(&mut self) -> Vec<(&'static str, Vec<u8>)> {
         let mut files = match &self.weights {

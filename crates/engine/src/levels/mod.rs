@@ -45,6 +45,22 @@ pub struct Level {
     /// How strong it was measured to be, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calibration: Option<String>,
+    /// What that calibration rests on. Version 0.1 did not record it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+}
+
+/// What `loa export` needs to tell that a calibration is out of date, and to repeat it. Apps have no use for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Basis {
+    /// The rating or the player that was asked for.
+    pub target: String,
+    /// The calibration's flags that were not at their defaults.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// The [signature](crate::search_signature) of the search, with the export's weights.
+    pub search: String,
 }
 
 impl Level {
@@ -61,7 +77,7 @@ impl Level {
     /// A level that searches `depth` plies with the export's weights.
     pub fn at_depth(name: &str, depth: u8, noise: u16) -> Self {
         let evaluator = LevelEvaluator::Weights;
-        Self { name: name.into(), evaluator, depth: Some(depth), movetime: None, noise, calibration: None }
+        Self { name: name.into(), evaluator, depth: Some(depth), movetime: None, noise, calibration: None, basis: None }
     }
 
     /// The weights that it plays with, given the export's.
@@ -70,6 +86,11 @@ impl Level {
             LevelEvaluator::Weights => exported.clone(),
             LevelEvaluator::Distance => Linear::classic_distance().into(),
         }
+    }
+
+    /// Whether it has a measured strength that depends on the export's weights.
+    pub fn is_calibrated(&self) -> bool {
+        self.calibration.is_some() && self.evaluator == LevelEvaluator::Weights
     }
 
     /// The limits of each of its searches.
@@ -105,7 +126,8 @@ impl Level {
         Ok(())
     }
 
-    fn is_named(&self, name: &str) -> bool {
+    /// Whether [`Levels::get`] finds it by this name.
+    pub fn is_named(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name.trim())
     }
 }
@@ -117,7 +139,7 @@ pub enum LevelsError {
     #[error("{0}\nhint: levels are a levels.json, as `loa export` writes")]
     Foreign(String),
     /// A format version that this build does not know.
-    #[error("the levels have format version {0}, and this loa reads version {FORMAT}\nhint: use a newer loa")]
+    #[error("the levels have format version {0}, and this loa reads up to {FORMAT}\nhint: use a newer loa")]
     Version(u32),
     /// There are no levels, or too many.
     #[error("there must be from 1 to {most} levels", most = Levels::MAX)]
@@ -146,7 +168,8 @@ impl LevelsError {
     }
 }
 
-const FORMAT: u32 = 1;
+/// Version 2 adds a level's `basis`.
+const FORMAT: u32 = 2;
 
 /// Read before the rest of a file, which a later format may have changed.
 #[derive(Deserialize)]
@@ -200,7 +223,7 @@ impl Levels {
         let text = text.trim_start_matches('\u{feff}');
         let foreign = |error: serde_json::Error| LevelsError::Foreign(json_complaint(&error));
         match serde_json::from_str(text).map_err(foreign)? {
-            Version { format: FORMAT } => {}
+            Version { format: 1..=FORMAT } => {}
             Version { format } => return Err(LevelsError::Version(format)),
         }
         let file: File = serde_json::from_str(text).map_err(foreign)?;
@@ -218,7 +241,9 @@ impl Levels {
     }
 
     pub(crate) fn to_json(&self, weights_file: &str) -> String {
-        let file = File { format: FORMAT, weights: weights_file.into(), levels: self.0.clone() };
+        // Apps that were built with version 0.1 can still read levels that need nothing newer.
+        let format = if self.iter().any(|level| level.basis.is_some()) { FORMAT } else { 1 };
+        let file = File { format, weights: weights_file.into(), levels: self.0.clone() };
         serde_json::to_string_pretty(&file).expect("levels are valid JSON") + "\n"
     }
 

@@ -122,7 +122,7 @@ fn wrong_levels_are_refused_with_their_cause() {
         (file(r#"{"name": "<b>", "depth": 1}"#), "a name has"),
         (file(r#"{"name": "a", "depth": 1}, {"name": "A", "depth": 2}"#), "two levels"),
         (file("\n{\"name\": \"a\", \"deep\": 1}"), "line 2: unknown field `deep`"),
-        (r#"{"format": 2, "anything": []}"#.into(), "format version 2"),
+        (r#"{"format": 3, "anything": []}"#.into(), "format version 3"),
         ("[".repeat(100_000), "levels.json"),
     ] {
         let error = Levels::from_json(&text).unwrap_err().to_string();

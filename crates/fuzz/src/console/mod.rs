@@ -25,7 +25,8 @@ use crate::text::entrant;
 /// No line ends the session. Every file that is named is one scratch file, and searches are limited by nodes.
 pub fn session(bytes: &[u8]) {
     let player = entrant(["linear,nodes=20", "classic,nodes=20", "random"][bytes.len() % 3]);
-    let mut console = Console::new(Game::default(), Opponent::new(&player, 1).unwrap(), std::io::sink());
+    let mut console =
+        Console::new(Game::default(), Opponent::new(&player, 1).unwrap(), Default::default(), std::io::sink());
     let file = scratch_path("console.txt");
     let _ = std::fs::remove_file(&file);
     for command in String::from_utf8_lossy(bytes).lines().flat_map(Command::read) {

@@ -47,8 +47,7 @@ impl Manifest {
 
     /// The shards that have a manifest among a folder's entries, in order.
     pub fn shards_among(entries: &[PathBuf]) -> Vec<Shard> {
-        let suffixes = entries.iter().filter_map(|path| path.file_name()?.to_str()?.strip_prefix("manifest"));
-        let mut shards: Vec<_> = suffixes.filter_map(|rest| Shard::from_suffix(rest.strip_suffix(".json")?)).collect();
+        let mut shards: Vec<_> = entries.iter().filter_map(|path| shard_of_manifest(path)).collect();
         shards.sort();
         shards
     }
@@ -169,6 +168,15 @@ impl Entry {
 /// The shard that would give a file this name, if any would.
 pub(super) fn shard_of_file(path: &Path) -> Option<Shard> {
     shard_of_name(path.file_name()?.to_str()?)
+}
+
+/// The same for a manifest as well.
+pub(super) fn shard_of_any_file(path: &Path) -> Option<Shard> {
+    shard_of_file(path).or_else(|| shard_of_manifest(path))
+}
+
+fn shard_of_manifest(path: &Path) -> Option<Shard> {
+    Shard::from_suffix(path.file_name()?.to_str()?.strip_prefix("manifest")?.strip_suffix(".json")?)
 }
 
 fn shard_of_name(name: &str) -> Option<Shard> {

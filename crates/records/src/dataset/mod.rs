@@ -5,6 +5,7 @@ mod file;
 mod manifest;
 mod merge;
 mod shards;
+mod takeover;
 mod writer;
 
 use std::ops::{ControlFlow, Range};
@@ -59,10 +60,18 @@ pub struct Batch {
     pub skipped: Vec<(Error, usize)>,
 }
 
-/// Whether writing to `path` would replace, or pass for, one of a dataset's files.
-pub(crate) fn is_part_of_a_dataset(path: &Path) -> bool {
-    let manifest = path.parent().zip(manifest::shard_of_file(path));
-    manifest.is_some_and(|(folder, shard)| manifest::Manifest::path(folder, shard).exists())
+/// Refuses a path that would replace, or pass for, a file of the dataset in its folder.
+pub fn check_outside_datasets(path: &Path) -> Result<()> {
+    let manifest = path.parent().zip(manifest::shard_of_any_file(path));
+    if manifest.is_some_and(|(folder, shard)| manifest::Manifest::path(folder, shard).exists()) {
+        return Err(Error::file(path, "that name belongs to the dataset in its folder: use another name"));
+    }
+    Ok(())
+}
+
+/// Whether a dataset would give this name to its manifest or to a file of its games.
+pub fn is_named_like_a_dataset_file(path: &Path) -> bool {
+    manifest::shard_of_any_file(path).is_some()
 }
 
 fn without_faults((dataset, faults): (Dataset, Vec<Error>)) -> Result<Dataset> {

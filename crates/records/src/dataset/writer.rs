@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use loa_jobs::{Lock, Shard, Share, Sink, SinkError, hash_bytes};
+use loa_jobs::{Lock, Overwrite, Shard, Share, Sink, SinkError, hash_bytes};
 use loa_rules::GameRecord;
 use serde_json::Value;
 
 use super::discover::{self, Found};
-use super::manifest::{Entry, Manifest, shard_of_file};
+use super::manifest::{Entry, Manifest};
+use super::takeover::earlier_work;
 use super::{Dataset, without_faults};
 use crate::encode::games_file;
 use crate::players::Identities;
@@ -54,18 +55,29 @@ type Request = Option<Sender<()>>;
 impl DatasetWriter {
     /// Starts a dataset in `folder`, or resumes the one there if it was made with the same `identity` and `format`.
     pub fn open(folder: impl AsRef<Path>, identity: Value, format: Format) -> Result<DatasetWriter> {
-        DatasetWriter::resume(folder.as_ref(), Manifest::new(format, identity, None))
+        DatasetWriter::resume(folder.as_ref(), Manifest::new(format, identity, None), &Overwrite::default())
     }
 
     /// As [`open`](Self::open), for one shard's games. The other shards may be written at the same time.
     pub fn open_share(folder: &Path, identity: Value, format: Format, share: Share) -> Result<DatasetWriter> {
-        DatasetWriter::resume(folder, Manifest::new(format, identity, Some(share)))
+        DatasetWriter::open_over(folder, identity, format, Some(share), &Overwrite::default())
     }
 
-    fn resume(folder: &Path, wanted: Manifest) -> Result<DatasetWriter> {
+    /// As either of those, but what is in the way is removed if `overwrite` allows it. A shard removes nothing.
+    pub fn open_over(
+        folder: &Path,
+        identity: Value,
+        format: Format,
+        share: Option<Share>,
+        overwrite: &Overwrite,
+    ) -> Result<DatasetWriter> {
+        DatasetWriter::resume(folder, Manifest::new(format, identity, share), overwrite)
+    }
+
+    fn resume(folder: &Path, wanted: Manifest, overwrite: &Overwrite) -> Result<DatasetWriter> {
         let shard = wanted.shard();
         let lock = Lock::shard(folder, shard)?;
-        let saver = Saver::resume(folder, wanted)?;
+        let saver = Saver::resume(folder, wanted, overwrite)?;
         let stored = saver.manifest.games();
         let identities = saver.manifest.identities();
         let inbox = Arc::<Mutex<_>>::default();
@@ -164,17 +176,9 @@ struct Saver {
 }
 
 impl Saver {
-    fn resume(folder: &Path, mut manifest: Manifest) -> Result<Saver> {
-        let (shard, mut entries, mut tail) = (manifest.shard(), discover::entries(folder)?, Vec::new());
-        let with_games = |shard| Manifest::load(folder, shard).map(|found| found.filter(|found| found.games() > 0));
-        let earlier = with_games(shard)?;
-        // One other shard shows what the folder is for. Shards that start together are compared when they are read.
-        let others = Manifest::shards_among(&entries).into_iter().filter(|&other| other != shard);
-        let other = others.filter_map(|other| with_games(other).transpose()).next().transpose()?;
-        for saved in earlier.iter().chain(&other) {
-            saved.check_same_job(&manifest).map_err(|changed| Error::Changed { path: folder.into(), changed })?;
-        }
-        if let Some(earlier) = earlier {
+    fn resume(folder: &Path, mut manifest: Manifest, overwrite: &Overwrite) -> Result<Saver> {
+        let mut tail = Vec::new();
+        if let Some(earlier) = earlier_work(folder, &manifest, overwrite)? {
             // Readers measure every shard against the largest total, so a total never falls below the games held.
             let asked = manifest.share.filter(|share| share.size() >= earlier.games()).or(earlier.share);
             manifest = earlier;
@@ -185,10 +189,6 @@ impl Saver {
             if let Some(last) = manifest.files.last().filter(|last| last.games < GAMES_PER_FILE) {
                 tail = Dataset::open(&[folder.join(&last.name)])?.read_all()?;
             }
-        }
-        entries.retain(|path| shard_of_file(path) == Some(shard));
-        if let Some(stray) = discover::unlisted(&entries, std::slice::from_ref(&manifest)).next() {
-            return Err(Error::file(stray, "no manifest lists it, and it would be overwritten: use another --out"));
         }
         manifest.save(folder)?;
         Ok(Saver { folder: folder.into(), manifest, saved: tail.len(), tail })

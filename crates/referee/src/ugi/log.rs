@@ -2,11 +2,13 @@
 
 use std::{
     fs::File,
-    io::{self, Write},
+    io::{Read, Write},
     path::Path,
     sync::Arc,
     time::Instant,
 };
+
+use loa_jobs::{FileError, Overwrite};
 
 /// A file that all engines of a match share. Each line has the seconds since the log was opened, the player and its
 /// process id, and `<` for what it was told, `>` for what it said, `!` for its stderr or `#` for the referee's remarks.
@@ -18,8 +20,8 @@ pub struct ConversationLog {
 
 impl ConversationLog {
     /// Opens the log, adding to what it already holds so that a resumed match keeps its past.
-    pub fn create(path: &Path) -> io::Result<Self> {
-        let file = File::options().create(true).append(true).open(path)?;
+    pub fn open(path: &Path, overwrite: &Overwrite) -> Result<Self, FileError> {
+        let file = overwrite.append(path, is_log)?;
         Ok(Self { file: Arc::new(file), opened: Instant::now() })
     }
 
@@ -27,6 +29,16 @@ impl ConversationLog {
     pub(super) fn for_engine(&self, name: &str, process_id: u32) -> EngineLog {
         EngineLog { log: self.clone(), label: format!("{name}[{process_id}]") }
     }
+}
+
+/// Whether the file starts as [`EngineLog::write`] starts a line.
+fn is_log(path: &Path) -> bool {
+    const MOST_BYTES: u64 = 1 << 16;
+    let mut head = Vec::new();
+    let is_read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut head)).is_ok();
+    let head = String::from_utf8_lossy(&head);
+    let Some((seconds, rest)) = head.lines().next().and_then(|line| line.split_once(' ')) else { return false };
+    is_read && seconds.parse::<f64>().is_ok() && ["] < ", "] > ", "] ! ", "] # "].iter().any(|mark| rest.contains(mark))
 }
 
 #[derive(Clone)]

@@ -32,6 +32,7 @@ impl OutsideEngine {
     pub fn find(command: &str) -> Result<Self, String> {
         let command = if cfg!(windows) { command.replace('\\', r"\\") } else { command.into() };
         let words = shlex::split(&command).ok_or("a quote in the command is never closed")?;
+        let words: Vec<_> = words.iter().map(|word| loa_jobs::expand_home(word)).collect();
         let program = find_program(words.first().ok_or("the command is empty")?)?;
         let program = Code::read(program).map_err(|error| error.to_string())?;
         let imports = imports::code_of(&words).into_iter().filter_map(|path| Code::read(path).ok()).collect();
@@ -50,6 +51,11 @@ impl OutsideEngine {
         self.options.push((name.into(), value.into()));
         self.files.extend(named_files(value));
         Ok(true)
+    }
+
+    /// Its program, its scripts and the files that it is given.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.imports.iter().chain([&self.program]).map(|code| &code.path).chain(self.files.keys())
     }
 
     pub fn identity(&self) -> Value {

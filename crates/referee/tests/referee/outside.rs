@@ -97,7 +97,7 @@ fn the_log_shows_one_process_playing_every_game() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("ugi.log");
     let mut entrant = mock("sound,tc=60+0.5,depth=3,name=mock");
-    entrant.log_to(&ConversationLog::create(&path).unwrap());
+    entrant.log_to(&ConversationLog::open(&path, &Default::default()).unwrap());
     let (mut engine, mut other) = (entrant.build().unwrap(), resolve("random").unwrap().build().unwrap());
     let settings = GameSettings { max_plies: 2, start: "scrambled".parse().unwrap(), ..Default::default() };
     (0..3).for_each(|_| drop(play(&mut *engine, &mut *other, &settings)));

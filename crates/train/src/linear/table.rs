@@ -32,7 +32,7 @@ pub fn fit_table(
     let Some(out) = out else { return on_threads(context, || fit(path, settings, context)) };
     let inputs: Vec<PathBuf> = [path.to_owned()].into_iter().chain(settings.init.clone()).collect();
     let identity = identity(settings, hash_file(path)?.into(), settings.init.as_deref().map(hash_file).transpose()?);
-    match Job::open(out, identity, &inputs)? {
+    match Job::open(out, identity, &inputs, context)? {
         Opened::Finished(fit) => Ok(fit),
         Opened::ToDo(job, _) => {
             let fit = on_threads(context, || fit(path, settings, context))?;

@@ -4,15 +4,18 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use loa_jobs::Overwrite;
 use loa_rules::{Game, Move};
 
 use super::command::Command;
+use super::list::Saver;
 use super::opponent::Opponent;
 use super::{list, text};
 
 pub struct Console<W> {
     game: Game,
     opponent: Opponent,
+    saver: Saver,
     is_verbose: bool,
     output: W,
 }
@@ -33,8 +36,8 @@ impl From<String> for Halt {
 type Done = Result<(), Halt>;
 
 impl<W: Write> Console<W> {
-    pub fn new(game: Game, opponent: Opponent, output: W) -> Self {
-        Self { game, opponent, is_verbose: false, output }
+    pub fn new(game: Game, opponent: Opponent, overwrite: Overwrite, output: W) -> Self {
+        Self { game, opponent, saver: Saver::new(overwrite), is_verbose: false, output }
     }
 
     pub fn greet(&mut self) -> io::Result<()> {
@@ -60,6 +63,7 @@ impl<W: Write> Console<W> {
             Command::NewGame => {
                 self.game.restart(self.game.start(), self.game.rules());
                 self.opponent.next_game();
+                self.saver.next_game();
                 self.show()
             }
             Command::Undo => self.undo(),
@@ -139,7 +143,7 @@ impl<W: Write> Console<W> {
             _ if self.game.moves().is_empty() => self.say("There is no move to list."),
             None => write!(self.output, "{}", list::of(&self.game)).map_err(Halt::Output),
             Some(path) => {
-                list::save(&self.game, path)?;
+                self.saver.save(&self.game, path)?;
                 self.say(format!("The list is in {}.", path.display()))
             }
         }

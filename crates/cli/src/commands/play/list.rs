@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use loa_jobs::Context;
+use loa_jobs::{Context, Origin, Overwrite, read_text};
 use loa_records::{Dataset, Reading};
 use loa_rules::{Game, GameRecord, Start};
 
@@ -21,17 +21,39 @@ pub fn of(game: &Game) -> String {
     text + "\n"
 }
 
-/// Replaces an earlier list of one game, and no other file.
-pub fn save(game: &Game, path: &Path) -> Result<(), String> {
-    const MAX_BYTES: u64 = 1 << 20;
-    let is_list = |text: String| {
-        let is_all_moves = text.replace("pass", "").chars().all(|c| c.is_ascii_digit() || ".-* \r\n".contains(c));
-        is_all_moves && matches!(text.split_whitespace().next(), None | Some("1." | "1..."))
-    };
-    if path.exists() && !(path.is_file() && loa_jobs::read_text(path, MAX_BYTES).is_ok_and(is_list)) {
-        return Err(format!("{} exists and is not a list, so it was left alone. Choose another name.", path.display()));
+/// Saves lists. The job is one game, so a list replaces an earlier one of that game and no other file.
+pub struct Saver {
+    overwrite: Overwrite,
+    /// The lists saved of this game, which may hold moves that were taken back since.
+    saved: Vec<String>,
+}
+
+impl Saver {
+    pub fn new(overwrite: Overwrite) -> Self {
+        Self { overwrite, saved: Vec::new() }
     }
-    loa_jobs::write_whole(path, of(game)).map_err(|error| error.to_string())
+
+    pub fn next_game(&mut self) {
+        self.saved.clear();
+    }
+
+    pub fn save(&mut self, game: &Game, path: &Path) -> Result<(), String> {
+        const MAX_BYTES: u64 = 1 << 20;
+        let list = of(game);
+        let is_of_this_game = |earlier: String| self.saved.contains(&earlier) || list.starts_with(earlier.trim_end());
+        let origin = || match read_text(path, MAX_BYTES).is_ok_and(is_of_this_game) {
+            true => Origin::ThisJob,
+            false => Origin::Other("it is not a list of this game".into()),
+        };
+        let written = self.overwrite.create(path, origin).and_then(|file| file.finish(&list));
+        written.map_err(|error| {
+            let cause = error.cause.to_string();
+            let cause = cause.lines().next().unwrap_or_default();
+            format!("{} was left alone: {cause}. Choose another name.", path.display())
+        })?;
+        self.saved.push(list);
+        Ok(())
+    }
 }
 
 /// `game` with all the moves of a file played on, or else why they cannot be.

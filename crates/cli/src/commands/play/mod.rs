@@ -9,7 +9,7 @@ mod text;
 use std::io::{self, BufRead, Read, Write};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use loa_referee::{Entrant, PlayerSpec};
+use loa_referee::PlayerSpec;
 use loa_rules::{Game, Rules, Start};
 
 use self::command::Command;
@@ -38,11 +38,12 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-pub fn run(args: Args, _: &App) -> anyhow::Result<()> {
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let now = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64);
-    let entrant = Entrant::resolve(&args.player, &crate::shipped::WEIGHTS)?;
+    let entrant = app.entrant(&args.player)?;
     let opponent = Opponent::new(&entrant, args.seed.unwrap_or_else(now))?;
-    let mut console = Console::new(Game::new(args.start, args.rules), opponent, io::stdout());
+    let overwrite = app.overwrite().reading(entrant.files());
+    let mut console = Console::new(Game::new(args.start, args.rules), opponent, overwrite, io::stdout());
     console.greet()?;
 
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
