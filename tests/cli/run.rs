@@ -10,7 +10,7 @@ fn state(sandbox: &Sandbox, out: &str) -> Value {
 }
 
 #[test]
-fn run_leaves_weights_that_play_and_promotes_only_winners() {
+fn run_leaves_weights_that_play_and_promotes_all_but_clear_losers() {
     let sandbox = Sandbox::new();
     let summary = sandbox.json(&format!("{SMALL} --generations 4 --out r"));
     assert_eq!((&summary["generations"], &summary["finished"]), (&4.into(), &true.into()));
@@ -26,7 +26,7 @@ fn run_leaves_weights_that_play_and_promotes_only_winners() {
             let name = format!("{model}-{}", candidate["generation"]);
             let wins = best.as_ref().is_none_or(|best| {
                 let gate = sandbox.json(&format!("elo r/matches/{name}_{best}"));
-                gate["wins"].as_u64() > gate["losses"].as_u64()
+                gate["elo_high"].as_f64().is_none_or(|highest| highest >= 0.0)
             });
             assert_eq!(candidate["promoted"], wins, "{name}");
             best = if wins { Some(name) } else { best };
@@ -43,7 +43,9 @@ fn run_leaves_weights_that_play_and_promotes_only_winners() {
 #[test]
 fn two_small_generations_from_nothing_beat_the_classic_player() {
     let summary = Sandbox::new().json("run --games 3000 --generations 2 --reuse 4 --pairs 60");
-    assert!(summary["linear"]["elo_low"].as_f64().unwrap() > 0.0, "{summary}");
+    for model in ["linear", "net"] {
+        assert!(summary[model]["elo_low"].as_f64().unwrap() > 0.0, "{summary}");
+    }
 }
 
 #[test]
@@ -66,6 +68,17 @@ fn run_refuses_other_settings_and_loses_nothing() {
 }
 
 #[test]
+fn generations_grow_unless_their_size_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run --generations 2 --max-plies 20 --soft-nodes 1 --reuse 1 --width 32 --out r");
+    let state = state(&sandbox, "r");
+    assert_eq!([0, 1].map(|index| state["generations"][index]["games"].as_u64()), [Some(2000), Some(4000)]);
+    assert_eq!(sandbox.json("elo r/matches/net-2_net-1")["games"], 60);
+    let times: Vec<_> = state["candidates"].as_array().unwrap().iter().map(|one| one["cpu_seconds"].as_f64()).collect();
+    assert!(times[0] > Some(0.0) && times.is_sorted(), "{times:?}");
+}
+
+#[test]
 fn given_weights_play_the_first_generation() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("{SMALL} --init linear --generations 1 --out r"));
@@ -76,16 +89,8 @@ fn given_weights_play_the_first_generation() {
 fn shipped_recipes_load_and_the_default_one_is_the_defaults() {
     let sandbox = Sandbox::new();
     sandbox.write("default.toml", include_str!("../../configs/default.toml"));
-    sandbox.write("long.toml", include_str!("../../configs/long.toml"));
-    sandbox.write("deep.toml", include_str!("../../configs/deep.toml"));
     sandbox.write("cluster.toml", include_str!("../../configs/cluster.toml"));
-    for (config, out) in [
-        ("", "none"),
-        ("cluster.toml", "cluster"),
-        ("deep.toml", "deep"),
-        ("default.toml", "default"),
-        ("long.toml", "long"),
-    ] {
+    for (config, out) in [("", "none"), ("cluster.toml", "cluster"), ("default.toml", "default")] {
         assert_eq!(sandbox.json(&format!("run {config} --out {out} --minutes 1e-9"))["finished"], false);
     }
     assert_eq!(state(&sandbox, "default")["identity"], state(&sandbox, "none")["identity"]);

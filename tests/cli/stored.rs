@@ -61,12 +61,13 @@ fn a_dataset_of_version_1_is_upgraded_when_it_is_extended() {
 
 #[test]
 fn weights_give_the_scores_that_they_were_exported_with() {
-    let sandbox = samples();
-    for (file, vectors) in [
-        ("run/best.safetensors", "net-vectors.json"),
-        ("run/linear.toml", "export/vectors.json"),
-        ("export/weights.json", "export/vectors.json"),
+    for (version, file, vectors) in [
+        ("v1", "run/best.safetensors", "net-vectors.json"),
+        ("v1", "run/linear.toml", "export/vectors.json"),
+        ("v1", "export/weights.json", "export/vectors.json"),
+        ("v2", "run/best.safetensors", "net-vectors.json"),
     ] {
+        let sandbox = samples_of(version);
         let weights = loa_eval::Weights::load(&sandbox.path(file)).unwrap();
         let vectors: serde_json::Value = serde_json::from_slice(&sandbox.read(vectors)).unwrap();
         let positions = vectors["positions"].as_array().unwrap();
@@ -74,17 +75,44 @@ fn weights_give_the_scores_that_they_were_exported_with() {
         for vector in positions {
             let position = vector["fen"].as_str().unwrap().parse().unwrap();
             assert_eq!(vector["evaluation"], weights.evaluate(&position).0, "{file}: {position}");
+            if weights.has_policy() {
+                let texts = vector["legal_moves"].as_array().unwrap();
+                let moves: Vec<_> = texts.iter().map(|text| text.as_str().unwrap().parse().unwrap()).collect();
+                assert_eq!(vector["logits"], serde_json::json!(weights.logits(&position, &moves)), "{position}");
+            }
         }
     }
 }
 
 #[test]
 fn a_run_reopens_with_its_ratings_and_goes_on() {
-    let (sandbox, line) = (samples(), "run run.toml --out run --generations");
-    let before = sandbox.read("run/ratings.csv");
-    assert_eq!(sandbox.json(&format!("{line} 1"))["games"], 40);
-    assert_eq!(sandbox.read("run/ratings.csv"), before);
-    assert_eq!(sandbox.json(&format!("{line} 2"))["games"], 80);
+    // A run of version 1 finds the sizes that it was started with even without its config.
+    for (version, config) in [("v1", "run.toml"), ("v1", "--ramp 1"), ("v2", "run.toml")] {
+        let sandbox = samples_of(version);
+        let line = format!("run {config} --out run --generations");
+        let before = sandbox.read("run/ratings.csv");
+        assert_eq!(sandbox.json(&format!("{line} 1"))["games"], 40);
+        assert_eq!(sandbox.read("run/ratings.csv"), before);
+        assert_eq!(sandbox.json(&format!("{line} 2"))["games"], 80);
+        assert_eq!(sandbox.json(&format!("{line} 3"))["games"], 120);
+    }
+}
+
+#[test]
+fn a_training_that_version_1_left_halfway_goes_on() {
+    let sandbox = samples();
+    let line =
+        "train run/games/001 --width 32 --batch 64 --samples 1M --learning-rate 0.0001 --out halfway.safetensors";
+    // The second call reads the checkpoint that the first one wrote.
+    for _ in 0..2 {
+        let report = sandbox.json(&format!("{line} --minutes 1e-9"));
+        assert_eq!(report["samples"], 56_448);
+        assert!((report["quantised_validation_loss"].as_f64().unwrap() - 0.139_612).abs() < 1e-6, "{report}");
+    }
+    let report = sandbox.json(line);
+    let next = &report["curve"][6];
+    assert!(next["samples"] == 60_288 && next["training_loss"].as_f64().unwrap() < 0.17, "{report}");
+    assert_eq!(report["finished"], true);
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn bad_settings_and_inputs_name_the_cause() {
         ("games --model linear --drop egde_us", 2, "the nearest is `edge_us`"),
         ("games --model linear --freeze edge_us", 2, "needs a weight"),
         ("games --init linear.toml", 1, "linear.toml: --model net cannot start"),
-        ("games --init narrow --width 64", 1, "its width is 32"),
+        ("games --init narrow --inputs lines", 2, "cannot become"),
         ("games --init mine.csv", 1, "mine.csv"),
         ("games --skip-plies 999", 1, "games: no position is left"),
         ("mine.csv", 1, "--target COLUMN"),
@@ -89,4 +89,24 @@ fn bad_settings_and_inputs_name_the_cause() {
         sandbox.refuses(&format!("train {flags} --out out"), code, &[phrase]);
         assert!(!sandbox.path("out").exists());
     }
+}
+
+#[test]
+fn init_names_the_shipped_weights_as_other_commands_do() {
+    let sandbox = Sandbox::new();
+    sandbox.run("selfplay --player net,nodes=20 --games 60 --seed 1 --out games");
+    sandbox.write("net", "a file that happens to have the name");
+    let start = |line: &str| sandbox.json(line)["curve"][0]["validation_loss"].as_f64().unwrap();
+    let from_nothing = start("train games --samples 1k --out blank.safetensors");
+    assert!(start("train games --init net --samples 1k --out mine.safetensors") < 0.7 * from_nothing);
+    sandbox.run("train games --model linear --init linear --freeze quads_us --out mine.toml");
+}
+
+#[test]
+fn a_runs_match_games_are_left_out() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run --generations 1 --games 200 --width 32 --pairs 8 --out r");
+    let positions =
+        |data: &str| sandbox.json(&format!("train {data} --model linear --out {data}.toml"))["positions"].take();
+    assert_eq!(positions("r"), positions("r/games"));
 }

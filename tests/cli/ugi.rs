@@ -56,3 +56,17 @@ fn no_engine_or_child_of_one_outlives_a_command_that_is_interrupted_or_killed() 
         referee.wait().unwrap();
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hash_table_that_does_not_fit_is_an_error() {
+    let script = r#"ulimit -v 4000000
+        printf 'setoption name Hash value 16384\ngo depth 1\n' | "$0" ugi
+        "$0" arena net,hash=16384,depth=30 net,depth=1 --pairs 1 --threads 1 --out match 2>&1"#;
+    let sandbox = crate::sandbox::Sandbox::new();
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_loa")]).current_dir(sandbox.path("")).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert_eq!((output.status.code(), text.matches("16384 MiB does not fit").count()), (Some(1), 2), "{text}");
+    assert!(text.contains("bestmove") && !text.contains("bestmove 0000"), "{text}");
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use loa_referee::Shipped;
+use loa_referee::{Entrant, PlayerError, PlayerSpec, Shipped, Who};
 
 pub const WEIGHTS: Shipped = Shipped {
     linear: include_bytes!("../../../data/linear.toml"),
@@ -13,4 +13,10 @@ pub const WEIGHTS: Shipped = Shipped {
 pub fn named(path: &Path) -> Option<&'static [u8]> {
     let names = [("linear", WEIGHTS.linear), ("net", WEIGHTS.net)];
     names.into_iter().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)).map(|(_, bytes)| bytes)
+}
+
+/// The net that picks balanced openings. It stays the same when `net` is replaced, and so do a seed's openings.
+pub fn judge() -> Result<Entrant, PlayerError> {
+    let weights = Shipped { net: include_bytes!("../../../data/judge.safetensors"), ..WEIGHTS };
+    Entrant::resolve(&PlayerSpec::new(Who::Net), &weights)
 }

@@ -5,8 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use loa_eval::linear::feature_names;
-use loa_eval::net::{INPUTS, STATES, WIDTH_STEP};
-use loa_eval::{Linear, Net, NetParts, Weights};
+use loa_eval::{Architecture, Linear, Net, NetParts, Weights};
 use loa_rules::Game;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
@@ -53,6 +52,7 @@ fn searches_as_released(weights: &Weights) -> bool {
     let hash = |reference| hash_of_probes(reference, &Params::default());
     match weights {
         Weights::Linear(_) => *LINEAR.get_or_init(|| hash(reference_linear().into())) == RELEASE_LINEAR,
+        Weights::Net(_) if weights.has_policy() => false,
         Weights::Net(_) => *NET.get_or_init(|| hash(reference_net().into())) == RELEASE_NET,
     }
 }
@@ -120,16 +120,17 @@ fn reference_linear() -> Linear {
 
 /// The narrowest net, with small arbitrary numbers. The two views count against each other, as in a trained net.
 fn reference_net() -> Net {
+    const WIDTH: usize = 32;
+    const WINDOW_STATES: usize = 81;
+    let zeros = NetParts::zeros(Architecture::windows(WIDTH));
     let number = |index: usize| (xxh3_64(&(index as u64).to_le_bytes()) % 33) as i16 - 16;
-    let is_empty_window = |index: usize| (index / WIDTH_STEP).is_multiple_of(STATES);
-    let movers_view = (0..WIDTH_STEP).map(|index| 7 * number(index));
+    let is_empty_window = |index: usize| (index / WIDTH).is_multiple_of(WINDOW_STATES);
+    let movers_view = (0..WIDTH).map(|index| 7 * number(index));
     let parts = NetParts {
-        width: WIDTH_STEP,
-        rows: (0..INPUTS * WIDTH_STEP).map(|index| if is_empty_window(index) { 0 } else { number(index) }).collect(),
-        bias: vec![100; WIDTH_STEP],
+        rows: (0..zeros.rows.len()).map(|index| if is_empty_window(index) { 0 } else { number(index) }).collect(),
+        bias: vec![100; WIDTH],
         output: movers_view.clone().chain(movers_view.map(|weight| -weight)).collect(),
-        output_bias: 0,
-        provenance: Default::default(),
+        ..zeros
     };
     Net::new(parts).expect("its numbers are within a net's limits")
 }

@@ -12,17 +12,19 @@
 //! # Ok::<(), loa_rules::MoveTextError>(())
 //! ```
 
+mod custom;
 mod distance;
 pub mod linear;
 pub mod net;
 mod weights;
 
 use loa_rules::simd::Simd;
-use loa_rules::{Board, Score};
+use loa_rules::{Board, Move, Position, Score};
 
+pub use custom::CustomEvaluator;
 pub use distance::classic_distance;
 pub use linear::Linear;
-pub use net::{Net, NetEvaluator, NetParts};
+pub use net::{Architecture, Net, NetEvaluator, NetParts};
 pub use weights::{LoadError, Provenance, Weights, WeightsError};
 
 /// How many plies below its root a search may evaluate.
@@ -35,6 +37,22 @@ pub trait Evaluator {
     /// `ply`, below [`MAX_PLY`], changes only the speed: it is highest when the last position evaluated one ply
     /// shallower is the parent of this one.
     fn evaluate<S: Simd>(&mut self, simd: S, board: &Board, ply: usize) -> i32;
+
+    /// Whether it also rates moves.
+    #[inline(always)]
+    fn has_policy(&self) -> bool {
+        false
+    }
+
+    /// Prepares the [logits](Self::logit) of `moves`, in the position that was last evaluated at `ply`.
+    #[inline(always)]
+    fn rate_moves<S: Simd>(&mut self, _simd: S, _position: &Position, _ply: usize, _moves: &[Move]) {}
+
+    /// How likely a move that was rated at `ply` is to be the best: a logit, in units of 1 / [`net::POLICY_SCALE`].
+    #[inline(always)]
+    fn logit(&self, _ply: usize, _mv: Move) -> i32 {
+        0
+    }
 }
 
 #[inline(always)]

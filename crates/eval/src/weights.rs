@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loa_rules::simd::{self, dispatch};
-use loa_rules::{Board, Position, Score};
+use loa_rules::{Board, Move, Position, Score};
 
 use crate::{Evaluator, Linear, Net, NetEvaluator};
 
 /// Where weights came from, as named facts. It holds no date, so the same training gives the same file.
 pub type Provenance = BTreeMap<String, String>;
+
+const LIST_OF_FEATURES: &str = "`loa inspect linear` lists the features";
 
 /// Bytes or numbers that are not usable weights.
 #[derive(Debug, thiserror::Error)]
@@ -43,12 +45,12 @@ pub enum WeightsError {
         known: u32,
     },
     /// A name that is no feature's.
-    #[error("`{name}` is not a feature\nhint: the nearest is `{nearest}`")]
+    #[error("`{name}` is not a feature\nhint: {}", nearest.map_or(LIST_OF_FEATURES.into(), |nearest| format!("the nearest is `{nearest}`")))]
     UnknownFeature {
         /// The name given.
         name: String,
-        /// The feature that was most likely meant.
-        nearest: &'static str,
+        /// The feature that was most likely meant, if any is near.
+        nearest: Option<&'static str>,
     },
     /// A size or a value that is out of range.
     #[error("{0}")]
@@ -87,8 +89,8 @@ pub enum Weights {
 }
 
 impl Weights {
-    /// The largest file that is read: twice the widest net.
-    pub const MAX_BYTES: usize = 16 << 20;
+    /// The largest file that is read: twice the largest net.
+    pub const MAX_BYTES: usize = 64 << 20;
 
     /// Reads either kind of file, whatever its name.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
@@ -130,8 +132,30 @@ impl Weights {
     pub fn provenance(&self) -> &Provenance {
         match self {
             Self::Linear(linear) => &linear.provenance,
-            Self::Net(net) => &net.provenance,
+            Self::Net(net) => net.provenance(),
         }
+    }
+
+    /// The net, if they are one.
+    pub fn net(&self) -> Option<&Net> {
+        if let Self::Net(net) = self { Some(net) } else { None }
+    }
+
+    /// Whether they also rate moves.
+    pub fn has_policy(&self) -> bool {
+        self.net().is_some_and(|net| net.architecture().policy)
+    }
+
+    /// The policy's logit for each of `moves`, in units of 1 / [`POLICY_SCALE`](crate::net::POLICY_SCALE).
+    /// They are all 0 if there is no policy.
+    pub fn logits(&self, position: &Position, moves: &[Move]) -> Vec<i32> {
+        let Self::Net(net) = self else { return vec![0; moves.len()] };
+        let mut evaluator = NetEvaluator::for_plies(Arc::clone(net), 1);
+        dispatch!(simd::level(), simd => {
+            evaluator.score(simd, position, 0);
+            evaluator.rate_moves(simd, position, 0, moves);
+        });
+        moves.iter().map(|&mv| evaluator.logit(0, mv)).collect()
     }
 
     /// The mover's score in one position, with no search.

@@ -1,6 +1,8 @@
 use std::fmt;
 
 use loa_rules::{excerpt, listed};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// The key of a player's identity that holds the signature of its search.
@@ -90,4 +92,14 @@ fn in_brief(value: &Value) -> String {
 pub fn defaults<T: clap::Args>() -> T {
     let matches = T::augment_args(clap::Command::new("defaults")).try_get_matches_from(["defaults"]);
     matches.and_then(|matches| T::from_arg_matches(&matches)).expect("every setting has a default")
+}
+
+/// `settings`, with each one that is unset taken from a `saved` identity. It is how work goes on that was started
+/// under other defaults.
+pub fn fill_unset<T: Serialize + DeserializeOwned>(settings: &T, saved: &Value) -> serde_json::Result<T> {
+    let mut filled = serde_json::to_value(settings)?;
+    for (name, value) in filled.as_object_mut().into_iter().flatten().filter(|(_, value)| value.is_null()) {
+        value.clone_from(&saved[name]);
+    }
+    serde_json::from_value(filled)
 }

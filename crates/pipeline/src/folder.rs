@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use loa_jobs::{Lock, check_identity, read_text, write_whole};
+use loa_jobs::{Lock, Origin, Overwrite, check_identity, fill_unset, read_text, write_whole};
 use loa_train::ModelKind;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Error;
 use crate::ledger::{Candidate, Ledger};
+use crate::{Error, Recipe};
 
-const FORMAT: u64 = 1;
+/// Version 1 stored its defaults in its identity. Version 2 leaves unset the settings that grow.
+const FORMAT: u64 = 2;
 const STATE: &str = "run.json";
+const WEIGHTS: &str = "weights";
 const MAX_STATE_BYTES: u64 = 1 << 28;
 pub const REPORT: &str = "report.html";
 pub const RATINGS: &str = "ratings.csv";
@@ -28,35 +30,47 @@ struct State {
 /// A run's folder, locked for this process.
 pub struct Folder {
     pub path: PathBuf,
+    format: u64,
     identity: Value,
     _lock: Lock,
 }
 
 impl Folder {
-    /// Starts a run in `path`, or reads the one that is there if it has the same identity.
-    pub fn open(path: &Path, identity: Value) -> Result<(Self, Ledger), Error> {
-        let folder = Self { path: path.to_owned(), identity, _lock: Lock::folder(path)? };
+    /// Starts a run in `path`, or reads the one that is there if it has the same identity. It also gives the recipe to
+    /// go on with, in which a run of version 1 keeps the defaults that it was started under.
+    pub fn open(
+        path: &Path,
+        recipe: &Recipe,
+        init_hash: Option<String>,
+        overwrite: &Overwrite,
+    ) -> Result<(Self, Recipe, Ledger), Error> {
+        let lock = Lock::folder(path)?;
         let refuse = |cause: String| Error::Folder { path: path.to_owned(), cause };
+        let rewritten = [best_name(ModelKind::Net), best_name(ModelKind::Linear), REPORT, RATINGS, LOSSES];
+        let state = if path.join(STATE).exists() {
+            parse_state(&read_text(&path.join(STATE), MAX_STATE_BYTES)?).map_err(refuse)?
+        } else if let Some(name) = rewritten.into_iter().chain([WEIGHTS]).find(|name| path.join(name).exists()) {
+            return Err(refuse(format!("it holds {name} but no {STATE}, so it is not a run; use another --out")));
+        } else {
+            State { format: FORMAT, identity: recipe.identity(init_hash.clone()), ledger: Ledger::default() }
+        };
+        for name in rewritten {
+            overwrite.check(&path.join(name), || Origin::ThisJob)?;
+        }
+        let recipe = match state.format {
+            1 => fill_unset(recipe, &state.identity).map_err(|error| refuse(damaged(&error)))?,
+            _ => recipe.clone(),
+        };
+        check_identity(&state.identity, &recipe.identity(init_hash)).map_err(|changed| refuse(changed.to_string()))?;
+        let folder = Self { path: path.to_owned(), format: state.format, identity: state.identity, _lock: lock };
         if !folder.file(STATE).exists() {
-            let written = [best_name(ModelKind::Net), best_name(ModelKind::Linear), REPORT, RATINGS, LOSSES];
-            if let Some(name) = written.into_iter().find(|name| folder.file(name).exists()) {
-                return Err(refuse(format!("it holds {name} but no {STATE}, so it is not a run; use another --out")));
-            }
-            folder.save(&Ledger::default())?;
-            return Ok((folder, Ledger::default()));
+            folder.save(&state.ledger)?;
         }
-        let damaged = |error| refuse(format!("{STATE} is damaged ({error}); restore it, or use another --out"));
-        let state: Value = serde_json::from_str(&read_text(&folder.file(STATE), MAX_STATE_BYTES)?).map_err(damaged)?;
-        if state["format"] != FORMAT {
-            return Err(refuse(format!("{STATE} has format version {}, and this loa reads {FORMAT}", state["format"])));
-        }
-        let state: State = serde_json::from_value(state).map_err(damaged)?;
-        check_identity(&state.identity, &folder.identity).map_err(|changed| refuse(changed.to_string()))?;
-        Ok((folder, state.ledger))
+        Ok((folder, recipe, state.ledger))
     }
 
     pub fn save(&self, ledger: &Ledger) -> Result<(), Error> {
-        let state = State { format: FORMAT, identity: self.identity.clone(), ledger: ledger.clone() };
+        let state = State { format: self.format, identity: self.identity.clone(), ledger: ledger.clone() };
         Ok(write_whole(&self.file(STATE), format!("{:#}\n", serde_json::json!(state)))?)
     }
 
@@ -81,10 +95,22 @@ impl Folder {
     }
 }
 
+fn parse_state(text: &str) -> Result<State, String> {
+    let state: Value = serde_json::from_str(text).map_err(|error| damaged(&error))?;
+    if !state["format"].as_u64().is_some_and(|format| (1..=FORMAT).contains(&format)) {
+        return Err(format!("{STATE} has format version {}, and this loa reads up to {FORMAT}", state["format"]));
+    }
+    serde_json::from_value(state).map_err(|error| damaged(&error))
+}
+
+fn damaged(error: &serde_json::Error) -> String {
+    format!("{STATE} is damaged ({error}); restore it, or use another --out")
+}
+
 /// Where the run in `run` keeps a candidate.
 pub fn weights(run: &Path, candidate: &Candidate) -> PathBuf {
     let extension = if candidate.model == ModelKind::Net { "safetensors" } else { "toml" };
-    run.join("weights").join(candidate.name()).with_extension(extension)
+    run.join(WEIGHTS).join(candidate.name()).with_extension(extension)
 }
 
 fn best_name(model: ModelKind) -> &'static str {

@@ -6,7 +6,8 @@
 use std::path::Path;
 use std::time::Instant;
 
-use loa_arena::{Arena, ArenaSettings, MatchEnd, Pairing};
+use cpu_time::ProcessTime;
+use loa_arena::{Arena, ArenaSettings, MatchEnd, Pairing, Tally};
 use loa_jobs::Context;
 use loa_records::Format;
 use loa_referee::GameSettings;
@@ -31,6 +32,12 @@ impl<E: Into<Error>> From<E> for Halt {
 
 fn finished(is_finished: bool) -> Result<(), Halt> {
     if is_finished { Ok(()) } else { Err(Halt::Stopped) }
+}
+
+/// A candidate has learnt from more and better games than the best, and a gate is too short to show a small gain. So it
+/// is turned down only if the gate shows that it is weaker: if its whole 95% interval is below zero.
+fn passes_gate(gate: &Tally) -> bool {
+    gate.estimate().elo_high.is_none_or(|highest| highest >= 0.0)
 }
 
 /// A generation under way.
@@ -63,7 +70,10 @@ impl Step<'_> {
 
     fn timed<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
         finished(!self.context.stop.is_due())?;
-        let (started, result) = (Instant::now(), work(self));
+        let started = Instant::now();
+        let cpu_started = ProcessTime::now();
+        let result = work(self);
+        self.ledger.cpu_seconds += cpu_started.elapsed().as_secs_f64();
         *self.ledger.seconds.entry(stage).or_default() += started.elapsed().as_secs_f64();
         result
     }
@@ -91,16 +101,17 @@ impl Step<'_> {
         let mut settings = self.recipe.training(model, self.number, new_positions);
         settings.init =
             self.ledger.latest(model).filter(|_| model == ModelKind::Net).map(|latest| self.folder.weights(latest));
-        let mut candidate = Candidate { model, generation: self.number, promoted: false, training: None };
+        let mut candidate =
+            Candidate { model, generation: self.number, promoted: false, training: None, cpu_seconds: 0.0 };
         let trained = loa_train::train(&[self.window()], &settings, &self.folder.weights(&candidate), self.context)?;
         finished(trained.report.finished)?;
         candidate.training = Some(trained.report);
         Ok(candidate)
     }
 
-    /// The latest generations' games. The window opens gradually, since early players are soon far outgrown.
+    /// The latest generations' games.
     fn window(&self) -> Source {
-        let length = self.recipe.window.min((2 * self.number).div_ceil(3)).min(self.number - 1).max(1);
+        let length = self.recipe.window_length(self.number);
         Source {
             paths: (self.number + 1 - length..=self.number).map(|number| self.folder.games(number)).collect(),
             weight: 1.0,
@@ -109,10 +120,13 @@ impl Step<'_> {
 
     /// Plays the gate, then a near opponent to tie the ladder together, and lastly the anchor if it was promoted.
     fn test(&mut self, mut candidate: Candidate) -> Result<(), Halt> {
-        let (name, best) = (candidate.name(), self.ledger.best(candidate.model).cloned());
-        let (long, short) = (self.recipe.pairs, self.recipe.pairs.div_ceil(4));
-        let won = self.play(&candidate, best.as_ref(), long)?;
-        candidate.promoted = won || best.is_none();
+        candidate.cpu_seconds = self.ledger.cpu_seconds;
+        let name = candidate.name();
+        let best = self.ledger.best(candidate.model).cloned();
+        let long = self.recipe.gate_pairs(self.number);
+        let short = long.div_ceil(4);
+        let gate = self.play(&candidate, best.as_ref(), long)?;
+        candidate.promoted = best.is_none() || passes_gate(&gate);
         if let Some(neighbour) = self.ledger.nearest_stranger(&name)?.cloned() {
             self.play(&candidate, Some(&neighbour), short)?;
         }
@@ -128,8 +142,8 @@ impl Step<'_> {
         self.timed(Stage::Matches, |step| step.test(given))
     }
 
-    /// Says whether `candidate` took more than half the points from `opponent`, or else from the anchor.
-    fn play(&mut self, candidate: &Candidate, opponent: Option<&Candidate>, pairs: u64) -> Result<bool, Halt> {
+    /// The results of `candidate` against `opponent`, or else against the anchor.
+    fn play(&mut self, candidate: &Candidate, opponent: Option<&Candidate>, pairs: u64) -> Result<Tally, Halt> {
         let contender = |candidate: &Candidate| Seat::Contender(candidate.clone(), self.recipe.match_nodes);
         let seats = [contender(candidate), opponent.map_or(Seat::Anchor, contender)];
         let players = [seats[0].entrant(&self.folder.path)?, seats[1].entrant(&self.folder.path)?];
@@ -143,8 +157,23 @@ impl Step<'_> {
         let summary = play_match(Arena::new(&players, None, &settings)?, &out, Format::Parquet, self.context)?;
         finished(summary.finish != Some(MatchEnd::Stopped))?;
         let duel = summary.duel.expect("two players make a duel");
-        let won = duel.estimate.score > Some(0.5);
         self.ledger.matches.push(Pairing::new(name, opponent, duel.tally));
-        Ok(won)
+        Ok(duel.tally)
     }
+}
+
+#[test]
+fn gate_keeps_small_gains_and_turns_down_clear_losses() {
+    use rand::RngExt;
+    let mut rng = loa_jobs::rng(1, "gates", 0);
+    let mut passes_in_1000 = |elo: f64| {
+        let chance = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+        let mut play_gate = || {
+            let mut gate = Tally::default();
+            (0..200).for_each(|_| gate.add_pair([(); 2].map(|()| 2 * usize::from(rng.random_bool(chance)))));
+            passes_gate(&gate)
+        };
+        (0..1000).filter(|_| play_gate()).count()
+    };
+    assert!(passes_in_1000(28.0) >= 998 && passes_in_1000(10.0) >= 985 && passes_in_1000(-80.0) <= 15);
 }

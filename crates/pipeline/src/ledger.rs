@@ -29,6 +29,9 @@ pub struct Candidate {
     pub promoted: bool,
     /// `None` for given weights.
     pub training: Option<Report>,
+    /// The run's processor time when these weights were ready.
+    #[serde(default)]
+    pub cpu_seconds: f64,
 }
 
 impl Candidate {
@@ -54,6 +57,9 @@ pub struct Ledger {
     pub matches: Vec<Pairing>,
     /// Wall time.
     pub seconds: BTreeMap<Stage, f64>,
+    /// This machine's processor time so far. A run of version 1 did not count it.
+    #[serde(default)]
+    pub cpu_seconds: f64,
 }
 
 impl Ledger {

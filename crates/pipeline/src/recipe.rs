@@ -1,11 +1,13 @@
 //! The settings of a run, and the size of each generation that follows from them.
 
 use clap::value_parser;
+use loa_eval::{Net, Weights};
 use loa_referee::GameSettings;
 use loa_selfplay::{PlyRange, SelfplaySettings};
 use loa_train::{Filter, ModelKind, NetSettings, TrainSettings};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::Error;
 
@@ -17,10 +19,10 @@ pub struct Recipe {
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
 
-    /// Self-play games in a full generation
-    #[arg(long, value_name = "N", default_value_t = 16_000, value_parser = value_parser!(u64).range(20..=1 << 32), help_heading = "Self-play")]
-    pub games: u64,
-    /// The first full generation; those before it are smaller, since a weak player teaches little
+    /// Self-play games in a full generation [default: 2,000 more in each generation than in the one before]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(20..=1 << 32), help_heading = "Self-play")]
+    pub games: Option<u64>,
+    /// With --games, the first full generation; those before it are smaller, since a weak player teaches little
     #[arg(long, value_name = "G", default_value_t = 4, value_parser = value_parser!(u32).range(1..), help_heading = "Self-play")]
     pub ramp: u32,
     /// Nodes a move, after which the search finishes its iteration
@@ -33,22 +35,25 @@ pub struct Recipe {
     #[arg(long, value_name = "MIN-MAX", default_value = "5-12", help_heading = "Self-play")]
     pub opening_plies: PlyRange,
 
-    /// How many of the latest generations' games are trained on
-    #[arg(long, value_name = "G", default_value_t = 6, value_parser = value_parser!(u32).range(1..), help_heading = "Training")]
-    pub window: u32,
-    /// Samples that the net trains on for each new position
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u32).range(1..=10_000), help_heading = "Training")]
-    pub reuse: u32,
-    /// The game result's share of the target; the search score has the rest
-    #[arg(long, value_name = "SHARE", default_value_t = 0.3, help_heading = "Training")]
-    pub result_share: f64,
+    /// How many of the latest generations' games are trained on [default: 6, or a third of them all if that is more]
+    #[arg(long, value_name = "G", value_parser = value_parser!(u32).range(1..), help_heading = "Training")]
+    pub window: Option<u32>,
+    /// Samples that the net trains on for each new position [default: 6, and slowly more up to 12]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000), help_heading = "Training")]
+    pub reuse: Option<u32>,
+    /// The game result's share of the target; the search scores have the rest [default: 0.05]
+    #[arg(long, value_name = "SHARE", help_heading = "Training")]
+    pub result_share: Option<f64>,
+    /// The share of a position's score that is taken from the next position's, as in TD(λ) [default: 0.6]
+    #[arg(long, value_name = "SHARE", help_heading = "Training")]
+    pub td_lambda: Option<f64>,
     /// Once a net leads, refit the linear weights only every this many generations
     #[arg(long, value_name = "G", default_value_t = 4, value_parser = value_parser!(u32).range(1..), help_heading = "Training")]
     pub linear_every: u32,
 
-    /// Pairs of games between a candidate and the best; its other matches are a quarter as long
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..=1_000_000), help_heading = "Matches")]
-    pub pairs: u64,
+    /// Pairs of games between a candidate and the best; its other matches are a quarter as long [default: 15 more in each generation, up to 400]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000), help_heading = "Matches")]
+    pub pairs: Option<u64>,
     /// Nodes a move for trained players in matches
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u64).range(1..), help_heading = "Matches")]
     pub match_nodes: u64,
@@ -69,8 +74,17 @@ pub struct Recipe {
 
 impl Recipe {
     /// Refuses now what would otherwise fail only after the first games.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        self.training(ModelKind::Net, 1, 1).check().map_err(|error| Error::Usage(error.to_string()))
+    pub(crate) fn check(&self, init: Option<&Weights>) -> Result<(), Error> {
+        let architecture = self.net.architecture(init.and_then(Weights::net).map(Net::architecture));
+        architecture.and(self.training(ModelKind::Net, 1, 1).check()).map_err(|error| Error::Usage(error.to_string()))
+    }
+
+    /// What a run must share to be resumed. It may move between the processor and a graphics card.
+    pub(crate) fn identity(&self, init_hash: Option<String>) -> Value {
+        let mut identity = json!(self);
+        identity["init"] = json!(init_hash);
+        identity["device"] = Value::Null;
+        identity
     }
 
     /// A seed of its own for each stage of each generation.
@@ -81,8 +95,10 @@ impl Recipe {
     pub(crate) fn selfplay(&self, generation: u32) -> SelfplaySettings {
         /// Enough for a training set and a validation set.
         const FEWEST_GAMES: u64 = 20;
+        const MORE_GAMES: u64 = 2000;
+        let ramped = |full: u64| (full * u64::from(generation.min(self.ramp)) / u64::from(self.ramp)).max(FEWEST_GAMES);
         SelfplaySettings {
-            games: (self.games * u64::from(generation.min(self.ramp)) / u64::from(self.ramp)).max(FEWEST_GAMES),
+            games: self.games.map_or(MORE_GAMES * u64::from(generation), ramped),
             seed: self.seed_of("selfplay", generation),
             opening_plies: self.opening_plies,
             shard: None,
@@ -94,24 +110,41 @@ impl Recipe {
         u64::from(self.soft_nodes) + u64::from(self.more_nodes) * u64::from(generation - 1)
     }
 
+    /// How many of the latest generations are trained on. The window opens gradually, since early players are soon far
+    /// outgrown, and later ones less and less.
+    pub(crate) fn window_length(&self, generation: u32) -> u32 {
+        let longest = self.window.unwrap_or((generation / 3).max(6));
+        longest.min((2 * generation).div_ceil(3)).min(generation - 1).max(1)
+    }
+
+    /// The pairs of a gate. Early gains are large, and show in few games.
+    pub(crate) fn gate_pairs(&self, generation: u32) -> u64 {
+        self.pairs.unwrap_or((15 * u64::from(generation)).min(400))
+    }
+
     pub(crate) fn training(&self, model: ModelKind, generation: u32, new_positions: u64) -> TrainSettings {
         /// A few dozen weights are settled long before this.
         const LINEAR_SAMPLES: u64 = 300_000;
+        // Deeper labels cost more, so they are worth more training.
+        let usual_reuse = (6 + generation / 8).min(12);
         let shared = TrainSettings {
             model,
             result_share: self.result_share,
+            td_lambda: self.td_lambda,
             seed: self.seed_of("training", generation),
             filter: self.filter,
             ..loa_jobs::defaults()
         };
         // The more a net knows, the less each generation should shake it.
         let settling = (2.0 / f64::from(generation)).sqrt().min(1.0);
-        let net = NetSettings { learning_rate: self.net.learning_rate * settling, ..self.net };
+        let net = NetSettings { learning_rate: self.net.learning_rate.map(|rate| rate * settling), ..self.net };
         match model {
             ModelKind::Linear => TrainSettings { samples: Some(LINEAR_SAMPLES), ..shared },
-            ModelKind::Net => {
-                TrainSettings { samples: Some(new_positions.max(1) * u64::from(self.reuse)), net, ..shared }
-            }
+            ModelKind::Net => TrainSettings {
+                samples: Some(new_positions.max(1) * u64::from(self.reuse.unwrap_or(usual_reuse))),
+                net,
+                ..shared
+            },
         }
     }
 }

@@ -7,7 +7,7 @@ use loa_train::ModelKind;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::json;
 
-use crate::ledger::{Ledger, Stage};
+use crate::ledger::{Candidate, Ledger, Stage};
 use crate::summary::elo_text;
 use crate::tables::{self, RatingRow};
 use crate::{Recipe, Summary};
@@ -32,7 +32,7 @@ pub fn page(
                 h1 { "Lines of Action training run" }
                 (headline(summary))
                 @if !ratings.is_empty() {
-                    (strength(recipe, ratings))
+                    (strength(recipe, ledger, ratings))
                     (losses(ledger))
                     (candidates(ledger, ratings))
                 }
@@ -63,19 +63,21 @@ fn headline(summary: &Summary) -> Markup {
     }
 }
 
-fn strength(recipe: &Recipe, ratings: &[RatingRow]) -> Markup {
-    let mut chart = Chart::new("", "Generation", "Elo (classic = 0)").reference(0.0);
+fn strength(recipe: &Recipe, ledger: &Ledger, ratings: &[RatingRow]) -> Markup {
+    let mut chart = Chart::new("", "CPU-minutes", "Elo (classic = 0)").reference(0.0);
     for model in [ModelKind::Net, ModelKind::Linear] {
-        let point = |row: &RatingRow| {
-            Some(Point { x: row.generation.into(), y: row.elo?, interval: row.elo_low.zip(row.elo_high) })
+        let point = |(row, candidate): (&RatingRow, &Candidate)| {
+            Some(Point { x: candidate.cpu_seconds / 60.0, y: row.elo?, interval: row.elo_low.zip(row.elo_high) })
         };
-        chart = chart.series(&model.to_string(), ratings.iter().filter(|row| row.model == model).filter_map(point));
+        let rows = ratings.iter().zip(&ledger.candidates).filter(|(row, _)| row.model == model);
+        chart = chart.series(&model.to_string(), rows.filter_map(point));
     }
     html! {
-        h2 { "Elo by generation" }
+        h2 { "Elo by CPU time" }
         (PreEscaped(chart.to_svg()))
         p.note {
-            "Trained players search " (recipe.match_nodes) " nodes a move; classic searches 3 plies. All are rated \
+            "Each point is one generation's weights. Time spent on a cluster or a graphics card is not counted. \
+            Trained players search " (recipe.match_nodes) " nodes a move; classic searches 3 plies. All are rated \
             together, over matches between near opponents on openings that training never sees. Bars are 95% \
             intervals for the distance to classic, so neighbours are closer than the bars suggest. The prior is "
             (PRIOR) "."

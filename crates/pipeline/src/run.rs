@@ -4,7 +4,6 @@ use loa_eval::Weights;
 use loa_jobs::{Context, FileError, hash_bytes, write_whole};
 use loa_records::write_rows;
 use loa_train::ModelKind;
-use serde_json::{Value, json};
 
 use crate::folder::{Folder, LOSSES, RATINGS, REPORT};
 use crate::generation::{Halt, Step};
@@ -30,14 +29,11 @@ pub fn run(
     out: &Path,
     context: &Context,
 ) -> Result<Summary, Error> {
-    recipe.check()?;
-    if let (Some(Weights::Net(net)), Some(width)) = (init, recipe.net.width)
-        && net.width() != width
-    {
-        return Err(Error::Usage(format!("--width is {width}, but the net of --init has width {}", net.width())));
-    }
-    loa_train::check_device(&recipe.net)?;
-    let (folder, mut ledger) = Folder::open(out, identity(recipe, init))?;
+    recipe.check(init)?;
+    loa_train::check_device(recipe.net.device)?;
+    let init_hash = init.map(|weights| hash_bytes(&weights.to_bytes()));
+    let (folder, recipe, mut ledger) = Folder::open(out, recipe, init_hash, &context.overwrite)?;
+    let recipe = &recipe;
     let mut summary = publish(recipe, &folder, &ledger)?;
     while ledger.generations.len() < generations as usize {
         let number = ledger.generations.len() as u32 + 1;
@@ -46,7 +42,10 @@ pub fn run(
         let ending = given.map_or(Ok(()), |given| step.admit(given)).and_then(|()| step.run());
         match ending {
             Ok(()) => ledger = step.ledger,
-            Err(Halt::Stopped) => ledger.seconds = step.ledger.seconds,
+            Err(Halt::Stopped) => {
+                ledger.seconds = step.ledger.seconds;
+                ledger.cpu_seconds = step.ledger.cpu_seconds;
+            }
             Err(Halt::Failed(error)) => return Err(error),
         }
         folder.save(&ledger)?;
@@ -60,17 +59,9 @@ pub fn run(
     Ok(summary)
 }
 
-fn identity(recipe: &Recipe, init: Option<&Weights>) -> Value {
-    let mut identity = json!(recipe);
-    identity["init"] = json!(init.map(|weights| hash_bytes(&weights.to_bytes())));
-    // A run may move between the processor and a graphics card.
-    identity["device"] = Value::Null;
-    identity
-}
-
 fn store_given(weights: &Weights, folder: &Folder) -> Result<Candidate, Error> {
     let model = if let Weights::Net(_) = weights { ModelKind::Net } else { ModelKind::Linear };
-    let given = Candidate { model, generation: 0, promoted: true, training: None };
+    let given = Candidate { model, generation: 0, promoted: true, training: None, cpu_seconds: 0.0 };
     write_whole(&folder.weights(&given), weights.to_bytes())?;
     Ok(given)
 }

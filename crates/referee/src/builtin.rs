@@ -4,9 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use loa_engine::{Classic, Clock, Limits, Noise, Searcher, Thought};
+use loa_eval::CustomEvaluator;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
 
+use crate::memory::{Claim, does_not_fit};
 use crate::program::Program;
 use crate::{Entrant, Player, PlayerError, Reply, Setback, Turn};
 
@@ -15,14 +17,33 @@ const UNLIMITED_MOVETIME: Duration = Duration::from_secs(1);
 
 pub(crate) struct Builtin {
     entrant: Entrant,
-    /// Made when first needed, and again after a key changes.
-    searcher: Option<Searcher>,
+    /// Takes the place of the entrant's weights.
+    evaluator: Option<CustomEvaluator>,
+    /// For the modern search, with the memory of its hash table.
+    searcher: Option<(Searcher, Claim)>,
     seed: u64,
 }
 
 impl Builtin {
-    pub fn new(entrant: Entrant) -> Self {
-        Self { entrant, searcher: None, seed: 0 }
+    /// Fails if its hash table does not fit.
+    pub fn new(entrant: Entrant, evaluator: Option<CustomEvaluator>) -> Result<Self, PlayerError> {
+        let mut player = Self { entrant, evaluator, searcher: None, seed: 0 };
+        player.make_searcher()?;
+        Ok(player)
+    }
+
+    fn make_searcher(&mut self) -> Result<(), PlayerError> {
+        let Program::Modern { weights, settings, .. } = self.entrant.program() else { return Ok(()) };
+        self.searcher = None;
+        let refuse = |cause| PlayerError::new(self.entrant.name(), cause);
+        let claim = Claim::new(settings).map_err(refuse)?;
+        let mut searcher = match &self.evaluator {
+            Some(evaluator) => Searcher::custom(evaluator.clone(), *settings),
+            None => Searcher::new(weights.clone(), *settings),
+        };
+        searcher.reserve_table().map_err(|_| refuse(does_not_fit(settings, "the system refused the memory")))?;
+        self.searcher = Some((searcher, claim));
+        Ok(())
     }
 
     /// The limits of a search that is given none from outside.
@@ -34,7 +55,7 @@ impl Builtin {
     /// Forgets earlier games.
     pub fn reset(&mut self, seed: u64) {
         self.seed = seed;
-        self.searcher.iter_mut().for_each(Searcher::new_game);
+        self.searcher.iter_mut().for_each(|(searcher, _)| searcher.new_game());
     }
 
     /// Searches an unfinished game, passing each iteration's result to `report`.
@@ -46,8 +67,8 @@ impl Builtin {
         report: &mut dyn FnMut(&Thought),
     ) -> Reply {
         match self.entrant.program() {
-            Program::Modern { weights, settings, noise } => {
-                let searcher = self.searcher.get_or_insert_with(|| Searcher::new(weights.clone(), *settings));
+            Program::Modern { noise, .. } => {
+                let (searcher, _) = self.searcher.as_mut().expect("the modern search is built with a searcher");
                 let thought = match *noise {
                     Some(size) => searcher.search_as_level(game, Noise { size, seed: self.seed }, limits, stop, report),
                     None => searcher.search(game, limits, stop, report),
@@ -91,8 +112,11 @@ impl Player for Builtin {
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {
+        let before = self.entrant.clone();
         self.entrant.set(key, value)?;
-        self.searcher = None;
-        Ok(())
+        self.make_searcher().or_else(|error| {
+            self.entrant = before;
+            self.make_searcher().and(Err(error))
+        })
     }
 }

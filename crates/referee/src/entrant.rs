@@ -271,7 +271,7 @@ impl Entrant {
     pub fn build(&self) -> Result<Box<dyn Player>, PlayerError> {
         Ok(match &self.program {
             Program::Outside(engine) => Box::new(OutsidePlayer::start(self, engine)?),
-            _ => Box::new(Builtin::new(self.clone())),
+            _ => Box::new(Builtin::new(self.clone(), None)?),
         })
     }
 

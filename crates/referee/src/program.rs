@@ -57,12 +57,12 @@ impl Program {
         match self {
             Self::Random | Self::Outside(_) => Vec::new(),
             Self::Classic { width } => vec![Tunable::new("width", *width, CLASSIC_WIDTH)],
-            Self::Modern { settings, noise, .. } => {
+            Self::Modern { weights, settings, noise } => {
                 let noise = noise.map(|size| Tunable::new("noise", size.into(), 0..=Level::MAX_NOISE.into()));
                 let hash = Tunable::new("hash", settings.hash_mib, HASH_MIB);
-                let params = Params::TABLE.iter().map(|param| Tunable {
+                let params = Params::of(weights).map(|param| Tunable {
                     key: param.name.into(),
-                    value: settings.params.get(param.name).unwrap_or(param.default).into(),
+                    value: settings.params.get(&param).into(),
                     min: param.min.into(),
                     max: param.max.into(),
                 });

@@ -18,7 +18,7 @@ pub struct UnknownName {
 
 impl UnknownName {
     /// Looks `text` up in any letter case, and with a space or hyphen for an underscore.
-    pub(crate) fn find<T: Copy>(
+    pub fn find<T: Copy>(
         what: &'static str,
         text: &str,
         names: &[(&'static str, T)],

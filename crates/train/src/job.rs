@@ -16,7 +16,8 @@ use serde_json::Value;
 
 use crate::{Metrics, TrainError};
 
-const CHECKPOINT_VERSION: u64 = 1;
+/// Version 2 has the floats of any net, in another order.
+const CHECKPOINT_VERSION: u64 = 2;
 const CHECKPOINT: &str = ".checkpoint";
 const METRICS: &str = ".metrics.csv";
 
@@ -217,7 +218,7 @@ fn read_checkpoint(out: &Path) -> Result<Option<(Header, Vec<f32>)>, TrainError>
         return Err(damaged(out));
     }
     let header: Value = serde_json::from_slice(header).map_err(|_| damaged(out))?;
-    if header["loa_checkpoint"] != CHECKPOINT_VERSION {
+    if !header["loa_checkpoint"].as_u64().is_some_and(|version| (1..=CHECKPOINT_VERSION).contains(&version)) {
         let cause = "another version of loa wrote it\nhint: use that version, or --force to train from the start";
         return Err(TrainError::Output { path, cause: cause.into() });
     }

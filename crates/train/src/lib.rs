@@ -11,6 +11,7 @@
 //! ```
 
 mod error;
+mod identity;
 mod job;
 mod linear;
 mod net;
@@ -24,7 +25,8 @@ mod training;
 pub use error::TrainError;
 pub use job::unfinished_path;
 pub use linear::{FittedWeight, TableFit, fit_table};
-pub use net::check_device;
+pub use net::{check_device, sparse_sum};
 pub use report::{Metrics, Report, Trained};
+pub use samples::{Sample, Samples};
 pub use settings::{DeviceChoice, Filter, Frozen, LinearSettings, ModelKind, NetSettings, Source, TrainSettings};
 pub use training::{read_samples, train};

@@ -37,6 +37,8 @@ pub struct Report {
     pub validation_loss: f64,
     /// Of the best weights, as the engine evaluates them.
     pub quantised_validation_loss: f64,
+    /// The share of validation positions in which the policy's first choice is the best move.
+    pub policy_accuracy: Option<f64>,
     /// Samples a second in the call that did the last of the work, from opening the games to quantising.
     pub positions_per_second: f64,
     /// The losses at each validation, starting with the untrained weights.
@@ -73,6 +75,9 @@ impl fmt::Display for Report {
         write!(f, "validation loss  {:.6}, quantised {:.6}", self.validation_loss, self.quantised_validation_loss)?;
         if let Some(first) = self.curve.first() {
             write!(f, ", from {:.6} at the start", first.validation_loss)?;
+        }
+        if let Some(accuracy) = self.policy_accuracy {
+            write!(f, "\npolicy           its first choice is the best move in {:.1}% of positions", 100.0 * accuracy)?;
         }
         if self.best_samples != *samples {
             write!(f, "\nweights kept     those after {} samples, which did best", self.best_samples)?;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use loa_eval::net::InputSets;
+use loa_eval::{Architecture, LoadError, Weights};
 use serde::{Deserialize, Serialize};
 
 use crate::TrainError;
@@ -61,15 +63,22 @@ pub struct TrainSettings {
     /// What to fit
     #[arg(long, value_enum, default_value = "net")]
     pub model: ModelKind,
-    /// Start from this weights file
-    #[arg(long, value_name = "FILE")]
+    /// Start from these weights: a file, net or linear
+    #[arg(long, value_name = "WEIGHTS")]
     pub init: Option<PathBuf>,
-    /// Samples to train on, such as 20M [default: 16 for each position; linear: each position once, up to 2M]
+    /// The bytes of those weights, if they are built in and not a file.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub shipped_init: Option<&'static [u8]>,
+    /// Samples to train on, such as 20M [default: 6 for each position, or 16 for an untied net; linear: each position once, up to 2M]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub samples: Option<u64>,
-    /// The game result's share of the target; the search score has the rest
-    #[arg(long, value_name = "SHARE", default_value_t = 0.3)]
-    pub result_share: f64,
+    /// The game result's share of the target; the search scores have the rest [default: 0.05]
+    #[arg(long, value_name = "SHARE")]
+    pub result_share: Option<f64>,
+    /// The share of a position's score that is taken from the next position's, as in TD(λ) [default: 0.6]
+    #[arg(long, value_name = "SHARE")]
+    pub td_lambda: Option<f64>,
     /// Fixes the starting weights and the order of the samples
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -109,21 +118,60 @@ pub struct Filter {
 #[derive(Clone, Copy, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct NetSettings {
-    /// Hidden units for each side's view: a multiple of 32, up to 1024 [default: 64, or that of --init]
+    /// What the net sees: lines, windows, or both with a comma between [default: lines]
+    #[arg(long, value_name = "SETS")]
+    pub inputs: Option<InputSets>,
+    /// Hidden units for each side's view: a multiple of 128, or of 32 for an untied net [default: 128]
     #[arg(long, value_name = "H")]
     pub width: Option<usize>,
-    /// Samples in each step
-    #[arg(long, value_name = "B", default_value_t = 4096)]
-    pub batch: usize,
-    /// AdamW's peak learning rate
-    #[arg(long, value_name = "RATE", default_value_t = 0.002)]
-    pub learning_rate: f64,
-    /// AdamW's weight decay
-    #[arg(long, value_name = "DECAY", default_value_t = 0.3)]
-    pub weight_decay: f64,
+    /// Whether the board's eight symmetries share their weights [default: true]
+    #[arg(long, value_name = "BOOL")]
+    pub tied: Option<bool>,
+    /// Whether the net also learns which moves are best, which guides the search [default: true]
+    #[arg(long, value_name = "BOOL")]
+    pub policy: Option<bool>,
+    /// Samples in each step [default: chosen for the device and the length of the training]
+    #[arg(long, value_name = "B")]
+    pub batch: Option<usize>,
+    /// AdamW's peak learning rate [default: chosen for the net and the length of the training]
+    #[arg(long, value_name = "RATE")]
+    pub learning_rate: Option<f64>,
+    /// AdamW's weight decay [default: chosen for the net and the number of positions]
+    #[arg(long, value_name = "DECAY")]
+    pub weight_decay: Option<f64>,
     /// Where to train
     #[arg(long, value_enum, default_value = "cpu")]
     pub device: DeviceChoice,
+}
+
+impl NetSettings {
+    /// The net to train. What is not set follows `init`, which may only be widened or given a policy.
+    ///
+    /// With no `init` it follows the usual net. A width that cannot be tied gives the small net of windows instead.
+    pub fn architecture(&self, init: Option<Architecture>) -> Result<Architecture, TrainError> {
+        const USUAL: Architecture = Architecture { inputs: InputSets::LINES, width: 128, tied: true, policy: true };
+        let width = self.width.or(init.map(|init| init.width)).unwrap_or(USUAL.width);
+        let base = init.unwrap_or(if width.is_multiple_of(USUAL.width) { USUAL } else { Architecture::windows(width) });
+        let wanted = Architecture {
+            inputs: self.inputs.unwrap_or(base.inputs),
+            width,
+            tied: self.tied.unwrap_or(base.tied),
+            policy: self.policy.unwrap_or(base.policy),
+        };
+        wanted.check().map_err(|error| TrainError::Usage(format!("--width: {error}")))?;
+        if let Some(init) =
+            init.filter(|init| init.inputs != wanted.inputs || init.tied != wanted.tied || init.width > width)
+        {
+            return Err(TrainError::Usage(format!(
+                "the net of --init ({init}) cannot become the one asked for ({wanted})\n\
+                 hint: a net can only be widened, or gain or lose its policy; leave out --init to start another kind"
+            )));
+        }
+        if self.batch.is_some_and(|batch| batch.saturating_mul(width) > MAX_ACTIVATIONS) {
+            return Err(TrainError::Usage("--batch times --width must be at most 67,108,864".into()));
+        }
+        Ok(wanted)
+    }
 }
 
 /// The settings that only a linear fit has.
@@ -185,20 +233,37 @@ impl fmt::Display for ModelKind {
 }
 
 impl TrainSettings {
+    pub(crate) fn result_share(&self) -> f64 {
+        self.result_share.unwrap_or(0.05)
+    }
+
+    pub(crate) fn td_lambda(&self) -> f64 {
+        self.td_lambda.unwrap_or(0.6)
+    }
+
+    /// The weights of `--init`.
+    pub(crate) fn init_weights(&self) -> Result<Option<Weights>, TrainError> {
+        let Some(path) = &self.init else { return Ok(None) };
+        let shipped = |bytes| Weights::from_bytes(bytes).map_err(|cause| LoadError { path: path.clone(), cause });
+        Ok(Some(self.shipped_init.map_or_else(|| Weights::load(path), shipped)?))
+    }
+
     /// Refuses settings that are out of range or contradict each other.
     pub fn check(&self) -> Result<(), TrainError> {
         let (net, linear) = (&self.net, &self.linear);
         let is_net = self.model == ModelKind::Net;
         let is_table = linear.target.is_some();
-        let width = net.width.unwrap_or(crate::net::DEFAULT_WIDTH);
-        loa_eval::Net::check_width(width).map_err(|error| TrainError::Usage(format!("--width: {error}")))?;
+        let is_share = |share: Option<f64>| share.is_none_or(|share| (0.0..=1.0).contains(&share));
         let rules = [
-            ((0.0..=1.0).contains(&self.result_share), "--result-share must be from 0 to 1"),
+            (is_share(self.result_share), "--result-share must be from 0 to 1"),
+            (is_share(self.td_lambda), "--td-lambda must be from 0 to 1"),
             (self.samples != Some(0), "--samples must be at least 1"),
-            (net.batch > 0, "--batch must be at least 1"),
-            (net.batch.saturating_mul(width) <= MAX_ACTIVATIONS, "--batch times --width must be at most 67,108,864"),
-            (net.learning_rate > 0.0 && net.learning_rate.is_finite(), "--learning-rate must be above 0"),
-            (net.weight_decay >= 0.0 && net.weight_decay.is_finite(), "--weight-decay must be 0 or more"),
+            (net.batch != Some(0), "--batch must be at least 1"),
+            (net.learning_rate.is_none_or(|rate| rate > 0.0 && rate.is_finite()), "--learning-rate must be above 0"),
+            (
+                net.weight_decay.is_none_or(|decay| decay >= 0.0 && decay.is_finite()),
+                "--weight-decay must be 0 or more",
+            ),
             (!is_net || !is_table, "--target needs --model linear: a net learns from games, not from a table"),
             (!is_net || linear.freeze.len() + linear.drop.len() == 0, "--freeze and --drop need --model linear"),
             (

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Instant;
 
-use loa_eval::{Provenance, Weights};
+use loa_eval::{Net, Weights};
 use loa_jobs::Context;
-use serde_json::{Value, json};
 
+use crate::identity::settle;
 use crate::job::{Job, Opened};
 use crate::samples::{MAX_POOLED, Mix, Samples};
 use crate::{Metrics, ModelKind, Report, Source, TrainError, TrainSettings, Trained, linear, net};
@@ -48,11 +48,13 @@ pub(crate) fn train_pooling(
     if settings.linear.target.is_some() {
         return Err(TrainError::Usage("--target is for a table of your own, not for games".into()));
     }
-    let init = settings.init.as_deref().map(Weights::load).transpose()?;
+    let init = settings.init_weights()?;
     let mix = Mix::open(sources)?;
     let inputs: Vec<_> = mix.files().into_iter().chain(settings.init.clone()).collect();
     let init_hash = init.as_ref().map(|init| loa_jobs::hash_bytes(&init.to_bytes()));
-    let (job, checkpoint) = match Job::open(out, identity(settings, mix.identity()?, init_hash), &inputs, context)? {
+    let (settings, identity) = settle(settings, out, mix.identity()?, init_hash);
+    let settings = &settings;
+    let (job, checkpoint) = match Job::open(out, identity, &inputs, context)? {
         Opened::Finished(report) => {
             context.progress.note(&format!("{} is already trained with these settings", out.display()));
             return Ok(Trained { weights: Weights::load(out)?, report });
@@ -64,7 +66,9 @@ pub(crate) fn train_pooling(
         let read = || mix.read(settings, pooled, context);
         let (fitted, samples) = match (settings.model, init) {
             (ModelKind::Net, init @ (None | Some(Weights::Net(_)))) => {
-                let trainer = net::Trainer::new(settings, init.as_ref(), &job, context)?;
+                let init = init.as_ref().and_then(Weights::net);
+                let architecture = settings.net.architecture(init.map(Net::architecture))?;
+                let trainer = net::Trainer::new(settings, architecture, init, &job, context)?;
                 let mut samples = read()?;
                 (trainer.run(&mut samples, checkpoint)?, samples)
             }
@@ -100,6 +104,7 @@ fn conclude(
         best_samples: fitted.best.samples,
         validation_loss: fitted.best.validation_loss,
         quantised_validation_loss,
+        policy_accuracy: samples.validation.policy_accuracy(&fitted.weights),
         positions_per_second: (fitted.samples.end - fitted.samples.start) as f64 / started.elapsed().as_secs_f64(),
         curve: fitted.curve,
         warnings: [samples.warnings, fitted.warnings].concat(),
@@ -115,7 +120,7 @@ fn conclude(
 
 /// Does all that a training does before its first step, and counts the positions read: up to 8 million. For timing.
 pub fn read_samples(sources: &[Source], settings: &TrainSettings, context: &Context) -> Result<u64, TrainError> {
-    on_threads(context, || Ok(Mix::open(sources)?.read(settings, MAX_POOLED, context)?.positions_read))
+    Ok(Samples::open(sources, settings, context)?.positions_read)
 }
 
 pub(crate) fn on_threads<T: Send>(
@@ -123,29 +128,4 @@ pub(crate) fn on_threads<T: Send>(
     work: impl FnOnce() -> Result<T, TrainError> + Send,
 ) -> Result<T, TrainError> {
     rayon::ThreadPoolBuilder::new().num_threads(context.threads.max(1)).build()?.install(work)
-}
-
-/// The settings that fix the result, by their flags' names, with hashes in place of paths.
-pub(crate) fn identity(settings: &TrainSettings, data: Value, init_hash: Option<String>) -> Value {
-    let mut identity = json!(settings);
-    let unused = if settings.model == ModelKind::Net { json!(settings.linear) } else { json!(settings.net) };
-    if let Value::Object(identity) = &mut identity {
-        identity.retain(|name, _| name != "device" && unused.get(name).is_none());
-        identity.extend([("init".into(), json!(init_hash)), ("data".into(), data)]);
-    }
-    identity
-}
-
-/// The settings that were in force, and what they gave.
-pub(crate) fn provenance(identity: &Value, best: &Metrics) -> Provenance {
-    let is_set = |value: &Value| ![json!(null), json!(false), json!([])].contains(value);
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let settings = identity.as_object().into_iter().flatten().filter(|(_, value)| is_set(value));
-    let facts = [
-        ("source", format!("loa train {}", env!("CARGO_PKG_VERSION"))),
-        ("samples", best.samples.to_string()),
-        ("validation-loss", format!("{:.6}", best.validation_loss)),
-    ];
-    let facts = facts.map(|(name, fact)| (name.to_owned(), fact));
-    settings.map(|(name, value)| (name.clone(), text(value))).chain(facts).collect()
 }

@@ -12,7 +12,7 @@ export interface Export {
 /** The name of the page's own weights file, from the build. */
 declare const WEIGHTS_FILE: string;
 
-const MAX_MIB = 16;
+const MAX_MIB = 64;
 const CURE = "hint: choose levels.json and weights.safetensors (or weights.json) from a folder that `loa export` wrote";
 
 async function fetched(url: string): Promise<Response> {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Engine, Game, replay } from "loa-engine";
-import { evaluate, readNet } from "../examples/evaluate.js";
+import { evaluate, logits, readNet } from "../examples/evaluate.js";
 import { exported, here, loa, scratch, SITE } from "./harness.js";
 
 describe("the test vectors", () => {
@@ -31,11 +31,25 @@ describe("the test vectors", () => {
     });
   }
 
-  test("the plain JavaScript evaluate gives every evaluation of the net", () => {
+  test("the plain JavaScript evaluate gives every evaluation and logit of the net", () => {
     const files = exported("net");
     const net = readNet(files.weights);
-    for (const { fen, evaluation } of positionsOf(files)) assert.equal(evaluate(net, fen), evaluation, fen);
+    for (const { fen, legal_moves, ...expected } of positionsOf(files)) {
+      assert.deepEqual({ evaluation: evaluate(net, fen), logits: logits(net, fen, legal_moves) }, expected, fen);
+    }
     assert.throws(() => readNet(exported("linear").weights), /not a safetensors file/);
+  });
+
+  test("it also evaluates the nets of windows that each format stored", () => {
+    for (const version of ["v1", "v2"]) {
+      const read = (name) => readFileSync(here(`../../tests/samples/${version}/${name}`));
+      const net = readNet(read("run/best.safetensors"));
+      const { positions } = JSON.parse(read("net-vectors.json"));
+      assert.deepEqual(
+        positions.map(({ fen }) => evaluate(net, fen)),
+        positions.map(({ evaluation }) => evaluation),
+      );
+    }
   });
 });
 
@@ -139,10 +153,10 @@ test("the packed package installs, has types, and its example beats a random pla
   assert.ok(wins >= 8, `${wins} wins and ${losses} losses`);
 });
 
-test("the wasm is under 300 KB, and the page with its weights under 2 MB compressed", (t) => {
+test("the wasm is under 300 KB, and the page with its weights under 3 MB compressed", (t) => {
   const read = (name) => readFileSync(join(SITE, name));
   const wasm = read("loa_bg.wasm").length;
   const page = readdirSync(SITE).reduce((sum, name) => sum + gzipSync(read(name)).length, 0);
   t.diagnostic(`wasm: ${wasm} bytes; page, gzipped: ${page} bytes`);
-  assert.ok(wasm < 300_000 && page < 2_000_000);
+  assert.ok(wasm < 300_000 && page < 3_000_000);
 });

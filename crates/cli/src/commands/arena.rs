@@ -5,10 +5,10 @@ use loa_arena::{Arena, ArenaSettings, Conditions, MatchEnd};
 use loa_jobs::{Context, FileError};
 use loa_pipeline::play_match;
 use loa_records::Format;
-use loa_referee::{ConversationLog, Entrant, PlayerError, PlayerSpec, Who};
+use loa_referee::{ConversationLog, Entrant, PlayerSpec};
 
 use crate::app::{App, Usage};
-use crate::shipped::WEIGHTS;
+use crate::shipped::judge;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -111,11 +111,6 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
         context.progress.note(&format!("This is shard {shard} alone. `loa elo` on that folder rates all of them."));
     }
     app.print(&summary)
-}
-
-/// The player that picks balanced openings.
-pub(super) fn judge() -> Result<Entrant, PlayerError> {
-    Entrant::resolve(&PlayerSpec::new(Who::Net), &WEIGHTS)
 }
 
 /// Marks the errors that exit with 2.

@@ -23,7 +23,7 @@ const SIGNATURE_DEPTH: u32 = 11;
 const NODES_A_POSITION: u64 = 1_000_000;
 const TIMED_GAMES: u64 = 600;
 const TRAINING_GAMES: u64 = 8000;
-const SAMPLES: u64 = 4_000_000;
+const SAMPLES: u64 = 2_000_000;
 
 /// Time each hot path on one thread, and print a node count that changes only when the search does
 #[derive(clap::Args)]
@@ -60,16 +60,16 @@ struct Speeds {
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let nodes = search_all(&Linear::classic_distance().into(), &Limits::depth(SIGNATURE_DEPTH))?;
-    let speeds = if args.signature { None } else { Some(measure(&args.player, app.context())?) };
+    let speeds = if args.signature { None } else { Some(measure(&app.entrant(&args.player)?, app.context())?) };
     app.print(&Figures { nodes, speeds })
 }
 
-fn measure(player: &PlayerSpec, context: &Context) -> anyhow::Result<Speeds> {
-    let (player, context) = (Entrant::resolve(player, &WEIGHTS)?, &Context { threads: 1, ..context.clone() });
+fn measure(player: &Entrant, context: &Context) -> anyhow::Result<Speeds> {
+    let context = &Context { threads: 1, ..context.clone() };
     let weights = player.weights().ok_or_else(|| Usage("--player must be net, linear or a weights file".into()))?;
     let (limits, folder) = (Limits { nodes: Some(NODES_A_POSITION), ..Limits::default() }, tempfile::tempdir()?);
 
-    let selfplay = play(&player, TIMED_GAMES, &folder.path().join("timed"), context)?;
+    let selfplay = play(player, TIMED_GAMES, &folder.path().join("timed"), context)?;
     let (hasty, games) = (Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?, folder.path().join("games"));
     play(&hasty, TRAINING_GAMES, &games, context)?;
     let sources = [Source { paths: vec![games], weight: 1.0 }];

@@ -4,17 +4,16 @@ use loa_pipeline::{Error, Extent, Recipe, SlurmSettings};
 use loa_referee::{Entrant, PlayerSpec};
 
 use crate::app::{App, Usage};
-use crate::shipped::WEIGHTS;
 
 /// About three minutes on two cores.
-const USUAL_GENERATIONS: u32 = 16;
+const USUAL_GENERATIONS: u32 = 12;
 /// Each generation adds up to two players, and ratings take at most a thousand.
 const MAX_GENERATIONS: u32 = 490;
 
 const EXAMPLES: &str = "\
 Examples:
   loa run
-  loa run configs/long.toml --out runs/long --minutes 60
+  loa run --out runs/long --minutes 60
   loa run configs/cluster.toml --out runs/cluster --slurm-partition short
 
 It leaves best.safetensors, linear.toml, report.html and its games in --out. The same command resumes.";
@@ -32,7 +31,7 @@ pub struct Args {
     /// Stop after this long; the same command goes on
     #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     minutes: Option<f64>,
-    /// Stop once the run has this many generations [default: 16, or with --minutes as many as fit]
+    /// Stop once the run has this many generations [default: 12, or with --minutes as many as fit]
     #[arg(long, value_name = "G", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GENERATIONS)))]
     generations: Option<u32>,
     /// Start from these weights (a file, net or linear) and not from the classic player
@@ -45,8 +44,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let context = app.context().for_minutes(args.minutes);
-    let given = args.init.map(|spec| Entrant::resolve(&spec, &WEIGHTS)).transpose()?;
+    let given = args.init.map(|spec| app.entrant(&spec)).transpose()?;
+    let context = app.context().for_minutes(args.minutes).reading(given.iter().flat_map(Entrant::files));
     let no_weights = || Usage("--init takes a weights file, net or linear".into());
     let init = given.as_ref().map(|entrant| entrant.weights().ok_or_else(no_weights)).transpose()?;
     let generations =

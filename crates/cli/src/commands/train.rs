@@ -32,7 +32,8 @@ pub struct Args {
     settings: TrainSettings,
 }
 
-pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+pub fn run(mut args: Args, app: &App) -> anyhow::Result<()> {
+    args.settings.shipped_init = args.settings.init.as_deref().and_then(crate::shipped::named);
     let context = app.context().for_minutes(args.minutes);
     match (&args.data[..], &args.settings.linear.target, &args.out) {
         ([table], Some(_), out) => {

@@ -3,8 +3,9 @@ use loa_pipeline::{play_match, recall};
 use loa_records::{DatasetWriter, stored_settings};
 use loa_referee::PlayerSpec;
 
-use super::arena::{Output, classified, judge};
+use super::arena::{Output, classified};
 use crate::app::App;
+use crate::shipped::judge;
 
 const EXAMPLES: &str = "\
 Examples:

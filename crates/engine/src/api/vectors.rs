@@ -59,6 +59,11 @@ pub(super) fn of_positions(weights: &Weights) -> String {
         if let Weights::Linear(_) = weights {
             vector["features"] = features_of(&position).into();
         }
+        if weights.has_policy() {
+            let mut moves = position.legal_moves();
+            moves.sort_by_key(|mv| mv.text());
+            vector["logits"] = weights.logits(&position, &moves).into();
+        }
         vector
     };
     one_a_line("positions", rare_starts().map(Start::position).chain(played).map(vector))

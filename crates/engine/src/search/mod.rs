@@ -10,6 +10,7 @@ mod queue;
 mod selection;
 mod table;
 
+use std::collections::TryReserveError;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -21,10 +22,13 @@ pub use params::{Param, ParamError, Params};
 
 use self::history::History;
 use self::node::Search;
+use self::params::Values;
 use self::path::Path;
 use self::table::Table;
 use crate::limits::Budget;
 use crate::{Limits, Thought};
+
+const FEWEST_SLOTS: u64 = 1 << 10;
 
 /// How a [`Searcher`] searches, whatever its limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +47,13 @@ impl Default for SearchSettings {
     }
 }
 
+#[derive(Clone)]
 enum AnyEvaluator {
     Linear(Arc<Linear>),
     Net(NetEvaluator),
+    /// Left out of the browser's build, where each evaluator's copy of the search costs download time.
+    #[cfg(not(target_family = "wasm"))]
+    Custom(loa_eval::CustomEvaluator),
 }
 
 /// What one thread keeps from move to move.
@@ -61,7 +69,7 @@ struct Task<'a> {
     game: &'a Game,
     root_moves: &'a [Move],
     last_depth: u32,
-    params: &'a Params,
+    params: &'a Values,
     table: &'a Table,
     level: Level,
 }
@@ -69,6 +77,7 @@ struct Task<'a> {
 /// Weights, and the memory that searching with them needs.
 pub struct Searcher {
     settings: SearchSettings,
+    params: Values,
     level: Level,
     table: Table,
     workers: Vec<Worker>,
@@ -77,8 +86,27 @@ pub struct Searcher {
 impl Searcher {
     /// A searcher that is ready for a new game.
     pub fn new(weights: Weights, settings: SearchSettings) -> Self {
-        let workers = (0..settings.threads.max(1)).map(|_| Worker::new(&weights)).collect();
-        Self { settings, level: simd::level(), table: Table::default(), workers }
+        let evaluator = match &weights {
+            Weights::Linear(linear) => AnyEvaluator::Linear(Arc::clone(linear)),
+            Weights::Net(net) => AnyEvaluator::Net(NetEvaluator::new(Arc::clone(net))),
+        };
+        Self::with_evaluator(evaluator, settings.params.values(weights.has_policy()), settings)
+    }
+
+    /// A searcher that scores positions by a function of your own.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn custom(evaluator: loa_eval::CustomEvaluator, settings: SearchSettings) -> Self {
+        Self::with_evaluator(AnyEvaluator::Custom(evaluator), settings.params.values(false), settings)
+    }
+
+    fn with_evaluator(evaluator: AnyEvaluator, params: Values, settings: SearchSettings) -> Self {
+        let workers = std::iter::repeat_n(evaluator, settings.threads.max(1)).map(Worker::new).collect();
+        Self { settings, params, level: simd::level(), table: Table::default(), workers }
+    }
+
+    /// Sets aside the memory of the largest hash table that the settings allow, so that no search can fail for want of it.
+    pub fn reserve_table(&mut self) -> Result<(), TryReserveError> {
+        self.table.reserve(self.most_slots() as usize)
     }
 
     /// Uses these vector instructions, which changes nothing but the speed.
@@ -121,7 +149,7 @@ impl Searcher {
         let threads = self.workers.len();
         let budget = Budget::new(limits, threads, stop);
         self.grow_table(limits);
-        let (params, table, level) = (&self.settings.params, &self.table, self.level);
+        let (params, table, level) = (&self.params, &self.table, self.level);
         let task = Task { game, root_moves: moves, last_depth: limits.last_depth(), params, table, level };
         let [main, helpers @ ..] = &mut self.workers[..] else { unreachable!("there is always one worker") };
         if helpers.is_empty() || cfg!(target_family = "wasm") {
@@ -141,12 +169,13 @@ impl Searcher {
         })
     }
 
+    fn most_slots(&self) -> u64 {
+        (self.settings.hash_mib as u64).saturating_mul(Table::SLOTS_A_MIB as u64).clamp(FEWEST_SLOTS, 1 << 32)
+    }
+
     /// A table that fits the search stays in the processor's cache, and is quick to clear for each game.
     fn grow_table(&mut self, limits: &Limits) {
-        const FEWEST_SLOTS: u64 = 1 << 10;
-        let most =
-            (self.settings.hash_mib as u64).saturating_mul(Table::SLOTS_A_MIB as u64).clamp(FEWEST_SLOTS, 1 << 32);
-        let wanted = limits.node_ceiling().clamp(FEWEST_SLOTS, most) as usize;
+        let wanted = limits.node_ceiling().clamp(FEWEST_SLOTS, self.most_slots()) as usize;
         if wanted / 2 >= self.table.len() {
             self.table.reset(wanted);
         }
@@ -163,11 +192,7 @@ fn deeper(main: Thought, helper: Thought) -> Thought {
 }
 
 impl Worker {
-    fn new(weights: &Weights) -> Self {
-        let evaluator = match weights {
-            Weights::Linear(linear) => AnyEvaluator::Linear(Arc::clone(linear)),
-            Weights::Net(net) => AnyEvaluator::Net(NetEvaluator::new(Arc::clone(net))),
-        };
+    fn new(evaluator: AnyEvaluator) -> Self {
         Self { evaluator, history: Box::new(bytemuck::Zeroable::zeroed()), path: Path::default() }
     }
 
@@ -178,6 +203,8 @@ impl Worker {
         dispatch!(task.level, simd => match &mut self.evaluator {
             AnyEvaluator::Linear(linear) => Search::new(simd, task, budget, linear, history, path).deepen(report),
             AnyEvaluator::Net(net) => Search::new(simd, task, budget, net, history, path).deepen(report),
+            #[cfg(not(target_family = "wasm"))]
+            AnyEvaluator::Custom(custom) => Search::new(simd, task, budget, custom, history, path).deepen(report),
         })
     }
 }

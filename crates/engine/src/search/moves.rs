@@ -25,6 +25,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         }
         let (mut first, mut queue, mut tried) = (self.first_move(&node, outlook), None, ArrayVec::<Move, 96>::new());
         let taken_early = first;
+        self.path.frames[node.ply].best_logit = None;
         loop {
             let mv = match (first.take(), &mut queue) {
                 (Some(mv), _) => mv,
@@ -40,7 +41,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             };
             // A loss is claimed only once every move has been tried.
             if node.ply > 0 && result.score > -Score::PROVEN {
-                if self.has_tried_enough(&node, outlook, tried.len()) {
+                if self.has_tried_enough(&node, outlook, tried.len()) || self.is_unlikely(mv, &node, outlook) {
                     break;
                 }
                 if self.is_hopeless(position, mv, &node, outlook) {
@@ -83,19 +84,32 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
 
     /// The moves that land on `squares`.
     #[inline(always)]
-    fn ordered_moves(&self, board: &Board, ply: usize, squares: BitBoard) -> MoveQueue {
-        let (position, frame, mut queue) = (board.position(), self.path.frames[ply], MoveQueue::new());
-        if ply == 0 {
+    fn ordered_moves(&mut self, board: &Board, ply: usize, squares: BitBoard) -> MoveQueue {
+        let position = board.position();
+        let frame = self.path.frames[ply];
+        let mut queue = MoveQueue::new();
+        // Captures beyond the depth limit are too few to be worth the policy's time.
+        if self.evaluator.has_policy() && squares == BitBoard::FULL {
+            let moves = if ply == 0 { self.task.root_moves } else { &board.moves(self.simd) };
+            self.evaluator.rate_moves(self.simd, position, ply, moves);
+            let mut best_logit = i32::MIN;
+            for &mv in moves {
+                let logit = self.evaluator.logit(ply, mv);
+                best_logit = best_logit.max(logit);
+                queue.push(mv, self.priority(position, &frame, mv) + logit * self.params.policy_weight);
+            }
+            self.path.frames[ply].best_logit = Some(best_logit);
+        } else if ply == 0 {
             self.task.root_moves.iter().for_each(|&mv| queue.push(mv, self.priority(position, &frame, mv)));
-            return queue;
-        }
-        board.for_each_move(
-            &board.targets_of(self.simd, position.us(), squares),
-            #[inline(always)]
-            |mv| queue.push(mv, self.priority(position, &frame, mv)),
-        );
-        if queue.is_empty() && squares == BitBoard::FULL {
-            queue.push(Move::PASS, 0);
+        } else {
+            board.for_each_move(
+                &board.targets_of(self.simd, position.us(), squares),
+                #[inline(always)]
+                |mv| queue.push(mv, self.priority(position, &frame, mv)),
+            );
+            if queue.is_empty() && squares == BitBoard::FULL {
+                queue.push(Move::PASS, 0);
+            }
         }
         queue
     }

@@ -8,7 +8,7 @@ use loa_rules::{Board, Bridges, Move, Position, Rules, Score};
 use super::history::History;
 use super::path::Path;
 use super::table::{Bound, Entry};
-use super::{Params, Task};
+use super::{Task, Values};
 use crate::limits::Budget;
 
 /// What a node is asked: its score to `depth`, exactly if that lies between `alpha` and `beta`.
@@ -64,7 +64,7 @@ pub struct Outlook {
 pub struct Search<'a, S, E> {
     pub simd: S,
     pub task: Task<'a>,
-    pub params: Params,
+    pub params: Values,
     pub budget: Budget<'a>,
     pub history: &'a mut History,
     pub path: &'a mut Path,
@@ -72,7 +72,7 @@ pub struct Search<'a, S, E> {
     pub root_best: Option<(Move, i32)>,
     /// The root has a short proven result, and this iteration makes sure of its distance.
     pub is_measuring: bool,
-    evaluator: &'a mut E,
+    pub evaluator: &'a mut E,
     rules: Rules,
     /// The ply at which the game is drawn.
     last_ply: usize,

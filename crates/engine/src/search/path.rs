@@ -16,6 +16,8 @@ pub struct Frame {
     pub their_bridges: Bridges,
     /// The last move that cut off at this ply.
     pub killer: Move,
+    /// The highest logit that the policy gave a move here, if it was asked.
+    pub best_logit: Option<i32>,
     /// How many plies back a position could be the same as this one.
     pub reversible_plies: usize,
 }

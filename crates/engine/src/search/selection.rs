@@ -1,6 +1,7 @@
 //! Where the search spends its nodes: move order, pruning, reductions and extensions.
 
 use loa_eval::Evaluator;
+use loa_eval::net::POLICY_SCALE;
 use loa_rules::simd::Simd;
 use loa_rules::{Move, Position, Score};
 
@@ -91,10 +92,24 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         !outlook.is_threatened && node.alpha < Score::PROVEN && tried as i32 >= self.params.late_base + growth
     }
 
+    /// How far the policy rates `mv` below its favourite, in 256ths of a logit. It is 0 where the policy was not asked.
+    #[inline(always)]
+    fn policy_gap(&self, mv: Move, node: &Node) -> i32 {
+        self.path.frames[node.ply].best_logit.map_or(0, |best| best - self.evaluator.logit(node.ply, mv))
+    }
+
+    /// Policy pruning: once the order reaches a move that the policy thinks very unlikely, the rest are no better.
+    #[inline(always)]
+    pub fn is_unlikely(&self, mv: Move, node: &Node, outlook: &Outlook) -> bool {
+        let allowed = self.params.policy_cut_base + self.params.policy_cut_growth * node.depth.max(0);
+        !outlook.is_threatened && node.alpha < Score::PROVEN && self.policy_gap(mv, node) > allowed
+    }
+
     /// Even a good deal more than the move's usual gain would leave it below alpha.
     #[inline(always)]
     pub fn is_hopeless(&self, position: &Position, mv: Move, node: &Node, outlook: &Outlook) -> bool {
-        let margin = self.params.hopeless_base + self.params.hopeless_margin * (node.depth - 1).max(0);
+        let margin = self.params.hopeless_base + self.params.hopeless_margin * (node.depth - 1).max(0)
+            - self.params.policy_hopeless * self.policy_gap(mv, node) / POLICY_SCALE;
         !outlook.is_threatened
             && node.alpha < Score::PROVEN
             && outlook.static_score + self.history.gain(position, mv) + margin <= node.alpha
@@ -115,6 +130,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             + params.reduction_deficit
                 * (node.alpha - outlook.static_score - self.history.gain(position, mv)).clamp(-500, 500)
                 / 400
+            + params.policy_reduction * self.policy_gap(mv, node) / POLICY_SCALE
             - params.reduction_history * success / MAX_HISTORY;
         if outlook.is_threatened || self.must_be_exact(node) { 0 } else { (hundredths / 100).clamp(0, node.depth - 2) }
     }

@@ -1,5 +1,6 @@
 //! The hash table. An entry is one atomic word, so threads share it without locks and never see half of one.
 
+use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use loa_rules::{Move, Score};
@@ -46,6 +47,11 @@ impl Table {
 
     pub fn len(&self) -> usize {
         self.slots.len()
+    }
+
+    /// Makes room for `slots` entries, without touching it.
+    pub fn reserve(&mut self, slots: usize) -> Result<(), TryReserveError> {
+        self.slots.try_reserve_exact(slots.saturating_sub(self.slots.len()))
     }
 
     /// Empties the table and gives it `slots` entries.

@@ -1,8 +1,8 @@
 use std::sync::atomic::AtomicBool;
 
 use loa_engine::{Limits, Params, SearchSettings, Searcher, Thought};
-use loa_eval::net::{INPUTS, STATES};
-use loa_eval::{Linear, Net, NetParts, Provenance, Weights};
+use loa_eval::net::InputSets;
+use loa_eval::{Architecture, Linear, Net, NetParts, Weights};
 use loa_rules::{Game, Position, Rules, Score, Start, simd};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -86,19 +86,8 @@ fn claimed_wins_hold_near_the_end_of_real_games() {
 
 #[test]
 fn every_vector_level_searches_the_same_tree() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut values = |count: usize| (0..count).map(|_| rng.random_range(-40..=40)).collect::<Vec<i16>>();
-    let (width, provenance) = (96, Provenance::new());
-    let mut parts = NetParts {
-        width,
-        rows: values(INPUTS * width),
-        bias: values(width),
-        output: values(2 * width),
-        output_bias: 0,
-        provenance,
-    };
-    parts.rows.chunks_mut(STATES * width).for_each(|window| window[..width].fill(0));
-    for weights in [Weights::from(Net::new(parts).unwrap()), Linear::classic_distance().into()] {
+    let untied = random_net(Architecture::windows(96));
+    for weights in [untied, net_with_policy(), Linear::classic_distance().into()] {
         let search = |(_, level)| {
             let mut searcher = Searcher::new(weights.clone(), SearchSettings::default()).with_simd(level);
             let thought = think(&mut searcher, &Game::default(), Limits::depth(7));
@@ -170,13 +159,44 @@ fn win_beyond_the_ply_limit_is_a_draw() {
 fn search_survives_the_ends_of_every_range() {
     let mut game = played_game(3, Rules::Standard);
     (0..9).for_each(|_| _ = game.undo());
-    for param in Params::TABLE {
-        for value in [param.min, param.max] {
-            let mut settings = SearchSettings::default();
-            settings.params.set(param.name, value).unwrap();
-            let thought = think(&mut Searcher::new(Linear::classic_distance().into(), settings), &game, nodes(5000));
-            assert!(game.legal_moves().contains(&thought.best), "{} = {value}", param.name);
+    for weights in [Linear::classic_distance().into(), net_with_policy()] {
+        for param in Params::of(&weights) {
+            for value in [param.min, param.max] {
+                let mut settings = SearchSettings::default();
+                settings.params.set(param.name, value).unwrap();
+                let thought = think(&mut Searcher::new(weights.clone(), settings), &game, nodes(5000));
+                assert!(game.legal_moves().contains(&thought.best), "{} = {value}", param.name);
+            }
+            assert!(Params::default().set(param.name, param.max + 1).is_err());
         }
-        assert!(Params::default().set(param.name, param.max + 1).is_err());
     }
+}
+
+#[test]
+fn first_move_searched_is_the_policys_favourite() {
+    let game = Game::default();
+    for favourite in ["b1b3", "g8a8", "e8c6"].map(|text| text.parse::<loa_rules::Move>().unwrap()) {
+        let mut parts = NetParts::zeros(Architecture { policy: true, ..Architecture::windows(32) });
+        parts.policy.moves[favourite.index()] = 500;
+        let mut searcher = Searcher::new(Net::new(parts).unwrap().into(), SearchSettings::default());
+        assert_eq!(think(&mut searcher, &game, Limits::depth(3)).best, favourite);
+    }
+}
+
+/// A net of small random numbers.
+fn random_net(architecture: Architecture) -> Weights {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut parts = NetParts::zeros(architecture);
+    let policy = &mut parts.policy;
+    for values in [&mut parts.rows, &mut parts.bias, &mut parts.output, &mut policy.squares, &mut policy.votes] {
+        values.fill_with(|| rng.random_range(-40..=40));
+    }
+    for region in &architecture.inputs().regions {
+        parts.rows[region.first_input * architecture.units()..][..architecture.units()].fill(0);
+    }
+    Net::new(parts).unwrap().into()
+}
+
+pub fn net_with_policy() -> Weights {
+    random_net(Architecture { inputs: InputSets::LINES, width: 128, tied: true, policy: true })
 }

@@ -30,14 +30,16 @@ fn a_signature_repeats_and_follows_the_weights() {
 /// Each rule has a parameter, so moving one stands for an edit to its rule.
 #[test]
 fn every_rule_of_the_search_takes_part() {
-    let [weights, _] = stored_weights();
-    let usual = search_signature(&weights, &Params::default());
-    for param in Params::TABLE {
-        let changes_it = |value| {
-            let mut params = Params::default();
-            params.set(param.name, value).unwrap();
-            search_signature(&weights, &params) != usual
-        };
-        assert!(changes_it(param.min) || changes_it(param.max), "{}", param.name);
+    let [linear, _] = stored_weights();
+    for (weights, prefix) in [(linear, ""), (crate::search::net_with_policy(), "policy_")] {
+        let usual = search_signature(&weights, &Params::default());
+        for param in Params::of(&weights).filter(|param| param.name.starts_with(prefix)) {
+            let changes_it = |value| {
+                let mut params = Params::default();
+                params.set(param.name, value).unwrap();
+                search_signature(&weights, &params) != usual
+            };
+            assert!(changes_it(param.min) || changes_it(param.max), "{}", param.name);
+        }
     }
 }

@@ -1,129 +1,108 @@
-//! The net evaluator.
+//! The net evaluator: a family of small, efficiently updatable nets (NNUE), told apart by their [`Architecture`].
 //!
-//! The rows of the active [inputs](active_inputs) and a bias add up to `width` values for each side's view. Each value
-//! is clamped to 0..=1 and squared, and one weighted sum of both views, the mover's first, is the log-odds of winning.
+//! The rows of a position's [inputs](InputSet) and a bias add up to an accumulator for each side's view. Each of its
+//! values is clamped to 0..=1 and squared, and one weighted sum of both views, the mover's first, is the log-odds of
+//! winning. A tied net does the same for the board in each of its eight symmetries, and adds up the results.
 
+mod architecture;
 mod block;
 mod evaluator;
 mod file;
 mod fold;
 mod inputs;
+mod layout;
+mod parts;
+mod policy;
 
+pub use architecture::{Architecture, MAX_WIDTH};
 pub use evaluator::NetEvaluator;
-pub use fold::{Rows, live_windows};
-pub use inputs::{INPUTS, STATES, WINDOWS, active_inputs, inputs_of};
+pub use fold::{Rows, Transfer};
+pub use inputs::{
+    Factor, Folding, InputSet, InputSets, Inputs, LANES, MAX_REGION, Occupant, Region, RegionSet, States, Voter,
+};
+pub use layout::{Layout, View};
+pub use parts::{NetParts, PolicyParts};
 
 use self::block::Block;
+use self::policy::Policy;
 use crate::{Provenance, WeightsError};
 
 /// What stands for 1.0 in the rows and the bias.
 pub const HIDDEN_SCALE: i32 = 255;
-/// What stands for 1.0 in the output weights.
-pub const OUTPUT_SCALE: i32 = 64;
-/// What stands for 1.0 in the output bias.
-pub const OUTPUT_BIAS_SCALE: i32 = HIDDEN_SCALE * HIDDEN_SCALE * OUTPUT_SCALE;
-/// The largest size of a value in the rows or the bias. The bias and 49 rows then fit in 16 bits.
-pub const MAX_HIDDEN: i16 = 640;
 /// The largest size of an output weight. Its product with a clamped value then fits in 16 bits.
 pub const MAX_OUTPUT: i16 = 128;
-/// Every width is a multiple of this.
-pub const WIDTH_STEP: usize = 32;
-/// The largest width.
-pub const MAX_WIDTH: usize = 1024;
-
-/// A quantised net's numbers, not yet checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NetParts {
-    /// How many values each view has.
-    pub width: usize,
-    /// `INPUTS` rows of `width`. Each window's first row, for the empty state, is zero.
-    pub rows: Vec<i16>,
-    /// `width` values, the same for both views.
-    pub bias: Vec<i16>,
-    /// `width` weights for the mover's view, then `width` for the other.
-    pub output: Vec<i16>,
-    /// Added to the weighted sum, in units of 1 / [`OUTPUT_BIAS_SCALE`].
-    pub output_bias: i32,
-    /// Where the net came from.
-    pub provenance: Provenance,
-}
+/// What stands for 1.0 in a move's logit.
+pub const POLICY_SCALE: i32 = 256;
+/// The largest size of any of a policy's numbers. The weighted sum of the widest net then fits in 32 bits.
+pub const MAX_POLICY: i16 = 2047;
+/// Hidden units are worked on in chunks of this many.
+pub const CHUNK: usize = 16;
 
 /// A quantised net whose arithmetic cannot overflow.
-#[derive(Clone, PartialEq, Eq)]
 pub struct Net {
-    rows: Vec<Block>,
-    /// What is evaluated; `rows` is what is stored.
-    folded: Vec<Block>,
+    parts: NetParts,
+    inputs: &'static Inputs,
+    layout: Layout,
+    /// The folded rows, slot by slot.
+    table: Vec<Block>,
+    /// [`Layout::offsets`] for this table.
+    offsets: Vec<u32>,
+    /// The accumulator of the empty board.
     bias: Vec<Block>,
-    output: Vec<Block>,
-    output_bias: i32,
-    /// Where the net came from.
-    pub provenance: Provenance,
+    /// A weight for each value of the accumulator, when the first player moves and when the second does.
+    output: [Vec<Block>; 2],
+    policy: Option<Policy>,
 }
 
 impl Net {
-    /// Checks that `width` is one that a net can have.
-    pub fn check_width(width: usize) -> Result<(), WeightsError> {
-        if width.is_multiple_of(WIDTH_STEP) && (WIDTH_STEP..=MAX_WIDTH).contains(&width) {
-            return Ok(());
-        }
-        Err(WeightsError::Invalid(format!(
-            "the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}, not {width}"
-        )))
-    }
-
     /// Checks the shapes and the sizes of the numbers.
     pub fn new(parts: NetParts) -> Result<Self, WeightsError> {
-        let width = parts.width;
-        Self::check_width(width)?;
-        let blocks = |name: &str, values: &[i16], length: usize, limit: i16| {
-            if values.len() != length {
-                return Err(WeightsError::Invalid(format!("`{name}` has {} values, not {length}", values.len())));
-            }
-            if values.iter().map(|value| value.unsigned_abs()).max() > Some(limit as u16) {
-                return Err(WeightsError::Invalid(format!("`{name}` has a value beyond ±{limit}")));
-            }
-            Ok(values.as_chunks().0.iter().map(|&block| Block(block)).collect())
-        };
-        let rows: Vec<_> = blocks("rows", &parts.rows, INPUTS * width, MAX_HIDDEN)?;
-        let net = Self {
-            folded: block::folded(&rows),
-            rows,
-            bias: blocks("bias", &parts.bias, width, MAX_HIDDEN)?,
-            output: blocks("output", &parts.output, 2 * width, MAX_OUTPUT)?,
-            output_bias: parts.output_bias,
-            provenance: parts.provenance,
-        };
-        if parts.rows.chunks(STATES * width).any(|window| window[..width].iter().any(|&value| value != 0)) {
-            return Err(WeightsError::Invalid("the row of an empty window is not zero".into()));
-        }
-        Ok(net)
+        parts.check()?;
+        let architecture = parts.architecture;
+        let symmetries = architecture.symmetries();
+        let layout = Layout::new(architecture.inputs(), &View::all(symmetries, false));
+        let in_each_symmetry = |blocks: Vec<Block>| blocks.repeat(symmetries.len());
+        Ok(Self {
+            inputs: architecture.inputs(),
+            table: block::table(&parts, &layout),
+            offsets: layout.offsets(architecture.units() / CHUNK),
+            layout,
+            bias: in_each_symmetry(Block::of_views([&parts.bias, &parts.bias]).collect()),
+            output: [0, 1].map(|mover| in_each_symmetry(Block::of_mover(&parts.output, mover).collect())),
+            policy: architecture.policy.then(|| Policy::new(&parts)),
+            parts,
+        })
     }
 
-    /// How many values each view has.
-    pub fn width(&self) -> usize {
-        self.bias.len() * WIDTH_STEP
+    /// Its shape.
+    pub fn architecture(&self) -> Architecture {
+        self.parts.architecture
     }
 
-    /// A copy of the numbers.
-    pub fn parts(&self) -> NetParts {
-        let values = |blocks: &[Block]| bytemuck::cast_slice(blocks).to_vec();
-        NetParts {
-            width: self.width(),
-            rows: values(&self.rows),
-            bias: values(&self.bias),
-            output: values(&self.output),
-            output_bias: self.output_bias,
-            provenance: self.provenance.clone(),
-        }
+    /// Its numbers.
+    pub fn parts(&self) -> &NetParts {
+        &self.parts
+    }
+
+    /// Where it came from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.parts.provenance
     }
 }
+
+impl PartialEq for Net {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts == other.parts
+    }
+}
+
+impl Eq for Net {}
 
 impl std::fmt::Debug for Net {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Net")
-            .field("width", &self.width())
-            .field("provenance", &self.provenance)
+            .field("architecture", &self.architecture())
+            .field("provenance", self.provenance())
             .finish_non_exhaustive()
     }
 }

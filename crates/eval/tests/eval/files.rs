@@ -1,11 +1,16 @@
-use loa_eval::{Linear, Net, Weights};
+use loa_eval::{Architecture, Linear, Net, Weights};
 use rand::RngExt;
 
-use crate::{net_parts, rng};
+use crate::{net_parts, rng, tied};
 
 fn small_net() -> Weights {
     let mut rng = rng(5);
-    Net::new(net_parts(32, || rng.random_range(-9..=9), || 7)).unwrap().into()
+    Net::new(net_parts(Architecture::windows(32), || rng.random_range(-9..=9), || 7)).unwrap().into()
+}
+
+fn net_with_policy() -> Weights {
+    let mut rng = rng(7);
+    Net::new(net_parts(tied("windows", 128), || rng.random_range(-9..=9), || 7)).unwrap().into()
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
@@ -14,7 +19,7 @@ fn refusal(bytes: impl AsRef<[u8]>) -> String {
 
 #[test]
 fn weights_round_trip_to_the_same_bytes() {
-    for weights in [small_net(), Linear::classic_distance().into()] {
+    for weights in [small_net(), net_with_policy(), Linear::classic_distance().into()] {
         let read = Weights::from_bytes(&weights.to_bytes()).unwrap();
         assert_eq!((read.to_bytes(), read), (weights.to_bytes(), weights));
     }
@@ -34,6 +39,7 @@ fn linear_weights_read_as_editors_save_them() {
 fn bad_linear_weights_name_the_line_and_the_cause() {
     for (text, cause) in [
         ("[weights]\nquad_us = 1", "line 2: `quad_us` is not a feature\nhint: the nearest is `quads_us`"),
+        ("[weights]\nzzz = 1", "hint: `loa inspect linear` lists"),
         ("[weights]\nquads_us = 1.5", "line 2: quads_us must be a whole number"),
         ("[weights]\nquads_us = nan", "must be a whole number"),
         ("[weights]\nquads_us = 99999999999", "is beyond"),
@@ -55,21 +61,23 @@ fn damaged_or_newer_net_is_refused() {
     flipped[100_000] ^= 1;
     assert!(refusal(flipped).contains("checksum"));
     let mut newer = bytes.clone();
-    newer[bytes.windows(10).position(|window| window == br#"format\":1"#).unwrap() + 9] = b'2';
-    assert!(refusal(newer).contains("format version 2"));
+    newer[bytes.windows(10).position(|window| window == br#"format\":1"#).unwrap() + 9] = b'3';
+    assert!(refusal(newer).contains("format version 3"));
 }
 
 #[test]
 fn net_that_could_overflow_is_refused() {
-    assert!(Net::new(net_parts(32, || 641, || 0)).is_err());
-    assert!(Net::new(net_parts(32, || 0, || -129)).is_err());
-    assert!(Net::new(net_parts(48, || 0, || 0)).is_err());
+    assert!(Net::new(net_parts(Architecture::windows(32), || 641, || 0)).is_err());
+    assert!(Net::new(net_parts(Architecture::windows(32), || 0, || -129)).is_err());
+    assert!(Net::new(net_parts(tied("windows,lines", 128), || 357, || 0)).is_err());
+    assert!(Architecture { tied: false, ..tied("lines", 1024) }.check().is_err() && tied("lines", 64).check().is_err());
+    assert!(Net::new(net_parts(Architecture::windows(48), || 0, || 0)).is_err());
 }
 
 #[test]
 fn mutated_files_are_refused_or_usable() {
     let mut rng = rng(6);
-    for weights in [small_net(), Linear::classic_distance().into()] {
+    for weights in [small_net(), net_with_policy(), Linear::classic_distance().into()] {
         let original = weights.to_bytes();
         for _ in 0..1000 {
             let mut bytes = original.clone();

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use loa_eval::linear::FEATURES;
-use loa_eval::net::{INPUTS, MAX_HIDDEN, STATES, WINDOWS};
-use loa_eval::{Linear, Net, Provenance, Weights};
+use loa_eval::net::InputSets;
+use loa_eval::{Architecture, Linear, Net, Provenance, Weights};
 use loa_rules::{Move, Position, excerpt, grouped, printable};
 use serde::Serialize;
 
@@ -25,8 +25,20 @@ pub struct WeightsSummary {
 #[derive(Debug, Serialize)]
 #[serde(tag = "model", rename_all = "lowercase")]
 enum Shape {
-    Linear { divisor: i32, weights: Vec<Term> },
-    Net { inputs: usize, width: usize, parameters: usize, unused_units: usize, clipped_weights: usize },
+    Linear {
+        divisor: i32,
+        weights: Vec<Term>,
+    },
+    Net {
+        input_sets: InputSets,
+        inputs: usize,
+        width: usize,
+        tied: bool,
+        policy: bool,
+        parameters: usize,
+        unused_units: usize,
+        clipped_weights: usize,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -75,14 +87,21 @@ fn linear_shape(linear: &Linear) -> Shape {
 
 fn net_shape(net: &Net) -> Shape {
     let parts = net.parts();
-    let (ours, theirs) = parts.output.split_at(parts.width);
+    let architecture = parts.architecture;
+    let Architecture { inputs: input_sets, width, tied, policy } = architecture;
+    let (ours, theirs) = parts.output.split_at(architecture.units());
+    let unused = ours.iter().zip(theirs).filter(|&(&ours, &theirs)| ours == 0 && theirs == 0).count();
+    // An empty region has a row of zeros, which is not trained.
+    let zeros = architecture.inputs().regions.len() * architecture.units();
     Shape::Net {
-        inputs: INPUTS,
-        width: parts.width,
-        // Each window's empty state has a row of zeros, which is not trained.
-        parameters: parts.rows.len() - WINDOWS * parts.width + parts.bias.len() + parts.output.len() + 1,
-        unused_units: ours.iter().zip(theirs).filter(|&(&ours, &theirs)| ours == 0 && theirs == 0).count(),
-        clipped_weights: parts.rows.iter().filter(|weight| weight.abs() == MAX_HIDDEN).count(),
+        input_sets,
+        inputs: architecture.inputs().count,
+        width,
+        tied,
+        policy,
+        parameters: parts.tensors().iter().map(|values| values.len()).sum::<usize>() + 1 - zeros,
+        unused_units: unused * architecture.symmetries().len(),
+        clipped_weights: parts.rows.iter().filter(|weight| weight.abs() == architecture.max_hidden()).count(),
     }
 }
 
@@ -104,15 +123,19 @@ impl fmt::Display for Shape {
                 }
                 Ok(())
             }
-            Shape::Net { inputs, width, parameters, unused_units, clipped_weights } => {
+            Shape::Net { input_sets, inputs, width, tied, policy, parameters, unused_units, clipped_weights } => {
                 let [inputs, parameters, clipped] =
                     [inputs, parameters, clipped_weights].map(|&count| grouped(count as u64));
                 writeln!(f, "A net of width {width}, with {parameters} integer parameters.")?;
-                writeln!(
-                    f,
-                    "Its {inputs} inputs are the {STATES} states of each of the {WINDOWS} 2x2 windows of the board."
-                )?;
+                let regions = input_sets.iter().map(|set| set.name).collect::<Vec<_>>().join(" and ");
+                writeln!(f, "Its {inputs} inputs are the patterns of pieces in the board's {regions}.")?;
                 writeln!(f, "They feed {width} units for each side's view, and those feed one score.")?;
+                if *tied {
+                    writeln!(f, "The units are tied, so the score is the same in all eight symmetries of the board.")?;
+                }
+                if *policy {
+                    writeln!(f, "They also feed a policy, which rates each move for the search.")?;
+                }
                 writeln!(
                     f,
                     "Units with no effect on the score: {unused_units}. Input weights at their limit: {clipped}."

@@ -13,7 +13,7 @@ mod server;
 pub(crate) use client::OutsidePlayer;
 pub use log::ConversationLog;
 pub(crate) use outside::OutsideEngine;
-pub use server::{ServeError, serve};
+pub use server::{ServeError, serve, serve_evaluator};
 
 /// The option by which an engine is told the rule set.
 const RULES_OPTION: &str = "Rules";

@@ -9,6 +9,7 @@ use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
 use loa_engine::Limits;
+use loa_eval::{CustomEvaluator, Linear};
 use loa_rules::{Game, GameResult, Move, Position, Rules, Side, excerpt, printable};
 
 use super::messages::{DeclaredOption, Go, InfoLine, OptionKind, Setup, first_word, read_position, read_setoption};
@@ -31,7 +32,7 @@ const BRIEF_NODES: u64 = 20_000;
 /// Why [`serve`] gave up.
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
-    /// The player is an outside engine.
+    /// The player is an outside engine, or its hash table does not fit.
     #[error(transparent)]
     Player(#[from] PlayerError),
     /// The input or the output failed.
@@ -48,8 +49,24 @@ pub fn serve(entrant: &Entrant, input: impl BufRead, output: impl Write + Send) 
     if let Program::Outside(_) = entrant.program() {
         return Err(PlayerError::new(entrant.name(), "it speaks UGI already; run it directly").into());
     }
+    serve_player(Builtin::new(entrant.clone(), None)?, input, output)
+}
+
+/// As [`serve`], for the modern search with an evaluator of your own.
+pub fn serve_evaluator(
+    name: &str,
+    evaluator: CustomEvaluator,
+    input: impl BufRead,
+    output: impl Write + Send,
+) -> Result<(), ServeError> {
+    // Weights without a policy give it the same options as the search of any other evaluator that has none.
+    let entrant = Entrant::from_weights(name, Linear::classic_distance().into());
+    serve_player(Builtin::new(entrant, Some(evaluator))?, input, output)
+}
+
+fn serve_player(player: Builtin, input: impl BufRead, output: impl Write + Send) -> Result<(), ServeError> {
     let shared = Shared {
-        player: Mutex::new(Builtin::new(entrant.clone())),
+        player: Mutex::new(player),
         output: Mutex::new(BufWriter::new(output)),
         stop: AtomicBool::new(false),
         stops_ahead: AtomicUsize::new(0),

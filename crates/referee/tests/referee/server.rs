@@ -1,7 +1,8 @@
 use std::io::{BufRead, BufReader, Write};
 
+use loa_eval::CustomEvaluator;
 use loa_referee::{Entrant, serve};
-use loa_rules::Game;
+use loa_rules::{Game, Position, Score, Square};
 use proptest::prelude::*;
 
 use crate::fixtures::{WIN_IN_ONE, resolve, searcher, seeded};
@@ -24,7 +25,7 @@ fn last_number(output: &str, key: &str) -> u64 {
 fn the_handshake_lists_every_search_parameter() {
     let output = talk("\u{feff}ugi\r\n\r\n  isready \r\n");
     assert!(output.starts_with("id name loa ") && output.ends_with("ugiok\nreadyok\n"), "{output}");
-    for loa_engine::Param { name, default, min, max, .. } in loa_engine::Params::TABLE {
+    for loa_engine::Param { name, default, min, max, .. } in loa_engine::Params::of(searcher("").weights().unwrap()) {
         assert!(output.contains(&format!("option name {name} type spin default {default} min {min} max {max}\n")));
     }
     assert!(output.contains("option name Rules type combo default standard var standard var olympiad\n"));
@@ -124,9 +125,26 @@ fn go_in_a_finished_game_still_answers() {
 }
 
 #[test]
+fn an_evaluator_of_ones_own_chooses_the_move() {
+    let g3 = Square::new(6, 2).unwrap();
+    let score = move |position: &Position| match (position.us().has(g3), position.them().has(g3)) {
+        (true, _) => Score(i16::MAX),
+        (_, true) => Score(i16::MIN),
+        _ => Score(0),
+    };
+    let likes_g3 = CustomEvaluator::new(score);
+    let mut output = Vec::new();
+    loa_referee::serve_evaluator("mine", likes_g3, &b"go depth 1\n"[..], &mut output).unwrap();
+    let output = String::from_utf8(output).unwrap();
+    assert!(output.contains("score cp 10000") && output.ends_with("g3\n"), "{output}");
+}
+
+#[test]
 fn an_option_changes_the_search() {
     let nodes = |setup: &str| last_number(&talk(format!("{setup}go depth 5\n")), "nodes");
-    let param = loa_engine::Params::TABLE.iter().find(|param| param.name.starts_with("reduction")).unwrap();
+    let param = loa_engine::Params::of(searcher("").weights().unwrap())
+        .find(|param| param.name.starts_with("reduction"))
+        .unwrap();
     assert_ne!(nodes(""), nodes(&format!("setoption name {} value {}\n", param.name, param.max)));
 }
 

@@ -53,7 +53,7 @@ fn a_bad_player_gets_its_cause_and_a_cure() {
 #[test]
 fn every_search_parameter_is_a_key_with_its_range() {
     let tunables = searcher("").tunables().unwrap();
-    assert_eq!(tunables.len(), loa_engine::Params::TABLE.len());
+    assert_eq!(tunables.len(), loa_engine::Params::of(searcher("").weights().unwrap()).count());
     for tunable in tunables {
         let mut entrant = searcher("");
         entrant.set(&tunable.key, &tunable.max.to_string()).unwrap();

@@ -87,7 +87,12 @@ impl Columns {
         }
         let position = |name: &str| names.iter().position(|known| known.to_lowercase() == name.trim().to_lowercase());
         let mut given = vec![None; names.len()];
-        let init = settings.init.as_deref().map(|path| read_weights(path, scale)).transpose()?.unwrap_or_default();
+        let init = settings
+            .init
+            .as_deref()
+            .map(|path| read_weights(path, settings.shipped_init, scale))
+            .transpose()?
+            .unwrap_or_default();
         for (feature, weight) in init.iter().filter_map(|(name, weight)| Some((position(name)?, *weight))) {
             given[feature] = Some(weight);
         }

@@ -11,8 +11,9 @@ use serde_json::Value;
 use super::pass::residuals;
 use super::rows::{BLOCK_ROWS, Block, Rows, reduce};
 use super::{Start, newton};
+use crate::identity::provenance;
 use crate::samples::{Sample, Samples};
-use crate::training::{Fitted, provenance};
+use crate::training::Fitted;
 use crate::{Metrics, TrainError, TrainSettings};
 
 /// Their features take 150 MB, and more would change the weights by less than they matter.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use loa_jobs::{Context, hash_file};
+use loa_jobs::{Context, hash_bytes, hash_file};
 use loa_records::Table;
 use loa_rules::Score;
 
@@ -12,8 +12,9 @@ use super::pass::{largest_logit, log_loss};
 use super::standard_errors::standard_errors;
 use super::table_rows::{Selection, TableRows};
 use super::{FittedWeight, TableFit, newton};
+use crate::identity::settle;
 use crate::job::{Job, Opened};
-use crate::training::{identity, on_threads};
+use crate::training::on_threads;
 use crate::{TrainError, TrainSettings};
 
 pub(super) const DEFAULT_SCALE: f64 = Score::PER_LOGIT as f64;
@@ -31,7 +32,9 @@ pub fn fit_table(
     settings.check()?;
     let Some(out) = out else { return on_threads(context, || fit(path, settings, context)) };
     let inputs: Vec<PathBuf> = [path.to_owned()].into_iter().chain(settings.init.clone()).collect();
-    let identity = identity(settings, hash_file(path)?.into(), settings.init.as_deref().map(hash_file).transpose()?);
+    let hash_init = |path| settings.shipped_init.map_or_else(|| hash_file(path), |bytes| Ok(hash_bytes(bytes)));
+    let init_hash = settings.init.as_deref().map(hash_init).transpose()?;
+    let (_, identity) = settle(settings, out, hash_file(path)?.into(), init_hash);
     match Job::open(out, identity, &inputs, context)? {
         Opened::Finished(fit) => Ok(fit),
         Opened::ToDo(job, _) => {

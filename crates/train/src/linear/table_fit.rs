@@ -68,7 +68,7 @@ impl TableFit {
 }
 
 /// The named weights of such a file, in natural logs of the odds. One without a scale is taken to be at `scale`.
-pub(super) fn read_weights(path: &Path, scale: f64) -> Result<Vec<(String, f64)>, TrainError> {
+pub(super) fn read_weights(path: &Path, shipped: Option<&[u8]>, scale: f64) -> Result<Vec<(String, f64)>, TrainError> {
     #[derive(Deserialize)]
     struct File {
         format: Option<i64>,
@@ -77,7 +77,10 @@ pub(super) fn read_weights(path: &Path, scale: f64) -> Result<Vec<(String, f64)>
         divisor: Option<f64>,
         weights: std::collections::BTreeMap<String, f64>,
     }
-    let text = loa_jobs::read_text(path, MAX_FILE_BYTES)?;
+    let text = match shipped {
+        Some(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+        None => loa_jobs::read_text(path, MAX_FILE_BYTES)?,
+    };
     let file: File = toml::from_str(&text).map_err(|error: toml::de::Error| {
         let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
         let cause = loa_rules::excerpt(error.message());

@@ -1,19 +1,27 @@
-//! Training the net.
+//! Training a net.
+//!
+//! [`model`] defines every net of the family as a burn module, which trains on any device. [`fused`] takes the same
+//! step on the processor many times faster, and is tested against it.
 
-mod batches;
-mod cpu;
-mod floats;
 #[cfg(feature = "gpu")]
-mod gpu;
+mod adapter;
+mod batch_tensors;
+mod batches;
+mod factors;
+mod fused;
+mod learner;
 mod model;
 mod optimizer;
-mod processor;
+mod parameters;
+mod plan;
+mod quantise;
+mod sparse_sum;
 mod state;
 #[cfg(test)]
 mod tests;
 mod trainer;
+mod wiring;
 
+pub use learner::check_device;
+pub use sparse_sum::sparse_sum;
 pub(crate) use trainer::Trainer;
-pub use trainer::check_device;
-
-pub(crate) const DEFAULT_WIDTH: usize = 64;

@@ -1,90 +1,76 @@
-//! The net as burn tensors, with its loss and its training step.
+//! Every net of the family as one burn module. This is the definition that the fused step is tested against.
 
-use burn::tensor::activation::sigmoid;
-use burn::tensor::{Tensor, TensorData};
-use loa_eval::net::{INPUTS, WIDTH_STEP};
+use burn::module::Param;
+use burn::tensor::activation::{log_softmax, sigmoid};
+use burn::tensor::{Int, Tensor};
 
-use super::floats::{Floats, LIMITS};
-use super::optimizer::{Parameter, Update};
-use super::processor::Processor;
-use crate::TrainError;
-use crate::samples::Sample;
+use super::batch_tensors::{BatchTensors, MoveTensors, WiringTensors};
+use super::parameters::Parameters;
+use super::sparse_sum;
 
-/// Hidden units are stored in groups of this many, each group's weights together.
-pub(crate) const GROUP: usize = WIDTH_STEP;
-/// One for each input, then the bias.
-pub(crate) const HIDDEN_ROWS: usize = INPUTS + 1;
+/// What the policy's cross-entropy counts for in the loss, beside the value's squared error.
+pub(super) const POLICY_SHARE: f32 = 0.003;
 
-/// The shapes of the hidden weights, of the output weights (the mover's view, then the other) and of the offset.
-pub(crate) fn shapes(width: usize) -> [[usize; 3]; 3] {
-    [[width / GROUP, HIDDEN_ROWS, GROUP], [width / GROUP, 2, GROUP], [1, 1, 1]]
+/// The policy learns from one sample in this many. It has few weights, and costs more for each sample than the value.
+pub(super) const POLICY_STRIDE: usize = 4;
+
+pub(super) type Model = Parameters<Param<Tensor<2>>>;
+
+/// The losses of each sample of a batch.
+pub(super) struct Losses {
+    /// Of the expected points.
+    pub squared_errors: Tensor<2>,
+    /// Of the best move, in the samples that the policy learns from.
+    pub cross_entropies: Option<Tensor<2>>,
 }
 
-/// The weights and the optimiser's state, on a processor.
-pub(super) struct Model<'a> {
-    processor: &'a dyn Processor,
-    parameters: [Parameter; 3],
+impl Losses {
+    /// What training minimises.
+    pub fn total(self) -> Tensor<1> {
+        let policy = self.cross_entropies.map(|losses| losses.mean() * POLICY_SHARE);
+        policy.into_iter().fold(self.squared_errors.mean(), Tensor::add)
+    }
 }
 
-impl<'a> Model<'a> {
-    /// Takes the weights and their two moments, as [`state`](Self::state) gives them.
-    pub fn new(processor: &'a dyn Processor, state: &[Floats; 3]) -> Self {
-        let parameters = std::array::from_fn(|index| {
-            Parameter::from_tensors(state.each_ref().map(|floats| {
-                let data = TensorData::new(floats.0[index].clone(), shapes(floats.width())[index]);
-                Tensor::from_data(data, &processor.device())
-            }))
+impl Model {
+    pub fn losses(&self, wiring: &WiringTensors, batch: BatchTensors) -> Losses {
+        let hidden = self.hidden(wiring, batch.slots);
+        let cross_entropies = batch.moves.map(|moves| {
+            let hidden = hidden.clone().select(0, moves.samples.clone());
+            -log_softmax(self.move_logits(wiring, hidden, moves), 1).narrow(1, 0, 1)
         });
-        Self { processor, parameters }
+        Losses { cross_entropies, squared_errors: (sigmoid(self.value(hidden)) - batch.targets).square() }
     }
 
-    pub fn weights(&self) -> Result<Floats, TrainError> {
-        self.read(|parameter| &parameter.value)
+    /// The clamped accumulators, by sample, side, symmetry and unit.
+    fn hidden(&self, wiring: &WiringTensors, slots: Tensor<2, Int>) -> Tensor<4> {
+        let [samples, regions] = slots.dims();
+        let [_, views] = wiring.views.dims();
+        let [_, units] = self.bias.dims();
+        let table = self.rows.val() + sparse_sum(self.factors.val(), wiring.factors.clone());
+        let rows = wiring.views.clone().select(0, slots.flatten(0, 1)).reshape([samples, regions, views]);
+        let sums = sparse_sum(table, rows.swap_dims(1, 2).reshape([samples * views, regions])) + self.bias.val();
+        sums.clamp(0.0, 1.0).reshape([samples, 2, views / 2, units])
     }
 
-    pub fn state(&self) -> Result<[Floats; 3], TrainError> {
-        Ok([self.weights()?, self.read(|parameter| &parameter.mean)?, self.read(|parameter| &parameter.square)?])
+    /// The mover's log-odds of winning.
+    fn value(&self, hidden: Tensor<4>) -> Tensor<2> {
+        let pooled: Tensor<2> = hidden.square().sum_dim(2).flatten(1, 3);
+        (pooled * self.output.val()).sum_dim(1) + self.output_bias.val()
     }
 
-    fn read(&self, part: impl Fn(&Parameter) -> &Tensor<3>) -> Result<Floats, TrainError> {
-        let [hidden, output, offset] = self.parameters.each_ref().map(|parameter| read(part(parameter).clone()));
-        Ok(Floats([hidden?, output?, offset?]))
-    }
+    /// The logit of each of a sample's moves: the scores of its two squares, and its own bias.
+    fn move_logits(&self, wiring: &WiringTensors, hidden: Tensor<4>, moves: MoveTensors) -> Tensor<2> {
+        const NO_MOVE: f32 = -1e9;
+        let [samples, sides, symmetries, units] = hidden.dims();
+        let weights = self.policy_squares.val().select(0, wiring.square_images.clone());
+        let weights: Tensor<2> = weights.reshape([64 * 3, symmetries, sides, units]).swap_dims(1, 2).flatten(1, 3);
+        let weighted = hidden.flatten::<2>(1, 3).matmul(weights.transpose()).gather(1, moves.square_rows);
+        let scores = weighted + sparse_sum(self.policy_votes.val(), moves.votes).reshape([samples, 64]);
 
-    /// Trains on one batch. Its mean loss stays on the device, which need not have computed it yet.
-    pub fn step(self, batch: &[Sample], step: u64, learning_rate: f32, weight_decay: f32) -> (Self, Tensor<1>) {
-        let tracked = self.parameters.each_ref().map(|parameter| parameter.value.clone().autodiff().require_grad());
-        let loss = self.losses(tracked.clone(), batch).sum() / batch.len() as f32;
-        let mut all = loss.backward();
-        // This drops the last other handles on the weights, so that they are updated in place.
-        let gradients =
-            tracked.map(|tensor| tensor.grad_remove(&mut all).expect("the loss depends on every parameter"));
-        let mut gradients = gradients.into_iter().zip(LIMITS);
-        let parameters = self.parameters.map(|parameter| {
-            let (gradient, limit) = gradients.next().expect("there is one for each parameter");
-            self.processor.update(parameter, gradient, &Update { step, learning_rate, weight_decay, limit })
-        });
-        (Self { parameters, ..self }, loss.inner())
+        let shape = moves.numbers.dims();
+        let biases = sparse_sum(self.policy_moves.val(), moves.numbers.clone().reshape([-1, 1])).reshape(shape);
+        let logits = scores.clone().gather(1, moves.origins) + scores.gather(1, moves.targets) + biases;
+        logits.mask_fill(moves.numbers.lower_scalar(0), NO_MOVE)
     }
-
-    /// The sum of the squared errors, taken `batch` samples at a time.
-    pub fn squared_errors(&self, samples: &[Sample], batch: usize) -> Result<f64, TrainError> {
-        let weights = self.parameters.each_ref().map(|parameter| parameter.value.clone().autodiff());
-        let losses: Vec<_> = samples.chunks(batch).map(|batch| self.losses(weights.clone(), batch).inner()).collect();
-        // They are added up here because a GPU adds in no fixed order, and this sum chooses the weights that are kept.
-        losses.into_iter().map(|losses| Ok(read(losses)?.into_iter().map(f64::from).sum::<f64>())).sum()
-    }
-
-    /// The squared errors of the expected points.
-    fn losses(&self, weights: [Tensor<3>; 3], batch: &[Sample]) -> Tensor<1> {
-        let targets = TensorData::new(batch.iter().map(|sample| sample.target).collect(), [batch.len()]);
-        let targets = Tensor::from_data(targets, &self.processor.device().autodiff());
-        (sigmoid(self.processor.layers(weights, batch)) - targets).square()
-    }
-}
-
-/// Waits for a tensor's values.
-pub(super) fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, TrainError> {
-    let data = tensor.try_into_data().map_err(|error| TrainError::Device(format!("the device failed: {error}")))?;
-    Ok(data.try_to_vec().expect("the model's tensors are of f32"))
 }

@@ -1,35 +1,28 @@
 //! The training loop: steps, validation, checkpoints and the check for divergence.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use burn::tensor::Tensor;
-use loa_eval::Weights;
+use loa_eval::{Architecture, Net, Weights};
 use loa_jobs::Context;
 
-use super::DEFAULT_WIDTH;
 use super::batches::{self, Batch, Batches};
-use super::floats::Floats;
-use super::model::{Model, read};
-use super::optimizer::schedule;
-use super::processor::{self, Processor};
+use super::fused::FusedLearner;
+use super::learner::{self, Adapter, BurnLearner, Learner};
+use super::parameters::Floats;
+use super::plan::Plan;
 use super::state::{Progress, State};
+use super::wiring::Wiring;
+use crate::identity::provenance;
 use crate::job::{Checkpoint, Job};
 use crate::samples::{Samples, Validation};
-use crate::training::{Fitted, provenance};
-use crate::{Metrics, NetSettings, TrainError, TrainSettings};
+use crate::training::Fitted;
+use crate::{Metrics, TrainError, TrainSettings};
 
-/// Shows each position twice in each symmetry.
-const DEFAULT_SAMPLES_A_POSITION: u64 = 16;
-const MIN_DEFAULT_STEPS: u64 = 100;
-const MAX_VALIDATIONS: u64 = 100;
-/// Samples trained on between validations, for each position validated. It keeps validation near 2% of the time.
-const SAMPLES_A_VALIDATION_POSITION: u64 = 16;
-const MIN_STEPS_A_VALIDATION: u64 = 20;
-const MIN_VALIDATION_BATCH: usize = 4096;
 const MIN_CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 /// Training goes on for at least this many times as long as the last checkpoint took.
 const CHECKPOINT_PATIENCE: u32 = 100;
+/// Enough for a card to train on while the next games are read: 100 MB.
+const SAMPLES_AHEAD_OF_CARD: u64 = 4_000_000;
 /// How much worse than always guessing a draw counts as blown up. A net stuck at certainty is worse by 0.25.
 const BLOWN_UP: f64 = 0.05;
 /// A net has collapsed if it loses this much ground and is back to this share of the loss of guessing.
@@ -37,181 +30,157 @@ const COLLAPSED: (f64, f64) = (0.02, 0.98);
 
 pub(crate) struct Trainer<'a> {
     settings: &'a TrainSettings,
+    init: Option<&'a Net>,
     job: &'a Job,
     context: &'a Context,
-    processor: Box<dyn Processor>,
-    start: Floats,
+    wiring: &'static Wiring,
+    adapter: Option<&'static Adapter>,
 }
 
-/// How long a training is, and what it is judged on.
-struct Plan {
-    samples: u64,
-    batch: u64,
-    steps: u64,
-    steps_a_validation: u64,
-    validation: Arc<Validation>,
-}
-
-impl Plan {
-    fn new(settings: &TrainSettings, stream: &Samples) -> Self {
-        let batch = settings.net.batch as u64;
-        let default = (DEFAULT_SAMPLES_A_POSITION * stream.positions()).max(MIN_DEFAULT_STEPS * batch);
-        let samples = settings.samples.unwrap_or(default);
-        let steps = samples.div_ceil(batch);
-        let affordable = SAMPLES_A_VALIDATION_POSITION * stream.validation.positions() / batch;
-        let steps_a_validation = steps.div_ceil(MAX_VALIDATIONS).max(affordable).max(MIN_STEPS_A_VALIDATION);
-        Self { samples, batch, steps, steps_a_validation, validation: stream.validation.clone() }
-    }
-
-    fn samples_after(&self, step: u64) -> u64 {
-        self.samples.min(step * self.batch)
-    }
-}
-
-/// Refuses a device that is missing or too small, for callers that have other work to do before they train.
-pub fn check_device(settings: &NetSettings) -> Result<(), TrainError> {
-    processor::open(settings.device, settings.width.unwrap_or(DEFAULT_WIDTH), largest_batch(settings)).map(drop)
-}
-
-fn largest_batch(settings: &NetSettings) -> usize {
-    settings.batch.max(MIN_VALIDATION_BATCH)
+/// A training under way.
+struct Session<'a> {
+    trainer: &'a Trainer<'a>,
+    plan: &'a Plan,
+    validation: &'a Validation,
+    learner: Box<dyn Learner>,
+    state: &'a mut State,
 }
 
 impl<'a> Trainer<'a> {
     /// Does all that can fail before the games are read.
     pub fn new(
         settings: &'a TrainSettings,
-        init: Option<&Weights>,
+        architecture: Architecture,
+        init: Option<&'a Net>,
         job: &'a Job,
         context: &'a Context,
     ) -> Result<Self, TrainError> {
-        let start = match init {
-            Some(Weights::Net(net)) => Floats::from_net(net),
-            _ => Floats::random(settings.net.width.unwrap_or(DEFAULT_WIDTH), settings.seed),
-        };
-        if let Some(width) = settings.net.width.filter(|&width| width != start.width()) {
-            let cause = format!("its width is {}, not {width}; leave out --width or --init", start.width());
-            return Err(TrainError::input(settings.init.as_slice(), cause));
-        }
-        TrainSettings { net: NetSettings { width: Some(start.width()), ..settings.net }, ..settings.clone() }
-            .check()?;
-        let processor = processor::open(settings.net.device, start.width(), largest_batch(&settings.net))?;
-        Ok(Self { settings, job, context, processor, start })
+        let adapter = learner::open(settings.net.device)?;
+        Ok(Self { settings, init, job, context, wiring: Wiring::of(architecture), adapter })
     }
 
     pub fn run(&self, stream: &mut Samples, checkpoint: Option<Checkpoint>) -> Result<Fitted, TrainError> {
-        let plan = Plan::new(self.settings, stream);
-        let mut state = match checkpoint {
-            Some(saved) => State::from_checkpoint(saved, self.start.width()).ok_or_else(|| self.job.damaged())?,
-            None => State::at_start(self.start.clone()),
+        let Self { settings, wiring, .. } = *self;
+        let mut state = match (checkpoint, self.init) {
+            (Some(saved), _) => State::from_checkpoint(saved, wiring).ok_or_else(|| self.job.damaged())?,
+            (None, Some(net)) => State::at_start(wiring, Floats::from_net(net, wiring, settings.seed)),
+            (None, None) => State::at_start(wiring, Floats::random(wiring, settings.seed)),
         };
+        let validation = stream.validation.clone();
+        let plan = Plan::new(settings, wiring, state.progress.batch, stream.positions(), validation.positions());
+        state.progress.batch = Some(plan.batch);
         stream.resume(&state.progress.places)?;
         let resumed_at = plan.samples_after(state.progress.step);
 
         self.context.progress.begin("training", "samples", resumed_at, plan.samples);
         let ranges =
             (state.progress.step..plan.steps).map(|step| plan.samples_after(step)..plan.samples_after(step + 1));
-        let ahead = self.processor.samples_ahead().div_ceil(self.settings.net.batch);
-        let train = |batches: Batches| self.train_with_checkpoints(&plan, batches, &mut state);
-        let trained = batches::draw(stream, ranges, ahead, self.context, train);
+        // On the processor, threads that drew ahead would be taken from the training.
+        let ahead = self.adapter.map_or(0, |_| SAMPLES_AHEAD_OF_CARD.div_ceil(plan.batch) as usize);
+        let learner: Box<dyn Learner> = match self.adapter {
+            Some(adapter) => Box::new(BurnLearner::new(wiring, &state.model, &adapter.device)),
+            None => Box::new(FusedLearner::new(wiring, &state.model, loa_rules::simd::level())),
+        };
+        let mut session = Session { trainer: self, plan: &plan, validation: &validation, learner, state: &mut state };
+        let trained = batches::draw(stream, ranges, ahead, self.context, |batches| session.run(batches));
+        drop(session);
         self.context.progress.end();
         trained?;
 
-        let (finished, best) = (state.progress.step == plan.steps, state.progress.curve[state.progress.best]);
+        let finished = state.progress.step == plan.steps;
         Ok(Fitted {
-            weights: self.best_weights(&state),
+            weights: self.best_weights(&state, &plan),
             finished,
-            device: self.processor.name(),
+            device: self.adapter.map_or("cpu", |adapter| &adapter.name).into(),
             samples: resumed_at..plan.samples_after(state.progress.step),
-            best,
+            best: state.progress.curve[state.progress.best],
             warnings: advice(&state.progress).filter(|_| finished).into_iter().collect(),
             curve: state.progress.curve,
         })
     }
 
-    fn train_with_checkpoints(&self, plan: &Plan, batches: Batches, state: &mut State) -> Result<(), TrainError> {
-        let mut model = Model::new(&*self.processor, &state.model);
-        if state.progress.curve.is_empty() {
-            state.progress.curve.push(Metrics::at_start(self.validation_loss(&model, plan)?));
+    fn best_weights(&self, state: &State, plan: &Plan) -> Weights {
+        let best = &state.progress.curve[state.progress.best];
+        let mut provenance = provenance(self.job.identity(), best);
+        provenance.extend(plan.facts());
+        state.best_weights.quantise(self.wiring, provenance).into()
+    }
+}
+
+impl Session<'_> {
+    /// Trains to the end or until told to stop, with a checkpoint from time to time.
+    fn run(&mut self, batches: Batches) -> Result<(), TrainError> {
+        let Trainer { job, context, .. } = self.trainer;
+        if self.state.progress.curve.is_empty() {
+            let loss = self.validation_loss()?;
+            self.state.progress.curve.push(Metrics::at_start(loss));
         }
         let mut interval = MIN_CHECKPOINT_INTERVAL;
         loop {
-            model = self.train_until(Instant::now() + interval, model, plan, batches, state)?;
-            if state.progress.step == plan.steps {
+            let pause = Instant::now() + interval;
+            while self.state.progress.step < self.plan.steps && !context.stop.is_due() && Instant::now() < pause {
+                self.step(batches.next().expect("there is a batch for every step")?)?;
+            }
+            if self.state.progress.step == self.plan.steps {
                 return Ok(());
             }
             let started = Instant::now();
-            state.model = model.state()?;
-            self.job.save_checkpoint(state.to_checkpoint())?;
-            self.job.save_metrics(&state.progress.curve)?;
-            if self.context.stop.is_due() {
+            self.state.progress.loss_sum = self.learner.take_loss(self.state.progress.loss_sum)?;
+            self.state.model = self.learner.state()?;
+            job.save_checkpoint(self.state.to_checkpoint())?;
+            job.save_metrics(&self.state.progress.curve)?;
+            if context.stop.is_due() {
                 return Ok(());
             }
             interval = MIN_CHECKPOINT_INTERVAL.max(CHECKPOINT_PATIENCE * started.elapsed());
         }
     }
 
-    fn train_until<'m>(
-        &self,
-        pause: Instant,
-        mut model: Model<'m>,
-        plan: &Plan,
-        batches: Batches,
-        state: &mut State,
-    ) -> Result<Model<'m>, TrainError> {
-        let device = self.processor.device();
-        let mut loss_sum = Tensor::<1>::from_floats([state.progress.loss_sum], &device);
-        while state.progress.step < plan.steps && !self.context.stop.is_due() && Instant::now() < pause {
-            let step = state.progress.step + 1;
-            let Batch { samples, places } = batches.next().expect("there is a batch for every step")?;
-            let learning_rate = self.settings.net.learning_rate * schedule(step, plan.steps);
-            let loss;
-            (model, loss) = model.step(&samples, step, learning_rate as f32, self.settings.net.weight_decay as f32);
-            loss_sum = loss_sum + loss;
-            (state.progress.step, state.progress.places) = (step, places);
-            self.context.progress.advance(samples.len() as u64);
-
-            if step.is_multiple_of(plan.steps_a_validation) || step == plan.steps {
-                let sum = read(std::mem::replace(&mut loss_sum, Tensor::zeros([1], &device)))?[0];
-                let row = Metrics {
-                    samples: plan.samples_after(step),
-                    learning_rate: Some(learning_rate),
-                    training_loss: Some(f64::from(sum) / ((step - 1) % plan.steps_a_validation + 1) as f64),
-                    validation_loss: self.validation_loss(&model, plan)?,
-                };
-                self.record(row, &model, plan, state)?;
-            }
+    fn step(&mut self, Batch { samples, places }: Batch) -> Result<(), TrainError> {
+        let plan = self.plan;
+        let progress = &mut self.state.progress;
+        progress.step += 1;
+        progress.places = places;
+        let step = progress.step;
+        self.learner.step(&samples, plan.updates(self.trainer.wiring, step));
+        self.trainer.context.progress.advance(samples.len() as u64);
+        if !step.is_multiple_of(plan.steps_per_validation) && step != plan.steps {
+            return Ok(());
         }
-        state.progress.loss_sum = read(loss_sum)?[0];
-        Ok(model)
+        let loss_sum = self.learner.take_loss(std::mem::take(&mut progress.loss_sum))?;
+        let row = Metrics {
+            samples: plan.samples_after(step),
+            learning_rate: Some(plan.learning_rate(step)),
+            training_loss: Some(f64::from(loss_sum) / ((step - 1) % plan.steps_per_validation + 1) as f64),
+            validation_loss: self.validation_loss()?,
+        };
+        self.record(row)
     }
 
-    fn validation_loss(&self, model: &Model, plan: &Plan) -> Result<f64, TrainError> {
-        plan.validation.loss(|samples| model.squared_errors(samples, largest_batch(&self.settings.net)))
+    fn validation_loss(&mut self) -> Result<f64, TrainError> {
+        self.validation.loss(|samples| self.learner.squared_errors(samples))
     }
 
     /// Adds a row to the curve, keeps the weights if they are the best yet, and fails if they have blown up.
-    fn record(&self, row: Metrics, model: &Model, plan: &Plan, state: &mut State) -> Result<(), TrainError> {
-        let curve = &mut state.progress.curve;
-        if row.validation_loss < curve[state.progress.best].validation_loss {
-            (state.progress.best, state.best_weights) = (curve.len(), model.weights()?);
+    fn record(&mut self, row: Metrics) -> Result<(), TrainError> {
+        let Trainer { job, context, .. } = self.trainer;
+        let progress = &mut self.state.progress;
+        if row.validation_loss < progress.curve[progress.best].validation_loss {
+            progress.best = progress.curve.len();
+            self.state.best_weights = self.learner.weights()?;
         }
-        curve.push(row);
-        self.context.progress.status(&format!("validation loss {:.5}", row.validation_loss));
+        progress.curve.push(row);
+        context.progress.status(&format!("validation loss {:.5}", row.validation_loss));
 
-        let (start, lowest) = (curve[0].validation_loss, curve[state.progress.best].validation_loss);
-        if !has_diverged(&row, start, lowest, plan.validation.loss_of_guessing_draws()) {
+        let lowest = progress.curve[progress.best].validation_loss;
+        if !has_diverged(&row, progress.curve[0].validation_loss, lowest, self.validation.loss_of_guessing_draws()) {
             return Ok(());
         }
-        self.job.save_metrics(curve)?;
-        self.job.discard_checkpoint()?;
-        let best = (state.progress.best > 0).then(|| self.job.save_unfinished(&self.best_weights(state).to_bytes()));
+        job.save_metrics(&progress.curve)?;
+        job.discard_checkpoint()?;
+        let best = (progress.best > 0)
+            .then(|| job.save_unfinished(&self.trainer.best_weights(self.state, self.plan).to_bytes()));
         Err(TrainError::Diverged { samples: row.samples, lowest, loss: row.validation_loss, best: best.transpose()? })
-    }
-
-    fn best_weights(&self, state: &State) -> Weights {
-        let best = &state.progress.curve[state.progress.best];
-        state.best_weights.quantise(provenance(self.job.identity(), best)).into()
     }
 }
 

@@ -39,7 +39,7 @@ impl Validation {
     }
 
     /// The loss, given a way to sum the squared errors of some samples.
-    pub fn loss<E>(&self, squared_errors: impl Fn(&[Sample]) -> Result<f64, E>) -> Result<f64, E> {
+    pub fn loss<E>(&self, mut squared_errors: impl FnMut(&[Sample]) -> Result<f64, E>) -> Result<f64, E> {
         self.parts.iter().map(|(share, samples)| Ok(share * squared_errors(samples)? / samples.len() as f64)).sum()
     }
 
@@ -51,6 +51,22 @@ impl Validation {
     /// The loss of the scores that the engine gets from these weights.
     pub fn quantised_loss(&self, weights: &Weights) -> f64 {
         self.loss_of_scores(|sample| weights.evaluate(&sample.position()))
+    }
+
+    /// How often the policy's first choice is the best move, if there is a policy.
+    pub fn policy_accuracy(&self, weights: &Weights) -> Option<f64> {
+        const ENOUGH: usize = 20_000;
+        let stride = (self.positions() as usize).div_ceil(ENOUGH);
+        let samples: Vec<_> = self.samples().step_by(stride.max(1)).filter(|_| weights.has_policy()).collect();
+        let is_right = |sample: &Sample| {
+            let moves = dispatch!(simd::level(), simd => sample.choices(simd));
+            let logits = weights.logits(&sample.position(), &moves);
+            let (best, others) = logits.split_first().filter(|(_, others)| !others.is_empty())?;
+            Some(others.iter().all(|other| other < best))
+        };
+        let verdicts: Vec<_> = samples.par_iter().filter_map(is_right).collect();
+        let right = verdicts.iter().filter(|&&is_right| is_right).count();
+        (!verdicts.is_empty()).then(|| right as f64 / verdicts.len() as f64)
     }
 
     /// The same on any number of threads.

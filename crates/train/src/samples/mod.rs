@@ -2,6 +2,7 @@
 //!
 //! Sample *i* of the stream depends on the games, the settings and *i* alone, which makes training repeat exactly.
 
+mod copies;
 mod held_out;
 mod pool;
 mod sample;
@@ -14,20 +15,24 @@ use loa_jobs::Context;
 use loa_records::Dataset;
 use rand::Rng;
 
+pub(crate) use self::copies::UniqueChunk;
 use self::held_out::HeldOut;
 pub(crate) use self::held_out::Validation;
 pub(crate) use self::pool::Place;
 use self::pool::Pool;
 use self::sample::Labeller;
-pub(crate) use self::sample::Sample;
+pub use self::sample::Sample;
 pub(crate) use self::shuffle::scramble;
+use crate::training::on_threads;
 use crate::{Source, TrainError, TrainSettings};
 
-/// The positions held in memory at once, over all sources: 160 MB.
+/// The positions held in memory at once, over all sources: 192 MB.
 pub(crate) const MAX_POOLED: usize = 8_000_000;
 /// Each may exceed its share of the pool by a chunk of games.
 const MAX_SOURCES: usize = 64;
 const MAX_VALIDATION: usize = 200_000;
+/// Copies are mentioned when they are at least one game in this many.
+const NOTABLE_COPIES: u64 = 20;
 
 /// The sources, opened but not yet read.
 pub(crate) struct Mix<'a> {
@@ -45,7 +50,7 @@ impl<'a> Mix<'a> {
                 "--mix takes at most {MAX_SOURCES} weights; gather files into folders"
             )));
         }
-        let opened = sources.iter().map(|source| Ok((source, Dataset::open(&source.paths)?)));
+        let opened = sources.iter().map(|source| Ok((source, Dataset::open_for_training(&source.paths)?)));
         Ok(Self { sources: opened.collect::<Result<_, TrainError>>()? })
     }
 
@@ -64,14 +69,21 @@ impl<'a> Mix<'a> {
 
     /// Reads up to `pooled` positions, and takes the validation set from them.
     pub fn read(self, settings: &TrainSettings, pooled: usize, context: &Context) -> Result<Samples, TrainError> {
-        let labeller = Labeller { filter: settings.filter, result_share: settings.result_share as f32 };
+        let labeller = Labeller::new(settings);
         let total: f64 = self.sources.iter().map(|(source, _)| source.weight).sum();
         let (mut pools, mut found, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         context.progress.begin("reading", "datasets", 0, self.sources.len() as u64);
         for (index, (source, dataset)) in self.sources.iter().enumerate() {
             let share = source.weight / total;
             let key = loa_jobs::rng(settings.seed, "shuffle", index as u64).next_u64();
-            let mut pool = Pool::new(dataset.chunks().to_vec(), labeller, (pooled as f64 * share) as usize, key);
+            dataset.tell_notes(context);
+            let chunks = UniqueChunk::all(dataset.chunks())?;
+            let copies = chunks.iter().map(UniqueChunk::copies).sum::<usize>() as u64;
+            if copies * NOTABLE_COPIES >= dataset.games().max(1) {
+                let games = dataset.games();
+                warnings.push(format!("{copies} of {games} games repeat another of them, and each game is used once"));
+            }
+            let mut pool = Pool::new(chunks, labeller, (pooled as f64 * share) as usize, key);
             found.push((share, pool.fill_first()?));
             pools.push((share, pool));
             context.progress.advance(1);
@@ -111,17 +123,28 @@ fn why_empty(games: u64, none_usable: bool) -> String {
 }
 
 /// The stream of training samples, and the validation set that it avoids.
-pub(crate) struct Samples {
+pub struct Samples {
     /// Each with its share of the stream.
     pools: Vec<(f64, Pool)>,
     held_out: HeldOut,
-    pub validation: Arc<Validation>,
+    pub(crate) validation: Arc<Validation>,
     /// Before the first step.
-    pub positions_read: u64,
+    pub(crate) positions_read: u64,
+    /// What deserves a look, such as too few games.
     pub warnings: Vec<String>,
 }
 
 impl Samples {
+    /// The samples that `loa train` would draw with these settings, for training a model of your own.
+    pub fn open(sources: &[Source], settings: &TrainSettings, context: &Context) -> Result<Self, TrainError> {
+        on_threads(context, || Mix::open(sources)?.read(settings, MAX_POOLED, context))
+    }
+
+    /// The validation set, whose positions are never drawn.
+    pub fn held_out(&self) -> impl Iterator<Item = Sample> {
+        self.validation.samples()
+    }
+
     /// The positions to train on, estimated for a source that is too large to hold.
     pub fn positions(&self) -> u64 {
         self.pools.iter().map(|(_, pool)| pool.positions()).sum()
@@ -141,12 +164,12 @@ impl Samples {
         Ok(())
     }
 
-    pub fn places(&self) -> Vec<Place> {
+    pub(crate) fn places(&self) -> Vec<Place> {
         self.pools.iter().map(|(_, pool)| pool.place()).collect()
     }
 
     /// Goes to where [`places`](Self::places) was called, without reading what came before.
-    pub fn resume(&mut self, places: &[Place]) -> Result<(), TrainError> {
+    pub(crate) fn resume(&mut self, places: &[Place]) -> Result<(), TrainError> {
         self.pools.iter_mut().zip(places).try_for_each(|((_, pool), &place)| pool.go_to(place, &self.held_out))
     }
 }

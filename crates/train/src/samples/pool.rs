@@ -6,12 +6,13 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use loa_records::{Chunk, is_validation};
+use loa_records::is_validation;
 use loa_rules::Symmetry;
 use loa_rules::simd::{self, dispatch};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::copies::UniqueChunk;
 use super::held_out::HeldOut;
 use super::sample::{Labeller, Sample};
 use super::shuffle::{Shuffle, scramble};
@@ -41,7 +42,7 @@ pub(super) struct Found {
 }
 
 pub(super) struct Pool {
-    chunks: Vec<Chunk>,
+    chunks: Vec<UniqueChunk>,
     labeller: Labeller,
     capacity: usize,
     key: u64,
@@ -55,7 +56,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub fn new(chunks: Vec<Chunk>, labeller: Labeller, capacity: usize, key: u64) -> Self {
+    pub fn new(chunks: Vec<UniqueChunk>, labeller: Labeller, capacity: usize, key: u64) -> Self {
         let (samples, place) = (Vec::new(), Place::default());
         Self { chunks, labeller, capacity, key, samples, place, filled_from: 0, scale: 1.0, positions: 0 }
     }
@@ -134,7 +135,7 @@ impl Pool {
     }
 
     /// The chunk at this place in the endless sequence of passes over the source.
-    fn chunk(&self, index: u64) -> &Chunk {
+    fn chunk(&self, index: u64) -> &UniqueChunk {
         let (pass, index) = (index / self.chunks.len() as u64, index % self.chunks.len() as u64);
         let key = if pass == 0 { 0 } else { !self.key.wrapping_add(pass) };
         &self.chunks[Shuffle::new(self.chunks.len(), key).at(index)]
@@ -166,7 +167,7 @@ impl Pool {
     }
 
     /// Without `held_out`, this is the first round and the validation games are wanted too.
-    fn read(&self, chunk: &Chunk, held_out: Option<&HeldOut>) -> Result<(Vec<Sample>, Found), TrainError> {
+    fn read(&self, chunk: &UniqueChunk, held_out: Option<&HeldOut>) -> Result<(Vec<Sample>, Found), TrainError> {
         let games = chunk.read()?;
         let mut samples = Vec::with_capacity(games.iter().map(|game| game.moves.len()).sum());
         let (mut validation, mut last_game) = (Vec::new(), 0);

@@ -20,7 +20,7 @@ fn fit(flags: &str, threads: usize) -> Trained {
     let mut init = Linear::classic_distance();
     init.set("walls_us", 1234).unwrap();
     std::fs::write(folder.path().join("init"), init.to_toml()).unwrap();
-    let flags = format!("--model linear --result-share 0 {flags}")
+    let flags = format!("--model linear --result-share 0 --td-lambda 0 {flags}")
         .replace("INIT", folder.path().join("init").to_str().unwrap());
     train(
         &[source(folder.path(), &games, 250)],

@@ -34,7 +34,7 @@ impl Progress for StopAfter {
 
 pub(super) fn stopping_after(samples: u64, threads: usize) -> Context {
     let stop = Stop::default();
-    Context { threads, stop: stop.clone(), progress: Arc::new(StopAfter(stop, samples, 0.into())) }
+    Context { stop: stop.clone(), progress: Arc::new(StopAfter(stop, samples, 0.into())), ..Context::silent(threads) }
 }
 
 #[test]
@@ -79,8 +79,8 @@ fn interrupted_training_ends_as_an_uninterrupted_one_on_any_threads() {
 #[test]
 fn overfitted_training_keeps_its_best_weights_and_says_so() {
     let folder = tempdir().unwrap();
-    let source = source(folder.path(), &games(3, 25), 25);
-    let flags = "--width 32 --batch 256 --samples 60000 --result-share 1 --weight-decay 0";
+    let source = source(folder.path(), &games(3, 60), 60);
+    let flags = "--width 32 --batch 256 --samples 200000 --result-share 1 --weight-decay 0 --learning-rate 0.0004";
     let report = run(&source, flags, &folder.path().join("net"), 1).unwrap().report;
     let losses: Vec<_> = report.curve.iter().map(|row| row.validation_loss).collect();
     assert_eq!(report.validation_loss, losses.iter().copied().fold(1.0, f64::min));

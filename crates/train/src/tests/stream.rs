@@ -7,7 +7,7 @@ use tempfile::tempdir;
 
 use super::{games, settings, source};
 use crate::Source;
-use crate::samples::{Mix, Sample, Samples};
+use crate::samples::{Mix, Sample, Samples, UniqueChunk};
 
 fn stream(sources: &[Source], flags: &str, pooled: usize) -> Samples {
     Mix::open(sources).unwrap().read(&settings(flags), pooled, &Context::silent(1)).unwrap()
@@ -77,7 +77,7 @@ fn sources_share_the_samples_by_weight_whatever_their_size() {
     let folder = tempdir().unwrap();
     let small = Source { weight: 3.0, ..source(&folder.path().join("a"), &with_result(games(3, 10), 500), 10) };
     let large = source(&folder.path().join("b"), &with_result(games(4, 60), -500), 10);
-    let mut stream = stream(&[small, large], "--result-share 0", 6000);
+    let mut stream = stream(&[small, large], "--result-share 0 --td-lambda 0", 6000);
     for batch in 0..20 {
         let batch = draw(&mut stream, batch * 1000..(batch + 1) * 1000);
         assert_eq!((batch.len(), batch.iter().filter(|sample| sample.target > 0.5).count()), (1000, 750));
@@ -122,6 +122,7 @@ fn target_blends_result_and_score_and_uses_whichever_there_is() {
         let shortened = |game: GameRecord| GameRecord {
             moves: game.moves[..8].to_vec(),
             scores: vec![score; 8],
+            best_moves: vec![None; 8],
             result,
             ending,
             ..game
@@ -129,9 +130,58 @@ fn target_blends_result_and_score_and_uses_whichever_there_is() {
         let games: Vec<_> = games(6, 20).into_iter().map(shortened).collect();
         let by_first = keys_of(&games, |_, ply, _| ply % 2 == 0);
         let folder = tempdir().unwrap();
-        for sample in draw(&mut stream(&[source(folder.path(), &games, 20)], "--result-share 0.25", 1000), 0..100) {
+        for sample in
+            draw(&mut stream(&[source(folder.path(), &games, 20)], "--result-share 0.25 --td-lambda 0", 1000), 0..100)
+        {
             let expected = expected[usize::from(!by_first.contains(&sample.position().canonical_key()))];
             assert!((sample.target - expected).abs() < 1e-6, "{ending}: {sample:?}");
         }
     }
+}
+
+#[test]
+fn later_scores_are_blended_in_only_along_the_best_moves() {
+    let points = |score| Score(score).expected_points();
+    let shortened = |game: GameRecord| {
+        let other = game.positions().nth(8).unwrap().legal_moves().into_iter().find(|&mv| mv != game.moves[8]);
+        let mut best_moves = vec![None; 10];
+        best_moves[8] = other;
+        let scores = [0, 0, 0, 0, 0, 0, 400, 800, -200, 1000].map(|score| Some(Score(score))).to_vec();
+        let moves = game.moves[..10].to_vec();
+        GameRecord { moves, scores, best_moves, opening_plies: 6, result: None, ending: Ending::Unfinished, ..game }
+    };
+    let games: Vec<_> = games(7, 20).into_iter().map(shortened).collect();
+    let at_ply_7 = 0.5 * points(800) + 0.5 * (1.0 - points(-200));
+    let expected = [0.5 * points(400) + 0.5 * (1.0 - at_ply_7), at_ply_7, points(-200), points(1000)];
+    let folder = tempdir().unwrap();
+    let samples = draw(&mut stream(&[source(folder.path(), &games, 20)], "--td-lambda 0.5", 1000), 0..100);
+    for (wanted_ply, expected) in (6..).zip(expected) {
+        let keys = keys_of(&games, |_, ply, _| ply == wanted_ply);
+        let at_ply: Vec<_> =
+            samples.iter().filter(|sample| keys.contains(&sample.position().canonical_key())).collect();
+        assert!(
+            !at_ply.is_empty() && at_ply.iter().all(|sample| (sample.target - expected).abs() < 1e-6),
+            "{wanted_ply}"
+        );
+    }
+    assert!(samples.iter().all(|sample| sample.position().allows(sample.best_move())));
+}
+
+#[test]
+fn copied_games_are_used_once_and_mentioned() {
+    let games = games(8, 60);
+    let folder = tempdir().unwrap();
+    let once = stream(&[source(&folder.path().join("once"), &games, 25)], "", 1_000_000);
+    let thrice = source(&folder.path().join("thrice"), &[&games[..], &games, &games].concat(), 25);
+    let with_copies = stream(std::slice::from_ref(&thrice), "", 1_000_000);
+    assert_eq!(
+        (with_copies.positions(), with_copies.validation.positions()),
+        (once.positions(), once.validation.positions())
+    );
+    assert!(once.warnings.is_empty() && with_copies.warnings[0].starts_with("120 of 180 games repeat"));
+
+    let dataset = loa_records::Dataset::open(&thrice.paths).unwrap();
+    let through_files = UniqueChunk::in_buckets_of(7, dataset.chunks()).unwrap();
+    let kept: Vec<_> = through_files.iter().flat_map(|chunk| chunk.read().unwrap()).map(|game| game.moves).collect();
+    assert_eq!(kept, games.into_iter().map(|game| game.moves).collect::<Vec<_>>());
 }
