@@ -11,10 +11,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-LOA, BASELINE, SHARED = sys.argv[1], sys.argv[2], Path(sys.argv[3])
-BASELINE_NET = str(SHARED / "baseline/quad.w")
+LOA, EARLIER, ROUNDS = sys.argv[1], sys.argv[2], int(sys.argv[3])
 PERFT_LEAVES = 1_938_494_632
-SAMPLES = 10_000_000
 GAME = ["c8e6", "h4f6", "e1f2", "h2f4", "b8d6", "h3f5", "b1e4", "h5e5"]
 
 Measurement = tuple[str, float, float]
@@ -45,54 +43,52 @@ def nodes_per_second(*command: str) -> float:
     return 1000 * nodes / milliseconds
 
 
-def selfplay(out: Path, player: str, games: int, threads: int = 1, seed: int = 1) -> list[str]:
-    settings = f"--games {games} --threads {threads} --seed {seed} --json"
-    return [LOA, "selfplay", "--player", player, "--out", str(out), *settings.split()]
+def selfplay(loa: str, out: Path, games: int, threads: int = 1, seed: int = 1) -> list[str]:
+    settings = f"--player net,soft_nodes=50 --games {games} --threads {threads} --seed {seed}"
+    return [loa, "selfplay", "--out", str(out), *settings.split()]
 
 
-def train(data: Path, out: Path, threads: int = 1) -> list[str]:
-    return [LOA, "train", str(data), "--out", str(out), *f"--width 64 --samples {SAMPLES} --threads {threads}".split()]
+def train(loa: str, data: Path, out: Path, settings: str, threads: int = 1) -> list[str]:
+    return [loa, "train", str(data), "--out", str(out), "--threads", str(threads), *settings.split()]
+
+
+def measure_training(work: Path, games: Path, kind: str, samples: int, flags: str) -> Iterator[Measurement]:
+    settings = f"{flags} --samples {samples}"
+    ours = samples / timed(train(LOA, games, work / kind, settings))[0]
+    if flags:
+        theirs = samples / timed(train(EARLIER, games, work / f"earlier {kind}", settings))[0]
+        yield f"training {kind} against the earlier revision, samples/s", ours, theirs
+    else:
+        text = timed([sys.executable, str(Path(__file__).with_name("torch_net.py"))])[1]
+        yield f"training {kind} against PyTorch, samples/s", ours, float(re.findall(r"(\d+) positions/s", text)[0])
+    together = timed(train(LOA, games, work / f"{kind} together", settings, threads=2))[0]
+    apart = timed(*(train(LOA, games, work / f"{kind} {half}", settings) for half in (1, 2)))[0]
+    yield f"training {kind} on two threads against two processes", samples / together, 2 * samples / apart
 
 
 def measure(work: Path) -> Iterator[Measurement]:
-    ours, theirs = (timed([LOA, "perft", "6", "--threads", "1"])[0], timed([BASELINE, "perft", "6"])[0])
-    yield "perft 6, leaves/s", PERFT_LEAVES / ours, PERFT_LEAVES / theirs
+    ours, theirs = (timed([loa, "perft", "6", "--threads", "1"])[0] for loa in (LOA, EARLIER))
+    yield "perft 6 against the earlier revision, leaves/s", PERFT_LEAVES / ours, PERFT_LEAVES / theirs
 
-    games, quick = work / "games", "net,soft_nodes=50"
-    together = timed(selfplay(games, quick, 8000, threads=2))[0]
-    apart = timed(*(selfplay(work / f"half{seed}", quick, 4000, seed=seed) for seed in (1, 2)))[0]
-    yield ("self-play on two threads against two processes, games/s", 8000 / together, 8000 / apart)
+    together = timed(selfplay(LOA, work / "together", 4000, threads=2))[0]
+    apart = timed(*(selfplay(LOA, work / f"half{seed}", 2000, seed=seed) for seed in (1, 2)))[0]
+    yield "self-play on two threads against two processes, games/s", 4000 / together, 4000 / apart
 
-    their_games, their_net = work / "their-games", str(work / "their-net")
-    their_selfplay, text = timed([BASELINE, "gen", BASELINE_NET, "400", "20000", "1", str(their_games)])
-    _, positions, nodes = map(int, re.findall(r"\d+", text))
-    # About as many positions as ours, so that both trainers' data take the same room in the cache.
-    their_games.write_bytes(their_games.read_bytes() * 13)
+    # Both revisions can read the games that the earlier one writes.
+    games = work / "games"
+    timed(selfplay(EARLIER, games, 8000, threads=2))
+    yield from measure_training(work, games, "the usual net", 4_000_000, "")
+    yield from measure_training(work, games, "windows", 10_000_000, "--width 64")
 
-    net = work / "net"
-    ours = timed(train(games, net))[0]
-    theirs = timed([BASELINE, "fit", "quad", str(SAMPLES), "0.3", their_net, str(their_games)])[0]
-    yield "training against the baseline, samples/s", SAMPLES / ours, SAMPLES / theirs
-    text = timed([sys.executable, str(SHARED / "peers/torch_trainer.py")])[1]
-    yield ("training against PyTorch, samples/s", SAMPLES / ours, float(re.findall(r"(\d+) positions/s", text)[0]))
-    together = timed(train(games, work / "net2", threads=2))[0]
-    apart = timed(*(train(games, work / name) for name in ("net3", "net4")))[0]
-    yield ("training on two threads against two processes, samples/s", SAMPLES / together, 2 * SAMPLES / apart)
-
-    # The net just trained has the baseline's size, whatever the shipped one has.
-    ours = nodes_per_second(LOA, "ugi", "--player", str(net))
-    yield "search, nodes/s", ours, nodes_per_second(BASELINE, "ugi", BASELINE_NET)
-    trial = json.loads(timed(selfplay(work / "trial", f"{net},soft_nodes=400", 100))[1])
-    soft_nodes = round(400 * nodes / positions / trial["nodes_per_move"])
-    ours, text = timed(selfplay(work / "deep", f"{net},soft_nodes={soft_nodes}", 600))
-    summary = json.loads(text)
-    yield "self-play, nodes a move", summary["nodes_per_move"], nodes / positions
-    yield ("self-play, positions/s", summary["positions"] / ours, positions / their_selfplay)
+    ours, theirs = (nodes_per_second(loa, "ugi") for loa in (LOA, EARLIER))
+    yield "search with each one's net, nodes/s", ours, theirs
+    ours, theirs = (nodes_per_second(loa, "ugi", "--player", "data/judge.safetensors") for loa in (LOA, EARLIER))
+    yield "search with the same net of windows, nodes/s", ours, theirs
 
 
 def main() -> None:
     rates: dict[str, list[tuple[float, float]]] = {}
-    for _ in range(int(sys.argv[4])):
+    for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as work:
             for name, ours, theirs in measure(Path(work)):
                 rates.setdefault(name, []).append((ours, theirs))
@@ -100,7 +96,7 @@ def main() -> None:
         ours, theirs = (statistics.median(side) for side in zip(*pairs, strict=True))
         ratios = sorted(a / b for a, b in pairs)
         spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        print(f"{name:<58}{ours:>15,.0f}{theirs:>15,.0f}{statistics.median(ratios):>7.2f}x {spread}")
+        print(f"{name:<64}{ours:>15,.0f}{theirs:>15,.0f}{statistics.median(ratios):>7.2f}x {spread}")
 
 
 main()

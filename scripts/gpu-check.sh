@@ -18,8 +18,8 @@ esac
 cargo build --release --locked --features gpu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-"$LOA" selfplay --player linear,depth=1 --games 300 --out "$work/games" >/dev/null
-train=("$LOA" train "$work/games" --device gpu --width 32 --batch 500 --samples 5k --out "$work/net.safetensors")
+"$LOA" selfplay --player linear,depth=1 --games 300 --seed 1 --out "$work/games" >/dev/null
+train=("$LOA" train "$work/games" --device gpu --batch 500 --samples 5k --out "$work/net.safetensors")
 
 # Takes the message, then the command.
 refuses() {

@@ -1,4 +1,4 @@
-"""Draws the matches that scripts/measure-strength.sh played: plot-strength.py FOLDER OUT.svg."""
+"""Draws Elo by CPU time from the matches that scripts/measure-strength.sh played: plot-strength.py FOLDER OUT.svg."""
 
 import json
 import sys
@@ -6,29 +6,28 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-MATCHES = {
-    "10ms": "Equal time, 10 ms a move",
-    "500ms": "Equal time, 500 ms a move",
-    "quarter": "A quarter of the time, 25 ms against 100",
-    "tenth": "A tenth of the time, 10 ms against 100",
-    "scrambled": "Scrambled Eggs, 10 ms",
-    "olympiad": "Olympiad rules, 10 ms",
-    "linear": "Linear weights on both sides, 10 ms",
-}
-
 
 def main(folder: Path, out: Path) -> None:
+    played = {int(path.stem.removeprefix("after-")): json.loads(path.read_text()) for path in folder.glob("after-*.json")}
+    minutes = sorted(played)
+    matches = [played[time] for time in minutes]
+    elos = [match["elo"] for match in matches]
+    below = [match["elo"] - match["elo_low"] for match in matches]
+    above = [match["elo_high"] - match["elo"] for match in matches]
+
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "loa", "font.size": 10})
-    figure, axes = plt.subplots(figsize=(8, 3), layout="constrained")
-    for name, label in MATCHES.items():
-        match = json.loads((folder / f"{name}.json").read_text())
-        row, elo = f"{label} ({match['games']:,} games)", match["elo"]
-        axes.errorbar(elo, row, xerr=[[elo - match["elo_low"]], [match["elo_high"] - elo]], fmt="o", color="#0072b2")
-        axes.annotate(f"{elo:+.0f}", (match["elo_high"], row), (5, 0), textcoords="offset points", va="center")
-    axes.axvline(0, color="#555555", linewidth=1)
-    axes.invert_yaxis()
-    axes.margins(x=0.12, y=0.1)
-    axes.set_xlabel("Elo over the baseline, with its 95% interval")
+    figure, axes = plt.subplots(figsize=(7, 3.2), layout="constrained")
+    axes.errorbar(minutes, elos, yerr=[below, above], fmt="o-", color="#0072b2", capsize=3)
+    for time, elo in zip(minutes, elos, strict=True):
+        axes.annotate(f"{elo:+.0f}", (time, elo), (8, -12), textcoords="offset points")
+    axes.axhline(0, color="#555555", linewidth=1)
+    axes.set_xscale("log")
+    axes.set_xticks(minutes, [str(time) for time in minutes])
+    axes.minorticks_off()
+    axes.margins(x=0.1)
+    axes.set_xlabel("CPU-minutes of one loa run, from nothing")
+    axes.set_ylabel("Elo over the earlier version")
+    axes.set_title(f"10 ms a move; {matches[0]['games']} games for each point, with its 95% interval", fontsize=10)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(out, metadata={"Date": None})
 
