@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use clap::value_parser;
 use loa_jobs::{Context, Finish, Progress, Shard, Share, Sink, run_in_order, tell_if_nothing_to_play};
 use loa_referee::{Effort, Entrant, Played};
-use loa_rules::{GameRecord, Side, printable};
+use loa_rules::{GameRecord, Side};
+use loa_wording::printable;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use loa_rules::printable;
+use loa_wording::printable;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 

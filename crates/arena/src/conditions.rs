@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::value_parser;
 use loa_referee::{Entrant, GameSettings, Openings, PlayerLimits, TimeControl};
-use loa_rules::excerpt;
+use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -2,7 +2,8 @@
 
 use loa_jobs::{FileError, SinkError};
 use loa_referee::{OpeningError, PlayerError};
-use loa_rules::{Rules, excerpt, listed};
+use loa_rules::Rules;
+use loa_wording::{excerpt, listed};
 
 use crate::{Forfeits, LeftOut, MAX_PLAYERS};
 

@@ -5,7 +5,8 @@ use std::fmt;
 
 use loa_jobs::Progress;
 use loa_referee::{Entrant, GameSettings, Played, PlayerLimits};
-use loa_rules::{Ending, GameRecord, Side, excerpt, printable};
+use loa_rules::{Ending, GameRecord, Side};
+use loa_wording::{excerpt, printable};
 
 /// After this many faults, the rest are only counted.
 const FAULTS_TOLD: u64 = 10;

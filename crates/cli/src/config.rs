@@ -126,14 +126,14 @@ fn find_argument<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String>
     let plain = key.to_lowercase().replace('_', "-");
     settings(command).find(|arg| key_of(arg) == plain).ok_or_else(|| {
         let name = command.get_name();
-        let hint = match loa_rules::nearest_name(&plain, settings(command).map(key_of)) {
+        let hint = match loa_wording::nearest_name(&plain, settings(command).map(key_of)) {
             Some(nearest) => match nearest.strip_prefix(&format!("{SECTION}-")) {
                 Some(key) => format!("the nearest is `{key}`, under [{SECTION}]"),
                 None => format!("the nearest is `{nearest}`"),
             },
             None => format!("`loa {name} --help` lists them"),
         };
-        format!("`{}` is not a setting of `loa {name}`\nhint: {hint}", loa_rules::excerpt(key))
+        format!("`{}` is not a setting of `loa {name}`\nhint: {hint}", loa_wording::excerpt(key))
     })
 }
 
@@ -186,7 +186,7 @@ fn check_value(arg: &Arg, value: &str) -> Result<(), String> {
         }
         None => error.kind().to_string(),
     };
-    Err(format!("`{}` is not a valid value: {cause}", loa_rules::excerpt(value)))
+    Err(format!("`{}` is not a valid value: {cause}", loa_wording::excerpt(value)))
 }
 
 /// A table is a player: `{ who = "net", nodes = 400 }` stands for `net,nodes=400`.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use loa_rules::counted;
+use loa_wording::counted;
 
 use crate::Overwrite;
 

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use loa_rules::{excerpt, listed};
+use loa_wording::{excerpt, listed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

@@ -6,8 +6,9 @@ use loa_arena::Arena;
 use loa_jobs::{Context, Sink};
 use loa_records::{Batch, DatasetWriter, Distinct, Format, Reading, fingerprint};
 use loa_referee::Entrant;
-use loa_rules::{GameRecord, grouped};
+use loa_rules::GameRecord;
 use loa_selfplay::{SelfplaySettings, Summary};
+use loa_wording::grouped;
 
 use crate::Error;
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use loa_arena::Rating;
-use loa_rules::counted;
 use loa_train::ModelKind;
+use loa_wording::counted;
 use serde::Serialize;
 
 use crate::folder::{Folder, REPORT};

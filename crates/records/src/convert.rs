@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use loa_jobs::{Context, FileError, Origin, WholeFile};
-use loa_rules::{GameRecord, Rules, Start, counted};
+use loa_rules::{GameRecord, Rules, Start};
+use loa_wording::counted;
 use serde::{Deserialize, Serialize};
 
 use crate::encode::{Assembler, Part};

@@ -44,7 +44,7 @@ impl Header {
 
     pub fn missing(&self, path: &Path, name: &str) -> Error {
         const SHOWN: usize = 16;
-        let found = loa_rules::listed(self.names.iter().map(|name| crate::text::quoted(name.as_bytes())), SHOWN);
+        let found = loa_wording::listed(self.names.iter().map(|name| crate::text::quoted(name.as_bytes())), SHOWN);
         Error::MissingColumn { path: path.into(), column: name.into(), found }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use loa_rules::{counted, grouped};
+use loa_wording::{counted, grouped};
 use serde::Serialize;
 
 use crate::Error;

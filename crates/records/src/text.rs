@@ -123,6 +123,6 @@ pub(crate) fn line_ends(bytes: &[u8], range: Range<usize>) -> u64 {
 /// A piece of a file as an error message quotes it.
 pub(crate) fn quoted(bytes: &[u8]) -> String {
     const SHOWN: usize = 40;
-    let text = loa_rules::printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN)]));
+    let text = loa_wording::printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN)]));
     format!("`{text}{}`", if bytes.len() > SHOWN { "..." } else { "" })
 }

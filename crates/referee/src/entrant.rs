@@ -7,7 +7,7 @@ use std::time::Duration;
 use loa_engine::api::{EXPORT_FILES, Engine};
 use loa_engine::{Classic, Level, Levels, SearchSettings, search_signature};
 use loa_eval::Weights;
-use loa_rules::{excerpt, listed};
+use loa_wording::{excerpt, listed};
 use serde_json::{Value, json};
 
 use crate::builtin::Builtin;
@@ -304,7 +304,7 @@ impl Entrant {
     fn describe_unknown(&self, key: &str) -> String {
         let general = PlayerLimits::KEYS.into_iter().chain(["name", LEVEL_KEY, UNTIMED_KEY]).map(String::from);
         let known = general.chain(self.program.keys().into_iter().map(|known| known.key));
-        let hint = match (&self.program, loa_rules::nearest_name(key, known)) {
+        let hint = match (&self.program, loa_wording::nearest_name(key, known)) {
             (Program::Outside(_), _) => format!("write an engine's own option as option.{}=VALUE", excerpt(key)),
             (_, Some(nearest)) => format!("the nearest is `{nearest}`"),
             (_, None) => "docs/players.md lists the keys".into(),

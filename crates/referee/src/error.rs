@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use loa_rules::{Ending, excerpt};
+use loa_rules::Ending;
+use loa_wording::excerpt;
 
 /// A player that is written wrongly, or that cannot be loaded or started.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use loa_engine::{Clock, Limits};
-use loa_rules::excerpt;
+use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 
 /// No time in a setting is longer than this, so sums of times cannot overflow.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use loa_rules::excerpt;
+use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::PlayerError;

@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use arrayvec::ArrayString;
+use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 
-use crate::{BitBoard, Position, Side, Square, excerpt};
+use crate::{BitBoard, Position, Side, Square};
 
 /// Text that is not a usable position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -25,8 +25,8 @@ mod record;
 mod score;
 pub mod simd;
 mod square;
+mod stored_as_text;
 mod symmetry;
-mod wording;
 
 pub use bitboard::{BitBoard, Squares};
 pub use board::{Board, Targets};
@@ -42,4 +42,3 @@ pub use record::{GameRecord, RecordError};
 pub use score::Score;
 pub use square::Square;
 pub use symmetry::Symmetry;
-pub use wording::{counted, excerpt, grouped, listed, nearest_name, printable};

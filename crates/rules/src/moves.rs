@@ -3,7 +3,9 @@ use std::str::FromStr;
 
 use arrayvec::ArrayVec;
 
-use crate::{Square, excerpt};
+use loa_wording::excerpt;
+
+use crate::Square;
 
 /// Room for twelve pieces in eight directions each.
 pub type MoveList = ArrayVec<Move, 96>;

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 
-use crate::{Side, excerpt};
+use crate::Side;
 
 /// A word that is none of those allowed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -58,7 +58,7 @@ pub enum TrainError {
 impl TrainError {
     pub(crate) fn input(paths: &[impl AsRef<std::path::Path>], cause: impl Into<String>) -> Self {
         Self::Input {
-            place: loa_rules::listed(paths.iter().map(|path| path.as_ref().display()), 3),
+            place: loa_wording::listed(paths.iter().map(|path| path.as_ref().display()), 3),
             cause: cause.into(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use loa_rules::printable;
+use loa_wording::printable;
 
 /// The edge of its column that text keeps to.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use loa_rules::{counted, printable};
+use loa_wording::{counted, printable};
 
 use super::Align::{Left, Right};
 use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, Table};

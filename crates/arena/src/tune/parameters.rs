@@ -5,8 +5,9 @@ use std::str::FromStr;
 use loa_eval::linear::{FEATURE_COUNT, feature_names, features};
 use loa_eval::{Linear, Weights};
 use loa_referee::{Entrant, Player, Tunable};
+use loa_rules::Position;
 use loa_rules::simd::{self, dispatch};
-use loa_rules::{Position, excerpt, nearest_name};
+use loa_wording::{excerpt, nearest_name};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use loa_jobs::{FileError, Origin, Overwrite, Receipt};
 use loa_referee::{PlayerSpec, Who};
-use loa_rules::printable;
+use loa_wording::printable;
 use serde::Serialize;
 
 use super::parameters::options_set;

@@ -4,7 +4,8 @@ use anyhow::Context as _;
 use loa_arena::{Pentanomial, Scoreboard, SprtSettings, Summary};
 use loa_jobs::Context;
 use loa_records::{Batch, Dataset, Labels, Reading, Roster};
-use loa_rules::{GameRecord, printable};
+use loa_rules::GameRecord;
+use loa_wording::printable;
 
 use super::arena::classified;
 use crate::app::App;

@@ -5,7 +5,7 @@ mod choice;
 use std::time::Duration;
 
 use loa_eval::{Linear, Weights};
-use loa_rules::excerpt;
+use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 
 pub use choice::Noise;

@@ -82,7 +82,7 @@ impl Params {
 
     /// Changes one parameter.
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), ParamError> {
-        let (param, slot) = self.find(name).ok_or_else(|| ParamError::Unknown(loa_rules::excerpt(name)))?;
+        let (param, slot) = self.find(name).ok_or_else(|| ParamError::Unknown(loa_wording::excerpt(name)))?;
         if !(param.min..=param.max).contains(&value) {
             return Err(ParamError::Range { param, value });
         }

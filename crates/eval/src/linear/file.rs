@@ -36,7 +36,7 @@ impl Linear {
         let line_at = |offset: usize| text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1;
         let unreadable = |error: toml::de::Error| WeightsError::Foreign {
             line: error.span().map_or(1, |span| line_at(span.start)),
-            cause: loa_rules::excerpt(error.message()),
+            cause: loa_wording::excerpt(error.message()),
         };
         check_format(toml::from_str::<Version>(text).map_err(unreadable)?.format.unwrap_or(FORMAT), FORMAT)?;
         let file: File = toml::from_str(text).map_err(unreadable)?;

@@ -29,7 +29,7 @@ impl Linear {
     /// Reads an export's `weights.json`. A feature that it lacks weighs 0.
     pub fn from_json(json: &[u8]) -> Result<Self, WeightsError> {
         let foreign = |error: serde_json::Error| {
-            let cause = loa_rules::excerpt(&error.to_string());
+            let cause = loa_wording::excerpt(&error.to_string());
             WeightsError::Invalid(format!("{cause}\nhint: JSON weights are the weights.json that `loa export` writes"))
         };
         check_format(serde_json::from_slice::<Version>(json).map_err(foreign)?.format, FORMAT)?;

@@ -91,8 +91,8 @@ impl Linear {
 /// Where the feature of this name, in any letter case, stands in [`FEATURES`].
 pub fn feature_index(name: &str) -> Result<usize, WeightsError> {
     FEATURES.iter().position(|feature| feature.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let nearest = loa_rules::nearest_name(name, feature_names());
-        WeightsError::UnknownFeature { name: loa_rules::excerpt(name), nearest }
+        let nearest = loa_wording::nearest_name(name, feature_names());
+        WeightsError::UnknownFeature { name: loa_wording::excerpt(name), nearest }
     })
 }
 

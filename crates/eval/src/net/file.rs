@@ -74,7 +74,7 @@ fn checksum<'a>(tensors: impl IntoIterator<Item = &'a [u8]>, output_bias: &[u8])
 }
 
 fn damaged(cause: impl ToString) -> WeightsError {
-    WeightsError::Damaged(loa_rules::excerpt(&cause.to_string()))
+    WeightsError::Damaged(loa_wording::excerpt(&cause.to_string()))
 }
 
 fn read_header(bytes: &[u8]) -> Result<Header, WeightsError> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loa_jobs::Shard;
-use loa_rules::listed;
+use loa_wording::listed;
 
 use super::file::GameFile;
 use super::manifest::{Entry, Manifest, shard_of_file};

@@ -110,7 +110,7 @@ fn mismatch(folder: &Path, odd: &Manifest, usual: &Manifest, Changed { setting, 
 
 fn list(shards: Vec<String>) -> Option<String> {
     let noun = if shards.len() == 1 { "shard" } else { "shards" };
-    (!shards.is_empty()).then(|| format!("{noun} {}", loa_rules::listed(&shards, NAMED)))
+    (!shards.is_empty()).then(|| format!("{noun} {}", loa_wording::listed(&shards, NAMED)))
 }
 
 fn fault(folder: &Path, cause: String, cure: &str) -> Error {

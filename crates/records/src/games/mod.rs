@@ -167,5 +167,5 @@ fn unescaped(value: &[u8]) -> String {
 
 /// Text on one line, with a backslash before each backslash and `closer`.
 fn escaped(text: &str, closer: char) -> String {
-    loa_rules::printable(text).replace('\\', "\\\\").replace(closer, &format!("\\{closer}"))
+    loa_wording::printable(text).replace('\\', "\\\\").replace(closer, &format!("\\{closer}"))
 }

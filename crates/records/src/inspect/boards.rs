@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use loa_rules::{Ending, GameRecord, GameResult, Move, Position, Rules, excerpt};
+use loa_rules::{Ending, GameRecord, GameResult, Move, Position, Rules};
+use loa_wording::excerpt;
 use serde::{Serialize, Serializer};
 
 const BOARDS_A_ROW: usize = 4;

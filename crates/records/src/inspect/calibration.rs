@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use loa_rules::{Score, grouped};
+use loa_rules::Score;
+use loa_wording::grouped;
 use serde::Serialize;
 
 /// The scores at which one band ends and the next begins, for a mover who is ahead. Those behind mirror them.

@@ -105,7 +105,7 @@ fn find_game(path: &Path, number: impl Into<Option<u64>>, context: &Context) -> 
         (Err(End::Found(game)), _) => Ok(*game),
         (Err(End::Failed(error)), _) | (Ok(()), Some((error, _))) => Err(error),
         (Ok(()), None) => {
-            let games = loa_rules::counted(dataset.games(), "game");
+            let games = loa_wording::counted(dataset.games(), "game");
             Err(Error::file(
                 path,
                 format!("none of its {games} has the number {}; the first is 0", number.unwrap_or(0)),

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use loa_jobs::Context;
-use loa_rules::{Ending, GameRecord, Rules, counted, excerpt, grouped};
+use loa_rules::{Ending, GameRecord, Rules};
+use loa_wording::{counted, excerpt, grouped};
 use serde::Serialize;
 use serde_json::Value;
 

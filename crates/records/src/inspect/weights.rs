@@ -5,7 +5,8 @@ use std::fmt;
 use loa_eval::linear::FEATURES;
 use loa_eval::net::InputSets;
 use loa_eval::{Architecture, Linear, Net, Provenance, Weights};
-use loa_rules::{Move, Position, excerpt, grouped, printable};
+use loa_rules::{Move, Position};
+use loa_wording::{excerpt, grouped, printable};
 use serde::Serialize;
 
 const OPENINGS_SHOWN: usize = 3;

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use loa_jobs::check_identity;
-use loa_rules::{GameRecord, printable};
+use loa_rules::GameRecord;
+use loa_wording::printable;
 use serde_json::{Value, json};
 
 /// The key that only a player with our own search has.

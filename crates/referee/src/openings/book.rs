@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use loa_rules::{Game, Move, Start, excerpt};
+use loa_rules::{Game, Move, Start};
+use loa_wording::excerpt;
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 

@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use loa_rules::{Ending, Game, Move, excerpt, listed};
+use loa_rules::{Ending, Game, Move};
+use loa_wording::{excerpt, listed};
 
 use super::connection::{Breakdown, Connection, MAX_LINE_BYTES, MAX_REPLY_BYTES, Patience};
 use super::messages::{DeclaredOption, Go, Info, OptionKind, first_word, write_position};
@@ -221,7 +222,7 @@ fn ask<T>(
 fn set_option(declared: &[DeclaredOption], name: &str, value: &str) -> Result<String, String> {
     let Some(option) = declared.iter().find(|option| option.name.eq_ignore_ascii_case(name)) else {
         let names = || declared.iter().map(|option| excerpt(&option.name));
-        let hint = match loa_rules::nearest_name(name, names()) {
+        let hint = match loa_wording::nearest_name(name, names()) {
             Some(nearest) => format!("the nearest is `{nearest}`"),
             None if declared.is_empty() => "it declares no options".into(),
             None => format!("it declares {}", listed(names(), OPTIONS_LISTED)),

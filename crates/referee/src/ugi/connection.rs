@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use loa_rules::excerpt;
+use loa_wording::excerpt;
 
 use super::{
     family::Family,

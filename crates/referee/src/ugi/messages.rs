@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::time::Duration;
 
 use loa_engine::{Clock, Limits, Thought};
-use loa_rules::{Game, Position, Rules, Score, Side, Start, excerpt};
+use loa_rules::{Game, Position, Rules, Score, Side, Start};
+use loa_wording::excerpt;
 
 use crate::limits::{MAX_DEPTH, MAX_SECONDS};
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::SystemTime;
 
 use loa_jobs::FileError;
-use loa_rules::excerpt;
+use loa_wording::excerpt;
 use serde_json::{Value, json};
 
 use super::{ConversationLog, imports};

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use loa_engine::Limits;
 use loa_eval::{CustomEvaluator, Linear};
-use loa_rules::{Game, GameResult, Move, Position, Rules, Side, excerpt, printable};
+use loa_rules::{Game, GameResult, Move, Position, Rules, Side};
+use loa_wording::{excerpt, printable};
 
 use super::messages::{DeclaredOption, Go, InfoLine, OptionKind, Setup, first_word, read_position, read_setoption};
 use super::{PLY_LIMIT_OPTION, RULES_OPTION};

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use loa_rules::{Ending, GameRecord, Move, Score, Side, printable};
+use loa_rules::{Ending, GameRecord, Move, Score, Side};
+use loa_wording::printable;
 use serde::{Serialize, Serializer};
 
 /// Some games, analysed.

@@ -98,7 +98,7 @@ impl Columns {
         }
         Start::new(names.clone(), &given, free, (&settings.linear, scale), |name| {
             position(name).ok_or_else(|| {
-                let nearest = loa_rules::nearest_name(name, &names);
+                let nearest = loa_wording::nearest_name(name, &names);
                 let hint = nearest.map(|nearest| format!("; the nearest is `{nearest}`")).unwrap_or_default();
                 TrainError::Usage(format!("--freeze: `{name}` is not a feature of the table{hint}"))
             })

@@ -74,6 +74,6 @@ impl Start {
     /// The names of these features, for a message.
     fn list(&self, features: &[usize]) -> String {
         const MOST: usize = 8;
-        loa_rules::listed(features.iter().map(|&feature| format!("`{}`", self.names[feature])), MOST)
+        loa_wording::listed(features.iter().map(|&feature| format!("`{}`", self.names[feature])), MOST)
     }
 }

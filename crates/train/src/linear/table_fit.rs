@@ -83,7 +83,7 @@ pub(super) fn read_weights(path: &Path, shipped: Option<&[u8]>, scale: f64) -> R
     };
     let file: File = toml::from_str(&text).map_err(|error: toml::de::Error| {
         let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-        let cause = loa_rules::excerpt(error.message());
+        let cause = loa_wording::excerpt(error.message());
         TrainError::Input {
             place: format!("{}, line {line}", path.display()),
             cause: format!("{cause}; --init needs TOML with `name = number` lines under [weights]"),

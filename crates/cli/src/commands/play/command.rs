@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use loa_rules::{Move, excerpt};
+use loa_rules::Move;
+use loa_wording::excerpt;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {

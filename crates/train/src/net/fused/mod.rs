@@ -180,7 +180,9 @@ impl<'a> FusedLearner<'a> {
         for (orbit, gradient) in self.table.chunks_mut(length).enumerate().filter(|&(orbit, _)| is_needed[orbit]) {
             shares[orbit % parts.len()].push((orbit, gradient));
         }
-        shares.into_par_iter().for_each(|mut orbits| dispatch!(level, simd => kernels.gather(simd, parts, &mut orbits)));
+        shares
+            .into_par_iter()
+            .for_each(|mut orbits| dispatch!(level, simd => kernels.gather(simd, parts, &mut orbits)));
         dispatch!(level, simd => kernels.unfold(simd, &mut self.table));
     }
 

@@ -1,4 +1,4 @@
-//! Pieces of messages.
+//! Pieces of messages: counts, lists, quoted text and hints for mistyped names.
 
 use std::fmt::Display;
 
@@ -36,32 +36,12 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// Gives a type with `FromStr` and `Display` what `#[serde(try_from = "String", into = "String")]` needs.
-#[macro_export]
-macro_rules! stored_as_text {
-    ($Type:ty) => {
-        impl TryFrom<String> for $Type {
-            type Error = <Self as std::str::FromStr>::Err;
-
-            fn try_from(text: String) -> Result<Self, Self::Error> {
-                text.parse()
-            }
-        }
-
-        impl From<$Type> for String {
-            fn from(value: $Type) -> Self {
-                value.to_string()
-            }
-        }
-    };
-}
-
 /// The one of `names` that a mistyped `text` most likely meant, if any is near it.
 ///
 /// A name is near if at most one letter in three is wrong, or if one of the two is a good part of the other.
 ///
 /// ```
-/// use loa_rules::nearest_name;
+/// use loa_wording::nearest_name;
 ///
 /// let names = ["depth", "nodes", "futility_margin"];
 /// assert_eq!(nearest_name("Dpeth", names), Some("depth"));

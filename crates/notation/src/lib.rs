@@ -1,0 +1,1 @@
+//! Lines of Action games as text: PGN, SGF, move lists and books.
