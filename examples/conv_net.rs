@@ -18,7 +18,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 use loa_eval::CustomEvaluator;
 use loa_jobs::Context;
 use loa_rules::{BitBoard, Position, Score};
-use loa_train::{Sample, Samples, Source};
+use loa_train::{Sample, Samples, Source, TrainSettings};
 
 /// The mover's pieces, the other side's, and ones, by which the net tells the board from its padding.
 const PLANES: usize = 3;
@@ -73,7 +73,7 @@ fn train(games: &Path, out: &Path, total: u64) -> anyhow::Result<()> {
         bail!("{} exists already", out.display());
     }
     let sources = [Source { paths: vec![games.into()], weight: 1.0 }];
-    let mut samples = Samples::open(&sources, &loa_jobs::defaults(), &Context::silent(1))?;
+    let mut samples = Samples::open(&sources, &TrainSettings::default(), &Context::silent(1))?;
     let validation: Vec<_> = samples.held_out().take(VALIDATION_POSITIONS).collect();
 
     let device = Device::flex().autodiff();

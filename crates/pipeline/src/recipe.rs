@@ -133,7 +133,7 @@ impl Recipe {
             td_lambda: self.td_lambda,
             seed: self.seed_of("training", generation),
             filter: self.filter,
-            ..loa_jobs::defaults()
+            ..TrainSettings::default()
         };
         // The more a net knows, the less each generation should shake it.
         let settling = (2.0 / f64::from(generation)).sqrt().min(1.0);

@@ -4,7 +4,7 @@
 //! use loa_train::{Source, TrainSettings, train};
 //!
 //! let games = Source { paths: vec!["games".into()], weight: 1.0 };
-//! let settings = TrainSettings { samples: Some(20_000_000), ..loa_jobs::defaults() };
+//! let settings = TrainSettings { samples: Some(20_000_000), ..TrainSettings::default() };
 //! let trained = train(&[games], &settings, "net.safetensors".as_ref(), &loa_jobs::Context::silent(2))?;
 //! println!("{}", trained.report);
 //! # Ok::<(), loa_train::TrainError>(())

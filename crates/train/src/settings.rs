@@ -47,21 +47,22 @@ pub enum ModelKind {
 }
 
 /// Where a net trains.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DeviceChoice {
     /// The processor
+    #[default]
     Cpu,
     /// A graphics card
     Gpu,
 }
 
-/// The settings of a training. `loa_jobs::defaults()` gives the default ones.
+/// The settings of a training.
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct TrainSettings {
     /// What to fit
-    #[arg(long, value_enum, default_value = "net")]
+    #[arg(long, value_enum, default_value_t = TrainSettings::default().model)]
     pub model: ModelKind,
     /// Start from these weights: a file, net or linear
     #[arg(long, value_name = "WEIGHTS")]
@@ -80,7 +81,7 @@ pub struct TrainSettings {
     #[arg(long, value_name = "SHARE")]
     pub td_lambda: Option<f64>,
     /// Fixes the starting weights and the order of the samples
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = TrainSettings::default().seed)]
     pub seed: u64,
     #[allow(missing_docs)]
     #[command(flatten, next_help_heading = "Positions to leave out")]
@@ -115,7 +116,7 @@ pub struct Filter {
 }
 
 /// The settings that only a net has.
-#[derive(Clone, Copy, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct NetSettings {
     /// What the net sees: lines, windows, or both with a comma between [default: lines]
@@ -140,7 +141,7 @@ pub struct NetSettings {
     #[arg(long, value_name = "DECAY")]
     pub weight_decay: Option<f64>,
     /// Where to train
-    #[arg(long, value_enum, default_value = "cpu")]
+    #[arg(long, value_enum, default_value_t)]
     pub device: DeviceChoice,
 }
 
@@ -229,6 +230,23 @@ impl fmt::Display for ModelKind {
             Self::Linear => "linear",
             Self::Net => "net",
         })
+    }
+}
+
+impl Default for TrainSettings {
+    fn default() -> Self {
+        Self {
+            model: ModelKind::Net,
+            init: None,
+            shipped_init: None,
+            samples: None,
+            result_share: None,
+            td_lambda: None,
+            seed: 1,
+            filter: Filter::default(),
+            net: NetSettings::default(),
+            linear: LinearSettings::default(),
+        }
     }
 }
 

@@ -4,9 +4,10 @@ use loa_records::Table;
 
 use super::Start;
 use super::table_fit::read_weights;
-use super::table_rows::HELD_OUT_EVERY;
 use crate::{LinearSettings, TrainError, TrainSettings};
 
+/// One game in this many is held out, or one stretch of rows.
+pub(super) const HELD_OUT_EVERY: u64 = 10;
 const INTERCEPT: &str = "intercept";
 /// A pass takes time as the square of this.
 const MAX_FEATURES: usize = 1000;

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use loa_jobs::{Context, hash_bytes, hash_file};
 use loa_records::Table;
-use loa_rules::Score;
 
 use super::columns::Columns;
 use super::pass::{largest_logit, log_loss};
 use super::standard_errors::standard_errors;
+use super::table_fit::DEFAULT_SCALE;
 use super::table_rows::{Selection, TableRows};
 use super::{FittedWeight, TableFit, newton};
 use crate::identity::settle;
@@ -17,7 +17,6 @@ use crate::job::{Job, Opened};
 use crate::training::on_threads;
 use crate::{TrainError, TrainSettings};
 
-pub(super) const DEFAULT_SCALE: f64 = Score::PER_LOGIT as f64;
 /// Rounding to integers deserves a warning when it adds this much to the loss, and moves some row's logit this far.
 const COARSE_LOSS: f64 = 1e-3;
 const COARSE_LOGITS: f64 = 0.1;

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
+use loa_rules::Score;
 use serde::{Deserialize, Serialize};
 
 use crate::TrainError;
 
+pub(super) const DEFAULT_SCALE: f64 = Score::PER_LOGIT as f64;
 const FORMAT: i64 = 1;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -92,7 +94,7 @@ pub(super) fn read_weights(path: &Path, shipped: Option<&[u8]>, scale: f64) -> R
     if let Some(format) = file.format.filter(|&format| format != FORMAT) {
         return Err(TrainError::input(&[path], format!("it has format version {format}; use a newer loa")));
     }
-    let scale = file.scale.or(file.divisor.map(|divisor| divisor * super::table::DEFAULT_SCALE)).unwrap_or(scale);
+    let scale = file.scale.or(file.divisor.map(|divisor| divisor * DEFAULT_SCALE)).unwrap_or(scale);
     if !(scale > 0.0 && file.weights.values().all(|weight| (weight / scale).is_finite())) {
         return Err(TrainError::input(&[path], "its weights must be finite and its scale above 0"));
     }

@@ -6,13 +6,11 @@ use std::sync::{Arc, LazyLock};
 use loa_records::{Table, TableBlock};
 use rayon::prelude::*;
 
-use super::columns::Columns;
+use super::columns::{Columns, HELD_OUT_EVERY};
 use super::rows::{BLOCK_ROWS, Block, Rows};
 use crate::TrainError;
 use crate::samples::scramble;
 
-/// One game in this many is held out, or one stretch of rows.
-pub(super) const HELD_OUT_EVERY: u64 = 10;
 /// Without a game column, neighbouring rows are held out together, since they are likely to share a game.
 const STRETCHES: u64 = 100;
 /// Fewer games than this cannot give standard errors by game.
