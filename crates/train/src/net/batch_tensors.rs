@@ -86,7 +86,7 @@ impl BatchTensors {
     pub fn new(wiring: &Wiring, samples: &[Sample], device: &Device) -> Self {
         let sets = &wiring.inputs.sets;
         let states_of = |sample: &Sample| -> Vec<_> {
-            dispatch!(simd::level(), simd => sets.iter().map(|set| set.states(simd, sample.pieces())).collect())
+            dispatch!(simd::level(), simd => sets.iter().map(|set| set.states(simd, sample.pieces()).0).collect())
         };
         let states: Vec<_> = samples.par_iter().map(states_of).collect();
         let slots = |sample: usize| {

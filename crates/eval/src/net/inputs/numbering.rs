@@ -99,10 +99,24 @@ pub struct RegionSet {
 }
 
 impl RegionSet {
-    /// The states that the owner of `pieces[0]` sees.
+    /// The states that the owner of `own` sees, and the lanes that hold a piece.
     #[inline(always)]
-    pub fn states<S: Simd>(&self, simd: S, pieces: [BitBoard; 2]) -> States {
-        self.update(simd, &States::EMPTY, [BitBoard::EMPTY; 2], pieces).0
+    pub fn states<S: Simd>(&self, simd: S, [own, opposing]: [BitBoard; 2]) -> (States, u64) {
+        let mut low = u16x32::splat(simd, 0);
+        let mut high = u16x32::splat(simd, 0);
+        let mut occupied = 0;
+        // An opposing piece's digit is 2, so their sum is doubled before the own pieces are added.
+        for pieces in [opposing, own] {
+            low += low;
+            high += high;
+            for square in pieces {
+                let powers = &self.powers[square.index()].0;
+                low += u16x32::load_array_ref(simd, &powers[0]);
+                high += u16x32::load_array_ref(simd, &powers[1]);
+                occupied |= self.lanes[square.index()];
+            }
+        }
+        (States([low.to_array(), high.to_array()]), occupied)
     }
 
     /// The states of `after`, from those of `before`, and the lanes that differ.

@@ -43,7 +43,7 @@ impl Lookups {
         for sample in samples {
             for set in &wiring.inputs.sets {
                 let pieces = sample.pieces();
-                let (states, occupied_lanes) = set.update(simd, &States::EMPTY, [BitBoard::EMPTY; 2], pieces);
+                let (states, occupied_lanes) = set.states(simd, pieces);
                 for lane in BitBoard(set.live(occupied_lanes, pieces[0] | pieces[1])) {
                     entries[count] = wiring.layout.slot(set.input(lane.index(), &states)) as u32;
                     count += 1;

@@ -175,14 +175,11 @@ impl<'a> FusedLearner<'a> {
     fn gather_gradient(&mut self) {
         let Self { level, ref kernels, ref parts, ref is_needed, .. } = *self;
         let length = self.orbit_length();
-        // Neighbouring orbits are used about as often, so dealing them out in turn balances the threads.
-        let mut shares: Vec<_> = parts.iter().map(|_| Vec::new()).collect();
-        for (orbit, gradient) in self.table.chunks_mut(length).enumerate().filter(|&(orbit, _)| is_needed[orbit]) {
-            shares[orbit % parts.len()].push((orbit, gradient));
-        }
-        shares
-            .into_par_iter()
-            .for_each(|mut orbits| dispatch!(level, simd => kernels.gather(simd, parts, &mut orbits)));
+        // A few orbits are used by nearly every sample, so the tasks are small.
+        let orbits = self.table.par_chunks_mut(length).enumerate().with_max_len(ORBITS_IN_TASK);
+        orbits.filter(|&(orbit, _)| is_needed[orbit]).for_each(|(orbit, gradient)| {
+            dispatch!(level, simd => kernels.gather(simd, parts, orbit, gradient));
+        });
         dispatch!(level, simd => kernels.unfold(simd, &mut self.table));
     }
 

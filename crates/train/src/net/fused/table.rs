@@ -52,36 +52,14 @@ impl Kernels<'_> {
         }
     }
 
-    /// Writes the gradient of each of `orbits`, which are given with their numbers, from the samples that use it.
-    ///
-    /// It takes the samples a tile at a time, because a tile's slopes stay in the cache while all the orbits read them.
+    /// Writes the gradient of one orbit, from the samples that use it. A pattern that fills several slots gets it all
+    /// in the first.
     #[inline(always)]
-    pub(super) fn gather<S: Simd>(&self, simd: S, parts: &[Part], orbits: &mut [(usize, &mut [Block])]) {
-        const TILE_BYTES: usize = 1 << 19;
-        let sample_length = self.output_blocks.len();
-        let tile = TILE_BYTES / size_of::<Block>() / sample_length;
-        orbits.iter_mut().for_each(|(_, gradient)| gradient.fill(Block::ZERO));
+    pub(super) fn gather<S: Simd>(&self, simd: S, parts: &[Part], orbit: usize, gradient: &mut [Block]) {
+        gradient.fill(Block::ZERO);
         for part in parts {
-            let mut waiting: Vec<_> = orbits.iter().map(|&(orbit, _)| part.lookups.by_orbit.get(orbit)).collect();
-            for tiles in 1..=(part.slopes.len() / sample_length).div_ceil(tile) {
-                let end = (tiles * tile * self.wiring.layout.views()) as u32;
-                for ((_, gradient), entries) in orbits.iter_mut().zip(&mut waiting) {
-                    if entries.first().is_some_and(|&entry| entry < end) {
-                        let due = entries.iter().take_while(|&&entry| entry < end).count();
-                        self.backward.add(simd, &part.slopes, &entries[..due], gradient);
-                        *entries = &entries[due..];
-                    }
-                }
-            }
+            self.backward.add(simd, &part.slopes, part.lookups.by_orbit.get(orbit), gradient);
         }
-        for (orbit, gradient) in orbits {
-            self.merge_copies(simd, *orbit, gradient);
-        }
-    }
-
-    /// A pattern that fills several slots gets all its gradient in the first.
-    #[inline(always)]
-    fn merge_copies<S: Simd>(&self, simd: S, orbit: usize, gradient: &mut [Block]) {
         let views = self.wiring.layout.views();
         for (place, &owner) in self.owners[orbit * views..][..views].iter().enumerate() {
             for chunk in (0..self.chunks).filter(|_| usize::from(owner) != place) {
