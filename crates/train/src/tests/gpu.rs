@@ -15,7 +15,7 @@ use crate::{Report, Source};
 const POOLED: usize = 3000;
 
 fn run(device: &str, source: &Source, out: &Path, context: &Context) -> Report {
-    let flags = format!("--width 32 --batch 250 --samples 15100 --learning-rate 0.004 --device {device}");
+    let flags = format!("--width 32 --batch 250 --samples 15100 --result-share 0 --learning-rate 0.004 --device {device}");
     train_pooling(POOLED, std::slice::from_ref(source), &settings(&flags), out, context).unwrap().report
 }
 

@@ -140,7 +140,8 @@ fn spread_rows(
                 let row = indices[ABSOLUTE_POS / columns * length + entry];
                 if row >= 0 && row < rows {
                     let place = 2 * (row as usize * columns + ABSOLUTE_POS % columns);
-                    let carry = select(totals[place].fetch_add(low) + low < low, 1u32, 0u32);
+                    let earlier = totals[place].fetch_add(low);
+                    let carry = select(earlier > (low ^ 0xffff_ffffu32), 1u32, 0u32);
                     if high + carry != 0 {
                         totals[place + 1].fetch_add(high + carry);
                     }
