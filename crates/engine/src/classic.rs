@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use arrayvec::ArrayVec;
 use loa_eval::classic_distance;
 use loa_rules::simd::{self, Simd, dispatch};
-use loa_rules::{Board, Game, Move, Position, Rules, Score, Side, Square};
+use loa_rules::{Board, Connected, Game, Move, Position, Rules, Score, Side, Square};
 
 use crate::limits::Budget;
 use crate::{Limits, Thought};
@@ -185,11 +185,10 @@ impl Search<'_> {
             }
             let after = position.play_unchecked(*mv);
             let theirs = if position.is_capture(*mv) { classic_distance(after.us()) } else { theirs_untouched };
-            *value = match (classic_distance(after.them()), theirs) {
-                (0, 0) if self.rules == Rules::Olympiad => 0,
-                (0, _) => Classic::WIN,
-                (_, 0) => -Classic::WIN,
-                (ours, theirs) => theirs - ours,
+            let ours = classic_distance(after.them());
+            *value = match Connected::of(ours == 0, theirs == 0) {
+                Some(connected) => connected.sign_for_mover(self.rules) * Classic::WIN,
+                None => theirs - ours,
             };
             if *value > best.1 {
                 best = (*mv, *value);

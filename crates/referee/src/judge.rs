@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use loa_rules::{Game, GameResult, Move, Score};
+use loa_rules::{Game, Move, Score};
 
 use crate::program::Program;
 use crate::{Entrant, Player, PlayerError, Setback, Turn};
@@ -48,9 +48,7 @@ impl Judge {
         let Some(reply) = self.settle(reply, game)? else { return Ok(None) };
         let score = reply.score.ok_or_else(|| self.error("it gave no score", game))?;
         // Players that count no distance to a win still see this one.
-        let position = game.position();
-        let wins =
-            position.play_unchecked(reply.best).connection(game.rules()) == Some(GameResult::win_for(position.side()));
+        let wins = game.position().is_winning_move(reply.best, game.rules());
         let score = if wins { Score::win_in(1) } else { score };
         Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes }))
     }

@@ -120,8 +120,7 @@ impl Board {
             &targets,
             #[inline(always)]
             |mv| {
-                let after = self.position.play_unchecked(mv);
-                if after.them().is_connected() && (rules == Rules::Standard || !after.us().is_connected()) {
+                if self.position.is_winning_move(mv, rules) {
                     winning = Some(mv);
                 }
             },

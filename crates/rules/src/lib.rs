@@ -13,6 +13,7 @@
 mod bitboard;
 mod board;
 mod bridges;
+mod connection;
 mod fen;
 mod game;
 mod legality;
@@ -31,6 +32,7 @@ mod symmetry;
 pub use bitboard::{BitBoard, Squares};
 pub use board::{Board, Targets};
 pub use bridges::Bridges;
+pub use connection::Connected;
 pub use fen::{FenError, Start};
 pub use game::{Game, GameError};
 pub use legality::IllegalMove;

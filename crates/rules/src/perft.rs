@@ -1,5 +1,5 @@
 use crate::simd::{self, Simd, dispatch};
-use crate::{BitBoard, Board, Move, Position};
+use crate::{BitBoard, Board, Position};
 
 /// Counts the lines of play `depth` plies long. A finished game has no moves, and a pass is one.
 ///
@@ -23,7 +23,7 @@ fn count_lines<S: Simd>(simd: S, board: &Board, depth: u32) -> u64 {
             for &mv in &board.moves(simd) {
                 let child = board.play_unchecked(simd, mv);
                 lines += match depth {
-                    _ if ends_the_game(board.position(), mv, child.position()) => 0,
+                    _ if board.position().connected_by(mv).is_some() => 0,
                     2 => u64::from(child.targets(simd).count(simd, BitBoard::FULL).max(1)),
                     _ => count_lines(simd, &child, depth - 1),
                 };
@@ -31,10 +31,4 @@ fn count_lines<S: Simd>(simd: S, board: &Board, depth: u32) -> u64 {
             lines
         },
     )
-}
-
-/// Only a capture can connect the side that did not move.
-#[inline(always)]
-fn ends_the_game(before: &Position, mv: Move, after: &Position) -> bool {
-    after.them().is_connected() || before.is_capture(mv) && after.us().is_connected()
 }

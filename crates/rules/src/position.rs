@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::Not;
 
 use crate::simd::{self, dispatch};
-use crate::{BitBoard, Board, Bridges, GameResult, IllegalMove, Move, MoveList, Rules, Square, Symmetry, legality};
+use crate::{BitBoard, Board, Bridges, Connected, GameResult, IllegalMove, Move, MoveList, Rules, Square, Symmetry, legality};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,15 +110,34 @@ impl Position {
         self.them.is_connected() || self.us.is_connected()
     }
 
+    /// Who is connected, if anyone is. The mover in the answer is the side that made the last move.
+    #[inline(always)]
+    pub fn connected(&self) -> Option<Connected> {
+        Connected::of(self.them.is_connected(), self.us.is_connected())
+    }
+
+    /// Who is connected after a legal move. It is quicker than playing the move and asking, since only a capture can
+    /// connect the opponent.
+    #[inline(always)]
+    pub fn connected_by(&self, mv: Move) -> Option<Connected> {
+        let after = self.play_unchecked(mv);
+        Connected::of(after.them.is_connected(), self.is_capture(mv) && after.us.is_connected())
+    }
+
+    /// Whether a legal move wins at once.
+    #[inline(always)]
+    pub fn is_winning_move(&self, mv: Move, rules: Rules) -> bool {
+        self.connected_by(mv).is_some_and(|connected| connected.sign_for_mover(rules) > 0)
+    }
+
     /// The result, if a side is connected. Repetition and the ply limit are for [`Game`](crate::Game) to judge.
     #[inline(always)]
     pub fn connection(&self, rules: Rules) -> Option<GameResult> {
-        match (self.them.is_connected(), self.us.is_connected()) {
-            (false, false) => None,
-            (true, true) if rules == Rules::Olympiad => Some(GameResult::Draw),
-            (true, _) => Some(GameResult::win_for(!self.side)),
-            (false, true) => Some(GameResult::win_for(self.side)),
-        }
+        Some(match self.connected()?.sign_for_mover(rules) {
+            0 => GameResult::Draw,
+            1 => GameResult::win_for(!self.side),
+            _ => GameResult::win_for(self.side),
+        })
     }
 
     /// The legal moves: none once a side is connected, and a lone pass for a side that cannot move.
@@ -223,7 +242,8 @@ fn high_product(a: u64, b: u64) -> u64 {
         return ((u128::from(a) * u128::from(b)) >> 64) as u64;
     }
     // wasm has no wide multiplication, and the compiler's stand-in is a call that goes through memory.
-    let ([a0, a1], [b0, b1]) = ([a & 0xffff_ffff, a >> 32], [b & 0xffff_ffff, b >> 32]);
+    let [a0, a1] = [a & 0xffff_ffff, a >> 32];
+    let [b0, b1] = [b & 0xffff_ffff, b >> 32];
     let middle = a1 * b0 + ((a0 * b0) >> 32);
     a1 * b1 + (middle >> 32) + ((a0 * b1 + (middle & 0xffff_ffff)) >> 32)
 }

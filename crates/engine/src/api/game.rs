@@ -2,7 +2,7 @@
 
 pub use loa_eval::linear::feature_names;
 use loa_rules::simd::{self, dispatch};
-use loa_rules::{Ending, GameResult, Move, Position, Side, Square};
+use loa_rules::{Connected, Ending, GameResult, Move, Position, Side, Square};
 
 use super::Error;
 
@@ -46,14 +46,14 @@ pub struct Verdict {
 impl Verdict {
     /// How `game` ended, if it has.
     pub fn of(game: &loa_rules::Game) -> Option<Self> {
-        let (outcome, position) = (game.outcome()?, game.position());
+        let outcome = game.outcome()?;
         let winner = [Side::First, Side::Second].into_iter().find(|&side| outcome.result == GameResult::win_for(side));
-        let reason = match (position.them().is_connected(), position.us().is_connected()) {
-            (true, true) => Reason::BothConnected,
-            (true, false) => Reason::Connected,
-            (false, true) => Reason::OpponentConnected,
-            (false, false) if outcome.ending == Ending::Repetition => Reason::Repetition,
-            (false, false) => Reason::PlyLimit,
+        let reason = match game.position().connected() {
+            Some(Connected::Both) => Reason::BothConnected,
+            Some(Connected::Mover) => Reason::Connected,
+            Some(Connected::Opponent) => Reason::OpponentConnected,
+            None if outcome.ending == Ending::Repetition => Reason::Repetition,
+            None => Reason::PlyLimit,
         };
         Some(Self { winner, reason })
     }

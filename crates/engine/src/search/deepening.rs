@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use loa_eval::Evaluator;
 use loa_rules::simd::Simd;
-use loa_rules::{Board, Bridges, GameResult, Move, Score};
+use loa_rules::{Board, Bridges, Move, Score};
 
 use super::node::{Node, Search};
 use crate::Thought;
@@ -46,8 +46,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     fn win_at_once(&self, board: &Board) -> Option<Move> {
         let (position, rules) = (board.position(), self.task.game.rules());
         board.winning_move(self.simd, &Bridges::of(position.us()), rules)?;
-        let win = Some(GameResult::win_for(position.side()));
-        self.task.root_moves.iter().copied().find(|&mv| position.play_unchecked(mv).connection(rules) == win)
+        self.task.root_moves.iter().copied().find(|&mv| position.is_winning_move(mv, rules))
     }
 
     fn search_root(&mut self, board: &Board, depth: i32, expected: i32) {

@@ -120,8 +120,11 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         let (position, child) = (board.position(), board.play_unchecked(self.simd, mv));
         let is_capture = position.is_capture(mv);
         // The mover has no winning move, so the game can end here only by a capture that connects the opponent.
-        if is_capture && child.position().us().is_connected() {
-            return if child.position().them().is_connected() { 0 } else { node.ply as i32 + 1 - Score::WIN };
+        if is_capture
+            && child.position().us().is_connected()
+            && let Some(connected) = child.position().connected()
+        {
+            return connected.sign_for_mover(self.rules) * (Score::WIN - node.ply as i32 - 1);
         }
         let reversible_plies = if is_capture { 0 } else { self.path.frames[node.ply].reversible_plies + 1 };
         let frame = &mut self.path.frames[node.ply + 1];

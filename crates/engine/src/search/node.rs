@@ -73,7 +73,7 @@ pub struct Search<'a, S, E> {
     /// The root has a short proven result, and this iteration makes sure of its distance.
     pub is_measuring: bool,
     pub evaluator: &'a mut E,
-    rules: Rules,
+    pub rules: Rules,
     /// The ply at which the game is drawn.
     last_ply: usize,
 }
