@@ -51,9 +51,9 @@ impl Engine {
     pub fn best_move(&self, game: &Game, level: String, seed: i64) -> Result<String, LoaError> {
         let cancelled = Arc::clone(&lock(&self.cancelled));
         let mut engine = lock(&self.idle).pop().unwrap_or_else(|| self.export.clone());
-        let thought = engine.best_move(&game.snapshot(), &level, seed.cast_unsigned(), &cancelled);
+        let result = engine.best_move(&game.snapshot(), &level, seed.cast_unsigned(), &cancelled);
         lock(&self.idle).push(engine);
-        Ok(thought?.best.to_string())
+        Ok(result?.best.to_string())
     }
 
     /// Ends the searches that are under way, each with the error `Cancelled`. Later searches are not affected.

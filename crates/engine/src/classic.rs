@@ -9,7 +9,7 @@ use loa_rules::simd::{self, Simd, dispatch};
 use loa_rules::{Board, Connected, Game, Move, Position, Rules, Score, Side, Square};
 
 use crate::limits::Budget;
-use crate::{Limits, Thought};
+use crate::{Limits, SearchResult};
 
 /// The classic distance-heuristic player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +40,11 @@ impl Default for Classic {
 impl Classic {
     /// How deep it searches when it has no limits.
     pub const DEFAULT_DEPTH: u32 = 3;
-    /// The [`Thought::raw_value`] of a win, however far off.
+    /// The [`SearchResult::raw_value`] of a win, however far off.
     pub const WIN: i32 = Score::WIN;
 
     /// Picks a move. Under a time or node limit it deepens one ply at a time; a node is a move scored.
-    pub fn search(&self, game: &Game, limits: &Limits, stop: &AtomicBool, report: &mut dyn FnMut(&Thought)) -> Thought {
+    pub fn search(&self, game: &Game, limits: &Limits, stop: &AtomicBool, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
         self.search_and_count(game, limits, stop, report).0
     }
 
@@ -54,45 +54,50 @@ impl Classic {
         game: &Game,
         limits: &Limits,
         stop: &AtomicBool,
-        report: &mut dyn FnMut(&Thought),
-    ) -> (Thought, ClassicCounts) {
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> (SearchResult, ClassicCounts) {
         let depths = if (Limits { depth: None, ..*limits }) == Limits::default() {
             let depth = limits.depth.map_or(Self::DEFAULT_DEPTH, |_| limits.last_depth());
             depth..=depth
         } else {
             1..=limits.last_depth()
         };
-        let (budget, counts) = (Budget::new(limits, 1, stop), ClassicCounts::default());
-        let mut search = Search { width: self.width.max(1), rules: game.rules(), budget, counts };
-        let (lists, mut thought) = (PieceLists::of(game), Thought::default());
+        let budget = Budget::new(limits, 1, stop);
+        let mut search = Search { width: self.width.max(1), rules: game.rules(), budget, counts: Default::default() };
+        let lists = PieceLists::of(game);
+        let mut result = SearchResult::default();
         for depth in depths.filter(|_| game.outcome().is_none()) {
             let (best, raw_value) = dispatch!(simd::level(), simd => {
                 search.best_move(simd, &Board::new(simd, *game.position()), &lists, depth, Self::WIN)
             });
-            if !search.budget.is_spent() || thought.line.is_empty() {
+            if !search.budget.is_spent() || result.pv.is_empty() {
                 let depth = if search.budget.is_spent() { 0 } else { depth };
-                thought = Thought { best, raw_value, depth, line: vec![best], ..Thought::default() };
+                result = SearchResult { best, raw_value, depth, pv: vec![best], ..SearchResult::default() };
             }
-            (thought.nodes, thought.elapsed) = (search.budget.nodes, search.budget.elapsed());
-            report(&thought);
+            result.nodes = search.budget.nodes;
+            result.elapsed = search.budget.elapsed();
+            report(&result);
             if !search.budget.allows_iteration() || raw_value.abs() == Self::WIN {
                 break;
             }
         }
-        (thought, ClassicCounts { evaluated: search.budget.nodes, ..search.counts })
+        (result, ClassicCounts { evaluated: search.budget.nodes, ..search.counts })
     }
 }
 
 /// Each side's pieces, in the order in which it tries them.
 #[derive(Clone)]
-struct PieceLists([ArrayVec<Square, { Position::MAX_PIECES as usize }>; 2]);
+struct PieceLists {
+    by_side: [ArrayVec<Square, { Position::MAX_PIECES as usize }>; 2],
+}
 
 impl PieceLists {
     fn of(game: &Game) -> Self {
         let start = game.start().position();
-        let mut lists = Self([Side::First, Side::Second].map(|side| start.pieces(side).into_iter().collect()));
-        lists.0[0].sort_by_key(|square| (Reverse(square.rank()), square.file()));
-        lists.0[1].sort_by_key(|square| (square.file(), Reverse(square.rank())));
+        let mut lists = Self { by_side: [Side::First, Side::Second].map(|side| start.pieces(side).into_iter().collect()) };
+        let [first, second] = &mut lists.by_side;
+        first.sort_by_key(|square| (Reverse(square.rank()), square.file()));
+        second.sort_by_key(|square| (square.file(), Reverse(square.rank())));
         game.positions().iter().zip(game.moves()).fold(lists, |lists, (position, &mv)| lists.after(position.side(), mv))
     }
 
@@ -100,12 +105,12 @@ impl PieceLists {
     fn after(&self, mover: Side, mv: Move) -> Self {
         let mut lists = self.clone();
         let place =
-            |side: Side, square| self.0[side.index()].iter().position(|&piece| piece == square && !mv.is_pass());
+            |side: Side, square| self.by_side[side.index()].iter().position(|&piece| piece == square && !mv.is_pass());
         if let Some(moved) = place(mover, mv.from()) {
-            lists.0[mover.index()][moved] = mv.to();
+            lists.by_side[mover.index()][moved] = mv.to();
         }
         if let Some(captured) = place(!mover, mv.to()) {
-            lists.0[(!mover).index()].swap_remove(captured);
+            lists.by_side[(!mover).index()].swap_remove(captured);
         }
         lists
     }
@@ -116,7 +121,7 @@ impl PieceLists {
         /// By whether the move goes down, level or up, and then left, straight or right.
         const DIRECTION_ORDER: [[usize; 3]; 3] = [[4, 2, 6], [1, 0, 0], [7, 3, 5]];
         let mut places = [0; 64];
-        for (place, piece) in (0u8..).zip(&self.0[board.position().side().index()]) {
+        for (place, piece) in (0u8..).zip(&self.by_side[board.position().side().index()]) {
             places[piece.index()] = place;
         }
         let (mut slots, mut filled) = ([Move::PASS; 128], 0u128);

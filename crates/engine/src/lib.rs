@@ -9,21 +9,21 @@
 //!
 //! let mut searcher = Searcher::new(Linear::classic_distance().into(), SearchSettings::default());
 //! let game = Game::default();
-//! let thought = searcher.search(&game, &Limits::depth(4), &AtomicBool::new(false), &mut |_| {});
-//! assert!(game.legal_moves().contains(&thought.best));
+//! let result = searcher.search(&game, &Limits::depth(4), &AtomicBool::new(false), &mut |_| {});
+//! assert!(game.legal_moves().contains(&result.best));
 //! ```
 
 pub mod api;
 mod classic;
 mod levels;
 mod limits;
+mod result;
 mod search;
 mod signature;
-mod thought;
 
 pub use classic::{Classic, ClassicCounts};
 pub use levels::{Basis, Level, LevelEvaluator, Levels, LevelsError, Noise};
 pub use limits::{Clock, Limits};
+pub use result::SearchResult;
 pub use search::{Param, ParamError, Params, SearchSettings, Searcher};
 pub use signature::search_signature;
-pub use thought::Thought;

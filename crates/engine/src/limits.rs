@@ -15,9 +15,9 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// The time after which no iteration starts, and the time at which one is abandoned.
-    pub(crate) fn allowance(self) -> (Duration, Duration) {
-        /// Never spent: the system may look away for this long.
+    /// The soft bound, after which no iteration starts, and the hard bound, at which one is abandoned.
+    pub(crate) fn time_bounds(self) -> (Duration, Duration) {
+        /// This much is never spent, since the system may pause the process for so long.
         const RESERVE: Duration = Duration::from_millis(25);
         /// Games are short, and their last moves are forced and quick.
         const MOVES_TO_GO: u32 = 12;
@@ -58,15 +58,15 @@ impl Limits {
 
     /// More nodes than the search is likely to visit.
     pub(crate) fn node_ceiling(&self) -> u64 {
-        const NODES_A_MICROSECOND: u64 = 8;
+        const NODES_PER_MICROSECOND: u64 = 8;
         let by_time =
-            |time: Duration| u64::try_from(time.as_micros()).unwrap_or(u64::MAX).saturating_mul(NODES_A_MICROSECOND);
+            |time: Duration| u64::try_from(time.as_micros()).unwrap_or(u64::MAX).saturating_mul(NODES_PER_MICROSECOND);
         let ceilings = [
             self.depth.map(|depth| 3u64.saturating_pow(depth).saturating_mul(64)),
             self.nodes,
             self.soft_nodes.map(|nodes| nodes.saturating_mul(4)),
             self.movetime.map(by_time),
-            self.clock.map(|clock| by_time(clock.allowance().1)),
+            self.clock.map(|clock| by_time(clock.time_bounds().1)),
         ];
         ceilings.into_iter().flatten().min().unwrap_or(u64::MAX)
     }
@@ -86,10 +86,10 @@ pub(crate) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// The share of one of `threads`.
+    /// The budget of one thread, when `threads` of them share the limits.
     pub fn new(limits: &Limits, threads: usize, stop: &'a AtomicBool) -> Self {
         let share = |nodes: Option<u64>| nodes.map_or(u64::MAX, |nodes| nodes / threads as u64);
-        let (soft_time, max_time) = limits.clock.map_or((Duration::MAX, Duration::MAX), Clock::allowance);
+        let (soft_time, max_time) = limits.clock.map_or((Duration::MAX, Duration::MAX), Clock::time_bounds);
         Self {
             nodes: 0,
             next_check: 0,

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use loa_engine::{Classic, Clock, Limits, Noise, Searcher, Thought};
+use loa_engine::{Classic, Clock, Limits, Noise, Searcher, SearchResult};
 use loa_eval::CustomEvaluator;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
@@ -19,13 +19,13 @@ pub(crate) struct Builtin {
     entrant: Entrant,
     /// Takes the place of the entrant's weights.
     evaluator: Option<CustomEvaluator>,
-    /// For the modern search, with the memory of its hash table.
+    /// For the modern search, with the memory of its transposition table.
     searcher: Option<(Searcher, Claim)>,
     seed: u64,
 }
 
 impl Builtin {
-    /// Fails if its hash table does not fit.
+    /// Fails if its transposition table does not fit.
     pub fn new(entrant: Entrant, evaluator: Option<CustomEvaluator>) -> Result<Self, PlayerError> {
         let mut player = Self { entrant, evaluator, searcher: None, seed: 0 };
         player.make_searcher()?;
@@ -64,20 +64,20 @@ impl Builtin {
         game: &Game,
         limits: &Limits,
         stop: &AtomicBool,
-        report: &mut dyn FnMut(&Thought),
+        report: &mut dyn FnMut(&SearchResult),
     ) -> Reply {
         match self.entrant.program() {
             Program::Modern { noise, .. } => {
                 let (searcher, _) = self.searcher.as_mut().expect("the modern search is built with a searcher");
-                let thought = match *noise {
+                let result = match *noise {
                     Some(size) => searcher.search_as_level(game, Noise { size, seed: self.seed }, limits, stop, report),
                     None => searcher.search(game, limits, stop, report),
                 };
-                Reply { best: thought.best, score: thought.score, nodes: thought.nodes }
+                Reply { best: result.best, score: result.score, nodes: result.nodes }
             }
             &Program::Classic { width } => {
-                let thought = Classic { width }.search(game, limits, stop, report);
-                Reply { best: thought.best, score: Some(classic_score(thought.raw_value)), nodes: thought.nodes }
+                let result = Classic { width }.search(game, limits, stop, report);
+                Reply { best: result.best, score: Some(classic_score(result.raw_value)), nodes: result.nodes }
             }
             Program::Random => {
                 let mut rng =

@@ -1,4 +1,4 @@
-//! Keeps the hash tables of all the players in this process within the machine's memory.
+//! Keeps the transposition tables of all the players in this process within the machine's memory.
 //!
 //! The system grants more memory than it has, and ends the process when too much of it is used. So asking for a table
 //! does not show that it fits.
@@ -41,7 +41,7 @@ impl Drop for Claim {
 
 pub(crate) fn does_not_fit(settings: &SearchSettings, cause: &str) -> String {
     format!(
-        "a hash table of {} MiB does not fit: {cause}\nhint: lower `hash`; each game that is played at once has its own tables",
+        "a transposition table of {} MiB does not fit: {cause}\nhint: lower `hash`; each game that is played at once has its own tables",
         settings.hash_mib
     )
 }

@@ -2,15 +2,15 @@
 
 use std::sync::OnceLock;
 
-pub use fearless_simd::{Level, Simd, dispatch};
+pub use fearless_simd::{Level as SimdLevel, Simd, dispatch};
 
 use crate::UnknownName;
 
-static CHOSEN: OnceLock<(&str, Level)> = OnceLock::new();
+static CHOSEN: OnceLock<(&str, SimdLevel)> = OnceLock::new();
 
 /// The levels that this processor has, by name, fastest first.
-pub fn available() -> Vec<(&'static str, Level)> {
-    let best = Level::new();
+pub fn available() -> Vec<(&'static str, SimdLevel)> {
+    let best = SimdLevel::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         let levels = [
@@ -36,7 +36,7 @@ pub fn choose(name: &str) -> Result<(), UnknownName> {
 
 /// The level in use: the fastest, unless [`choose`] named another.
 #[inline]
-pub fn level() -> Level {
+pub fn level() -> SimdLevel {
     chosen().1
 }
 
@@ -46,6 +46,6 @@ pub fn level_name() -> &'static str {
 }
 
 #[inline]
-fn chosen() -> &'static (&'static str, Level) {
+fn chosen() -> &'static (&'static str, SimdLevel) {
     CHOSEN.get_or_init(|| available()[0])
 }

@@ -1,4 +1,4 @@
-import type { Thought } from "./generated/loa.js";
+import type { SearchResult } from "./generated/loa.js";
 import type { GameRecord } from "./record.js";
 import { compiledModule } from "./wasm.js";
 import type { Load, Reply, Search } from "./worker.js";
@@ -38,7 +38,7 @@ export class EngineWorker {
   }
 
   /** A level's move in the game as it stands now, exactly as `Engine.bestMove` gives it. */
-  bestMove({ start, rules, moves }: GameRecord, level: string, seed: number): Promise<Thought> {
+  bestMove({ start, rules, moves }: GameRecord, level: string, seed: number): Promise<SearchResult> {
     // These weights have loaded before, and whatever else stops the worker rejects the search too.
     if (!this.#worker) this.#start().catch(() => {});
     return this.#ask({ game: { start, rules, moves }, level, seed });

@@ -1,5 +1,7 @@
 export { Engine, Game } from "./generated/loa.js";
-export type { Rules, Side, Thought, Verdict } from "./generated/loa.js";
+export type { Rules, Side, SearchResult, Verdict } from "./generated/loa.js";
+/** @deprecated Version 0.1 had this name for `SearchResult`. */
+export type { SearchResult as Thought } from "./generated/loa.js";
 export { EngineWorker } from "./engine-worker.js";
 export { PASS, replay, type GameRecord } from "./record.js";
 export { init } from "./wasm.js";

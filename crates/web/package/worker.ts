@@ -1,5 +1,5 @@
 // The far side of EngineWorker. Every request gets one reply, in order.
-import { Engine, initSync, type Thought } from "./generated/loa.js";
+import { Engine, initSync, type SearchResult } from "./generated/loa.js";
 import { replay, type GameRecord } from "./record.js";
 
 export interface Load {
@@ -14,7 +14,7 @@ export interface Search {
   seed: number;
 }
 
-export type Reply = { value: string[] | Thought } | { error: string };
+export type Reply = { value: string[] | SearchResult } | { error: string };
 
 let engine: Engine;
 
@@ -24,7 +24,7 @@ function load({ module, weights, levels }: Load): string[] {
   return engine.levels;
 }
 
-function search({ game: record, level, seed }: Search): Thought {
+function search({ game: record, level, seed }: Search): SearchResult {
   const game = replay(record);
   try {
     return engine.bestMove(game, level, seed);

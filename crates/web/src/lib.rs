@@ -147,14 +147,14 @@ impl Engine {
     }
 
     /// A level's move. Unless the level is timed, the same game and 32-bit seed always give the same one.
-    #[wasm_bindgen(js_name = bestMove, unchecked_return_type = "Thought")]
+    #[wasm_bindgen(js_name = bestMove, unchecked_return_type = "SearchResult")]
     pub fn best_move(&mut self, game: &Game, level: &str, seed: u32) -> Result<JsValue, JsError> {
-        let thought = self.0.best_move(&game.0, level, seed.into(), &AtomicBool::new(false))?;
+        let result = self.0.best_move(&game.0, level, seed.into(), &AtomicBool::new(false))?;
         Ok(object(&[
-            ("move", thought.best.to_string().into()),
-            ("score", thought.score.map_or(JsValue::NULL, |score| score.0.into())),
-            ("depth", thought.depth.into()),
-            ("nodes", (thought.nodes as f64).into()),
+            ("move", result.best.to_string().into()),
+            ("score", result.score.map_or(JsValue::NULL, |score| score.0.into())),
+            ("depth", result.depth.into()),
+            ("nodes", (result.nodes as f64).into()),
         ]))
     }
 }

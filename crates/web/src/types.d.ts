@@ -15,7 +15,7 @@ export interface Verdict {
 }
 
 /** What a search found. */
-export interface Thought {
+export interface SearchResult {
   move: string;
   /** For the mover: 400 times the natural log-odds of winning, or 30000 - n for a win in n plies. */
   score: number | null;

@@ -20,7 +20,7 @@ use crate::shipped::WEIGHTS;
 /// Every fourth position of this game is searched.
 const GAME: &str = "c8e6 h4f6 e1f2 h2f4 b8d6 h3f5 b1e4 h5e5 g1d4 h6e3 d1d5 h7f7";
 const SIGNATURE_DEPTH: u32 = 11;
-const NODES_A_POSITION: u64 = 1_000_000;
+const NODES_PER_POSITION: u64 = 1_000_000;
 const TIMED_GAMES: u64 = 600;
 const TRAINING_GAMES: u64 = 8000;
 const SAMPLES: u64 = 2_000_000;
@@ -67,7 +67,7 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 fn measure(player: &Entrant, context: &Context) -> anyhow::Result<Speeds> {
     let context = &Context { threads: 1, ..context.clone() };
     let weights = player.weights().ok_or_else(|| Usage("--player must be net, linear or a weights file".into()))?;
-    let (limits, folder) = (Limits { nodes: Some(NODES_A_POSITION), ..Limits::default() }, tempfile::tempdir()?);
+    let (limits, folder) = (Limits { nodes: Some(NODES_PER_POSITION), ..Limits::default() }, tempfile::tempdir()?);
 
     let selfplay = play(player, TIMED_GAMES, &folder.path().join("timed"), context)?;
     let (hasty, games) = (Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?, folder.path().join("games"));

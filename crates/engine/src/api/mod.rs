@@ -6,8 +6,8 @@
 //! let weights = br#"{"format": 1, "divisor": 1, "weights": {"distance_us": -4, "distance_them": 4}}"#;
 //! let (mut engine, mut game) = (Engine::load(weights, None)?, Game::new("standard", "standard")?);
 //! while game.result().is_none() {
-//!     let thought = engine.best_move(&game, "medium", 7, &Default::default())?;
-//!     game.play(&thought.best.to_string())?;
+//!     let result = engine.best_move(&game, "medium", 7, &Default::default())?;
+//!     game.play(&result.best.to_string())?;
 //! }
 //! # Ok::<(), loa_engine::api::Error>(())
 //! ```
@@ -25,7 +25,7 @@ use loa_rules::{FenError, IllegalMove, MoveTextError, Position, UnknownName};
 pub use export::{EXPORT_FILES, LEVELS_FILE};
 pub use game::{Game, Reason, Verdict, feature_names};
 
-use crate::{Level, Levels, LevelsError, Noise, SearchSettings, Searcher, Thought};
+use crate::{Level, Levels, LevelsError, Noise, SearchSettings, Searcher, SearchResult};
 
 /// Why a call failed. It changed nothing.
 #[derive(Debug, thiserror::Error)]
@@ -81,7 +81,7 @@ pub fn read_weights(bytes: &[u8]) -> Result<Weights, WeightsError> {
 pub struct Engine {
     weights: Weights,
     levels: Levels,
-    /// That of the level last asked for, kept for its memory.
+    /// The searcher of the level that was last asked for. It is kept so that its memory can be used again.
     searcher: Option<(Level, Searcher)>,
 }
 
@@ -114,7 +114,7 @@ impl Engine {
 
     /// Finds a level's move, and does not play it. Unless the level has a move time, the same game and seed get the
     /// same move on every platform. Setting `cancel`, from another thread, ends the search with [`Error::Cancelled`].
-    pub fn best_move(&mut self, game: &Game, level: &str, seed: u64, cancel: &AtomicBool) -> Result<Thought, Error> {
+    pub fn best_move(&mut self, game: &Game, level: &str, seed: u64, cancel: &AtomicBool) -> Result<SearchResult, Error> {
         let level = self.levels.get(level)?;
         if game.result().is_some() {
             return Err(Error::GameOver);
@@ -123,8 +123,8 @@ impl Engine {
         let new_searcher = || (level.clone(), Searcher::new(level.weights(&self.weights), SearchSettings::default()));
         let (_, searcher) = self.searcher.get_or_insert_with(new_searcher);
         let noise = Noise { size: level.noise, seed };
-        let thought = searcher.search_as_level(game.as_ref(), noise, &level.limits(), cancel, &mut |_| {});
-        if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(thought) }
+        let result = searcher.search_as_level(game.as_ref(), noise, &level.limits(), cancel, &mut |_| {});
+        if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(result) }
     }
 }
 

@@ -27,12 +27,12 @@ const RARE: [&str; 5] = [
 /// Whole games that owe nothing to the weights, so that every export has the same positions. Each move is the
 /// best by the classic distance plus noise, which is louder from game to game.
 fn games() -> Vec<Game> {
-    const NOISE_A_GAME: u16 = 12;
+    const NOISE_PER_GAME: u16 = 12;
     const MOST_PLIES: usize = 120;
     let play = |index: u64| {
         let start = if index % 3 == 2 { Start::SCRAMBLED } else { Start::STANDARD };
         let rules = if index % 4 == 3 { Rules::Olympiad } else { Rules::Standard };
-        let noise = Noise { size: NOISE_A_GAME * (index as u16 + 1), seed: index };
+        let noise = Noise { size: NOISE_PER_GAME * (index as u16 + 1), seed: index };
         let mut game = Game::new(start, rules);
         while game.moves().len() < MOST_PLIES {
             let worth =
@@ -66,7 +66,7 @@ pub(super) fn of_positions(weights: &Weights) -> String {
         }
         vector
     };
-    one_a_line("positions", rare_starts().map(Start::position).chain(played).map(vector))
+    one_per_line("positions", rare_starts().map(Start::position).chain(played).map(vector))
 }
 
 /// `level-vectors.json`: the opening, the middle and the last moves of each game, for each level without a clock.
@@ -85,15 +85,15 @@ pub(super) fn of_levels(engine: &mut Engine) -> String {
     let names: Vec<_> = untimed.map(|level| level.name.clone()).collect();
     let every = names.iter().flat_map(|name| cases.iter().map(move |game| (name, game)));
     let vectors = every.zip(1..).map(|((level, game), seed)| {
-        let thought = engine.best_move(game, level, seed, &false.into()).expect("the game goes on, at a known level");
+        let result = engine.best_move(game, level, seed, &false.into()).expect("the game goes on, at a known level");
         let (start, rules) = (game.as_ref().start().position().to_string(), game.as_ref().rules());
-        let (moves, best) = (game.moves(), thought.best.to_string());
+        let (moves, best) = (game.moves(), result.best.to_string());
         json!({ "start": start, "rules": rules, "moves": moves, "level": level, "seed": seed, "best_move": best })
     });
-    one_a_line("cases", vectors)
+    one_per_line("cases", vectors)
 }
 
-fn one_a_line(key: &str, items: impl Iterator<Item = Value>) -> String {
+fn one_per_line(key: &str, items: impl Iterator<Item = Value>) -> String {
     let lines: Vec<_> = items.map(|item| item.to_string()).collect();
     format!("{{\"format\":{FORMAT},\"{key}\":[\n{}\n]}}\n", lines.join(",\n"))
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use loa_rules::{Game, Move};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Limits, Searcher, Thought};
+use crate::{Limits, Searcher, SearchResult};
 
 /// What a level adds to the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// From 0 to `size`, in integers alone, so that every platform draws the same.
+    /// A bonus from 0 to `size`. It is worked out in integers, so that every platform draws the same.
     pub(crate) fn bonus(self, game: &Game, mv: Move) -> i32 {
         let parts = [game.position().key(), game.moves().len() as u64, mv.index() as u64].map(u64::to_le_bytes);
         (xxh3_64_with_seed(parts.as_flattened(), self.seed) % (u64::from(self.size) + 1)) as i32
@@ -67,14 +67,16 @@ impl Searcher {
         noise: Noise,
         limits: &Limits,
         stop: &AtomicBool,
-        report: &mut dyn FnMut(&Thought),
-    ) -> Thought {
-        let (mut candidates, bonus) = (sensible_moves(game), |mv| noise.bonus(game, mv));
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
+        let mut candidates = sensible_moves(game);
+        let bonus = |mv| noise.bonus(game, mv);
         self.new_game();
         let mut chosen = self.search_among(game, &candidates, &for_first_search(limits), stop, report);
-        let (mut rival, mut nodes, mut elapsed) = (chosen.clone(), chosen.nodes, chosen.elapsed);
+        let mut rival = chosen.clone();
+        let SearchResult { mut nodes, mut elapsed, .. } = chosen;
         let allowed = limits.movetime.or(limits.clock.map(|_| elapsed / 2 * 3));
-        let total = |thought: &Thought| thought.raw_value + bonus(thought.best);
+        let total = |result: &SearchResult| result.raw_value + bonus(result.best);
         // Each search finds the best of those left, so only moves with a larger bonus can still overtake it. That
         // takes a few searches, where scoring every move would take dozens.
         while is_estimate(&rival) {
@@ -89,7 +91,8 @@ impl Searcher {
                 ..Limits::default()
             };
             rival = self.search_among(game, &candidates, &left, stop, &mut |_| {});
-            (nodes, elapsed) = (nodes + rival.nodes, elapsed + rival.elapsed);
+            nodes += rival.nodes;
+            elapsed += rival.elapsed;
             if rival.score.is_none() || (is_estimate(&rival) && rival.depth < chosen.depth) {
                 break;
             }
@@ -97,13 +100,13 @@ impl Searcher {
                 chosen = rival.clone();
             }
         }
-        Thought { nodes, elapsed, ..chosen }
+        SearchResult { nodes, elapsed, ..chosen }
     }
 }
 
 /// Whether a search finished a ply and proved nothing. Noise never passes over a proven win or picks a proven loss.
-fn is_estimate(thought: &Thought) -> bool {
-    thought.score.is_some_and(|score| score.plies_to_win().is_none())
+fn is_estimate(result: &SearchResult) -> bool {
+    result.score.is_some_and(|score| score.plies_to_win().is_none())
 }
 
 /// Keeps a third of a move time back, for the searches that follow.

@@ -1,4 +1,4 @@
-//! The root: one iteration after another, each inside a window round the last score.
+//! The root of the search: iterative deepening with aspiration windows.
 
 use std::ops::RangeInclusive;
 
@@ -7,89 +7,102 @@ use loa_rules::simd::Simd;
 use loa_rules::{Board, Bridges, Move, Score};
 
 use super::node::{Node, Search};
-use crate::Thought;
+use crate::SearchResult;
 
-/// Proven results this far off get an iteration that leaves nothing out, which takes some thousands of nodes. Nearer
-/// ones are exact already, since every node looks for a win in one.
-const MEASURED_PLIES: RangeInclusive<i32> = 5..=7;
+/// A mate at this distance gets one more iteration without reductions, to make sure that there is no faster one. That
+/// takes a few thousand nodes. Nearer mates are exact already, since every node looks for a mate in one.
+const VERIFIED_MATE_PLIES: RangeInclusive<i32> = 5..=7;
 
 impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     #[inline(always)]
-    pub fn deepen(mut self, report: &mut dyn FnMut(&Thought)) -> Thought {
+    pub fn deepen(mut self, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
         let board = Board::new(self.simd, *self.task.game.position());
-        let mut thought = Thought { best: self.task.root_moves[0], ..Thought::default() };
-        if let Some(mv) = self.win_at_once(&board) {
-            (self.root_best, thought.depth) = (Some((mv, Score::WIN - 1)), 1);
+        let mut result = SearchResult { best: self.task.root_moves[0], ..SearchResult::default() };
+        if let Some(mv) = self.mate_in_one(&board) {
+            self.root_best = Some((mv, Score::WIN - 1));
+            result.depth = 1;
             self.budget.take_node();
-            self.update(&mut thought);
-            report(&thought);
-            return thought;
+            self.update(&mut result);
+            report(&result);
+            return result;
         }
         for depth in 1..=self.task.last_depth {
-            self.search_root(&board, depth as i32, thought.raw_value);
+            self.aspiration_search(&board, depth as i32, result.raw_value);
             if !self.budget.is_spent() {
-                thought.depth = depth;
+                result.depth = depth;
             }
-            self.update(&mut thought);
-            report(&thought);
-            // Once the depth covers the whole of a proven line, a deeper search has nothing to add.
-            let plies = Score::WIN - thought.raw_value.abs();
-            let was_measuring = std::mem::replace(&mut self.is_measuring, MEASURED_PLIES.contains(&plies));
-            if !self.budget.allows_iteration() || plies <= depth as i32 && (was_measuring || !self.is_measuring) {
+            self.update(&mut result);
+            report(&result);
+            // Once the depth covers the whole of a proven line, a better_founded search has nothing to add.
+            let plies = Score::WIN - result.raw_value.abs();
+            let was_verified = self.is_verifying_mate;
+            self.is_verifying_mate = VERIFIED_MATE_PLIES.contains(&plies);
+            let is_solved = plies <= depth as i32 && (was_verified || !self.is_verifying_mate);
+            if is_solved || !self.budget.allows_iteration() {
                 break;
             }
         }
-        thought
+        result
     }
 
     #[inline(always)]
-    fn win_at_once(&self, board: &Board) -> Option<Move> {
-        let (position, rules) = (board.position(), self.task.game.rules());
-        board.winning_move(self.simd, &Bridges::of(position.us()), rules)?;
-        self.task.root_moves.iter().copied().find(|&mv| position.is_winning_move(mv, rules))
+    fn mate_in_one(&self, board: &Board) -> Option<Move> {
+        let position = board.position();
+        board.winning_move(self.simd, &Bridges::of(position.us()), self.rules)?;
+        self.task.root_moves.iter().copied().find(|&mv| position.is_winning_move(mv, self.rules))
     }
 
-    fn search_root(&mut self, board: &Board, depth: i32, expected: i32) {
+    /// Searches in a narrow window round the `expected` score, and widens it on the side where the search fails.
+    fn aspiration_search(&mut self, board: &Board, depth: i32, expected: i32) {
         let is_narrow = depth >= self.params.aspiration_depth && expected.abs() < Score::PROVEN;
-        let mut reach = if is_narrow { self.params.aspiration_window } else { 2 * Score::WIN };
-        let (mut alpha, mut beta) = (expected - reach, expected + reach);
+        let mut delta = if is_narrow { self.params.aspiration_window } else { 2 * Score::WIN };
+        let mut alpha = expected - delta;
+        let mut beta = expected + delta;
         loop {
             let node = Node {
                 ply: 0,
                 depth,
                 alpha: alpha.max(-Score::WIN),
                 beta: beta.min(Score::WIN),
-                expects_cut: false,
+                is_cut_node: false,
                 reduction: 0,
             };
             let score = self.search(board, node);
-            reach *= 2;
+            delta *= 2;
             if self.budget.is_spent() {
                 return;
             } else if score <= node.alpha {
-                alpha = score - reach;
+                alpha = score - delta;
             } else if score >= node.beta {
-                beta = score + reach;
+                beta = score + delta;
             } else {
                 return;
             }
         }
     }
 
-    /// A move that beat alpha in an unfinished iteration is better founded than the last iteration's.
-    fn update(&self, thought: &mut Thought) {
+    /// A move that raised alpha in an unfinished iteration is better founded than the last iteration's best move.
+    fn update(&self, result: &mut SearchResult) {
         if let Some((best, score)) = self.root_best {
-            (thought.best, thought.raw_value, thought.score) = (best, score, Some(Score(score as i16)));
+            result.best = best;
+            result.raw_value = score;
+            result.score = Some(Score(score as i16));
         }
-        (thought.nodes, thought.elapsed) = (self.budget.nodes, self.budget.elapsed());
-        thought.line.clear();
-        thought.line.push(thought.best);
-        let mut position = self.task.game.position().play_unchecked(thought.best);
-        while thought.line.len() < thought.depth as usize
+        result.nodes = self.budget.nodes;
+        result.elapsed = self.budget.elapsed();
+        self.read_principal_variation(result);
+    }
+
+    /// Follows the transposition table's moves from the best move on.
+    fn read_principal_variation(&self, result: &mut SearchResult) {
+        result.pv.clear();
+        result.pv.push(result.best);
+        let mut position = self.task.game.position().play_unchecked(result.best);
+        while result.pv.len() < result.depth as usize
             && let Some(entry) = self.task.table.probe(position.key(), 0)
             && let Ok(next) = position.try_play(entry.best)
         {
-            thought.line.push(entry.best);
+            result.pv.push(entry.best);
             position = next;
         }
     }

@@ -1,21 +1,22 @@
-//! The modern search: iterative principal-variation search on one or more threads that share a hash table.
+//! The modern search: principal variation search (PVS) with iterative deepening. Several threads share one
+//! transposition table and nothing else (Lazy SMP).
 
 mod deepening;
 mod history;
 mod moves;
 mod node;
 mod params;
-mod path;
-mod queue;
-mod selection;
-mod table;
+mod picker;
+mod pruning;
+mod stack;
+mod transposition;
 
 use std::collections::TryReserveError;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use loa_eval::{Linear, NetEvaluator, Weights};
-use loa_rules::simd::{self, Level, dispatch};
+use loa_rules::simd::{self, SimdLevel, dispatch};
 use loa_rules::{Game, Move};
 
 pub use params::{Param, ParamError, Params};
@@ -23,19 +24,19 @@ pub use params::{Param, ParamError, Params};
 use self::history::History;
 use self::node::Search;
 use self::params::Values;
-use self::path::Path;
-use self::table::Table;
+use self::stack::Stack;
+use self::transposition::TranspositionTable;
 use crate::limits::Budget;
-use crate::{Limits, Thought};
+use crate::{Limits, SearchResult};
 
-const FEWEST_SLOTS: u64 = 1 << 10;
+const MIN_SLOTS: u64 = 1 << 10;
 
 /// How a [`Searcher`] searches, whatever its limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SearchSettings {
     /// The search's constants.
     pub params: Params,
-    /// The most memory for the hash table. A small search uses only as much as it can fill.
+    /// The most memory for the transposition table. A small search uses only as much as it can fill.
     pub hash_mib: usize,
     /// With more than one, results vary from run to run.
     pub threads: usize,
@@ -60,7 +61,7 @@ enum AnyEvaluator {
 struct Worker {
     evaluator: AnyEvaluator,
     history: Box<History>,
-    path: Path,
+    stack: Stack,
 }
 
 /// What all threads of one search read.
@@ -70,16 +71,16 @@ struct Task<'a> {
     root_moves: &'a [Move],
     last_depth: u32,
     params: &'a Values,
-    table: &'a Table,
-    level: Level,
+    table: &'a TranspositionTable,
+    simd_level: SimdLevel,
 }
 
 /// Weights, and the memory that searching with them needs.
 pub struct Searcher {
     settings: SearchSettings,
     params: Values,
-    level: Level,
-    table: Table,
+    simd_level: SimdLevel,
+    table: TranspositionTable,
     workers: Vec<Worker>,
 }
 
@@ -101,18 +102,18 @@ impl Searcher {
 
     fn with_evaluator(evaluator: AnyEvaluator, params: Values, settings: SearchSettings) -> Self {
         let workers = std::iter::repeat_n(evaluator, settings.threads.max(1)).map(Worker::new).collect();
-        Self { settings, params, level: simd::level(), table: Table::default(), workers }
+        Self { settings, params, simd_level: simd::level(), table: TranspositionTable::default(), workers }
     }
 
-    /// Sets aside the memory of the largest hash table that the settings allow, so that no search can fail for want of it.
+    /// Reserves the memory of the largest transposition table that the settings allow, so that no search runs out.
     pub fn reserve_table(&mut self) -> Result<(), TryReserveError> {
-        self.table.reserve(self.most_slots() as usize)
+        self.table.reserve(self.max_slots() as usize)
     }
 
     /// Uses these vector instructions, which changes nothing but the speed.
     #[must_use]
-    pub fn with_simd(self, level: Level) -> Self {
-        Self { level, ..self }
+    pub fn with_simd(self, simd_level: SimdLevel) -> Self {
+        Self { simd_level, ..self }
     }
 
     /// Forgets everything, so that the next game does not depend on the last.
@@ -129,8 +130,8 @@ impl Searcher {
         game: &Game,
         limits: &Limits,
         stop: &AtomicBool,
-        report: &mut dyn FnMut(&Thought),
-    ) -> Thought {
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         self.search_among(game, &game.legal_moves(), limits, stop, report)
     }
 
@@ -141,16 +142,15 @@ impl Searcher {
         moves: &[Move],
         limits: &Limits,
         stop: &AtomicBool,
-        report: &mut dyn FnMut(&Thought),
-    ) -> Thought {
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         if moves.is_empty() {
-            return Thought::default();
+            return SearchResult::default();
         }
         let threads = self.workers.len();
         let budget = Budget::new(limits, threads, stop);
         self.grow_table(limits);
-        let (params, table, level) = (&self.params, &self.table, self.level);
-        let task = Task { game, root_moves: moves, last_depth: limits.last_depth(), params, table, level };
+        let task = Task { game, root_moves: moves, last_depth: limits.last_depth(), params: &self.params, table: &self.table, simd_level: self.simd_level };
         let [main, helpers @ ..] = &mut self.workers[..] else { unreachable!("there is always one worker") };
         if helpers.is_empty() || cfg!(target_family = "wasm") {
             return main.run(task, budget, report);
@@ -163,48 +163,49 @@ impl Searcher {
                 .iter_mut()
                 .map(|helper| scope.spawn(move || helper.run(task, budget_of_helper(), &mut |_| {})))
                 .collect();
-            let thought = main.run(task, budget, report);
+            let result = main.run(task, budget, report);
             done.store(true, Ordering::Relaxed);
-            helpers.into_iter().map(|helper| helper.join().expect("a search does not panic")).fold(thought, deeper)
+            helpers.into_iter().map(|helper| helper.join().expect("a search does not panic")).fold(result, better_founded)
         })
     }
 
-    fn most_slots(&self) -> u64 {
-        (self.settings.hash_mib as u64).saturating_mul(Table::SLOTS_A_MIB as u64).clamp(FEWEST_SLOTS, 1 << 32)
+    fn max_slots(&self) -> u64 {
+        (self.settings.hash_mib as u64).saturating_mul(TranspositionTable::SLOTS_PER_MIB as u64).clamp(MIN_SLOTS, 1 << 32)
     }
 
     /// A table that fits the search stays in the processor's cache, and is quick to clear for each game.
     fn grow_table(&mut self, limits: &Limits) {
-        let wanted = limits.node_ceiling().clamp(FEWEST_SLOTS, self.most_slots()) as usize;
+        let wanted = limits.node_ceiling().clamp(MIN_SLOTS, self.max_slots()) as usize;
         if wanted / 2 >= self.table.len() {
             self.table.reset(wanted);
         }
     }
 }
 
-/// The better founded of two threads' thoughts, with the nodes of both.
-fn deeper(main: Thought, helper: Thought) -> Thought {
-    let (nodes, elapsed) = (main.nodes + helper.nodes, main.elapsed);
-    let is_won = |thought: &Thought| thought.raw_value >= loa_rules::Score::PROVEN;
+/// The better founded of two threads' results, with the nodes of both.
+fn better_founded(main: SearchResult, helper: SearchResult) -> SearchResult {
+    let nodes = main.nodes + helper.nodes;
+    let elapsed = main.elapsed;
+    let is_won = |result: &SearchResult| result.raw_value >= loa_rules::Score::PROVEN;
     let prefers_helper =
         if is_won(&main) || is_won(&helper) { helper.raw_value > main.raw_value } else { helper.depth > main.depth };
-    Thought { nodes, elapsed, ..if prefers_helper && helper.depth > 0 { helper } else { main } }
+    SearchResult { nodes, elapsed, ..if prefers_helper && helper.depth > 0 { helper } else { main } }
 }
 
 impl Worker {
     fn new(evaluator: AnyEvaluator) -> Self {
-        Self { evaluator, history: Box::new(bytemuck::Zeroable::zeroed()), path: Path::default() }
+        Self { evaluator, history: Box::new(bytemuck::Zeroable::zeroed()), stack: Stack::default() }
     }
 
-    /// Chooses the evaluator and the vector level, once for the whole search.
-    fn run(&mut self, task: Task, budget: Budget, report: &mut dyn FnMut(&Thought)) -> Thought {
-        let (history, path) = (&mut *self.history, &mut self.path);
-        path.start_from(task.game);
-        dispatch!(task.level, simd => match &mut self.evaluator {
-            AnyEvaluator::Linear(linear) => Search::new(simd, task, budget, linear, history, path).deepen(report),
-            AnyEvaluator::Net(net) => Search::new(simd, task, budget, net, history, path).deepen(report),
+    /// Chooses the evaluator and the SIMD level, once for the whole search.
+    fn run(&mut self, task: Task, budget: Budget, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
+        let Self { evaluator, history, stack } = self;
+        stack.start_from(task.game);
+        dispatch!(task.simd_level, simd => match evaluator {
+            AnyEvaluator::Linear(linear) => Search::new(simd, task, budget, linear, history, stack).deepen(report),
+            AnyEvaluator::Net(net) => Search::new(simd, task, budget, net, history, stack).deepen(report),
             #[cfg(not(target_family = "wasm"))]
-            AnyEvaluator::Custom(custom) => Search::new(simd, task, budget, custom, history, path).deepen(report),
+            AnyEvaluator::Custom(custom) => Search::new(simd, task, budget, custom, history, stack).deepen(report),
         })
     }
 }

@@ -13,11 +13,11 @@ fn classic_player_matches_the_original_to_the_node() {
         let mut game = Game::default();
         game.play_text(moves).unwrap();
         let (classic, limits) = (Classic { width: width.parse().unwrap() }, Limits::depth(depth.parse().unwrap()));
-        let (thought, counts) = classic.search_and_count(&game, &limits, &GO_ON, &mut |_| {});
+        let (result, counts) = classic.search_and_count(&game, &limits, &GO_ON, &mut |_| {});
         let [first, second] = [Side::First, Side::Second].map(|side| classic_distance(game.position().pieces(side)));
         let found = format!(
             "{first},{second},{},{},{},{},{}",
-            thought.best, counts.generated, counts.positions, counts.evaluated, counts.maximum_width
+            result.best, counts.generated, counts.positions, counts.evaluated, counts.maximum_width
         );
         assert_eq!(found, expected, "after {moves}");
     }
@@ -27,14 +27,14 @@ fn classic_player_matches_the_original_to_the_node() {
 fn classic_player_deepens_within_a_node_limit() {
     let game = Game::default();
     let search = |limits| Classic::default().search(&game, &limits, &GO_ON, &mut |_| {});
-    let thought = search(Limits { nodes: Some(20_000), ..Limits::default() });
-    assert_eq!(thought.nodes, 20_000);
-    assert_eq!(thought.best, search(Limits::depth(thought.depth)).best);
+    let result = search(Limits { nodes: Some(20_000), ..Limits::default() });
+    assert_eq!(result.nodes, 20_000);
+    assert_eq!(result.best, search(Limits::depth(result.depth)).best);
 }
 
 #[test]
 fn blocked_classic_player_passes() {
     let game = Game::new("6lL/6ll/8/8/8/8/ll6/Ll6 w".parse().unwrap(), Rules::Standard);
-    let thought = Classic::default().search(&game, &Limits::default(), &GO_ON, &mut |_| {});
-    assert_eq!((thought.best, thought.depth), (Move::PASS, 3));
+    let result = Classic::default().search(&game, &Limits::default(), &GO_ON, &mut |_| {});
+    assert_eq!((result.best, result.depth), (Move::PASS, 3));
 }

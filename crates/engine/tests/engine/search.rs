@@ -1,6 +1,6 @@
 use std::sync::atomic::AtomicBool;
 
-use loa_engine::{Limits, Params, SearchSettings, Searcher, Thought};
+use loa_engine::{Limits, Params, SearchSettings, Searcher, SearchResult};
 use loa_eval::net::InputSets;
 use loa_eval::{Architecture, Linear, Net, NetParts, Weights};
 use loa_rules::{Game, Position, Rules, Score, Start, simd};
@@ -12,7 +12,7 @@ fn searcher() -> Searcher {
     Searcher::new(Linear::classic_distance().into(), SearchSettings::default())
 }
 
-fn think(searcher: &mut Searcher, game: &Game, limits: Limits) -> Thought {
+fn think(searcher: &mut Searcher, game: &Game, limits: Limits) -> SearchResult {
     searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {})
 }
 
@@ -47,13 +47,13 @@ fn checked_claims(mut game: Game, searcher: &mut Searcher, longest: i16, limits:
     for _ in 0..=longest {
         game.undo();
         searcher.new_game();
-        let thought = think(searcher, &game, limits);
-        let Some(plies) = thought.score.unwrap().plies_to_win().filter(|plies| plies.abs() <= longest) else {
+        let result = think(searcher, &game, limits);
+        let Some(plies) = result.score.unwrap().plies_to_win().filter(|plies| plies.abs() <= longest) else {
             assert!(!forces_win(game.position(), rules, true, 3), "missed a win in {}", game.position());
             continue;
         };
         let (position, wins) = (game.position(), plies > 0);
-        assert!(forces_win(&position.play(thought.best), rules, !wins, plies.abs() - 1), "false claim in {position}");
+        assert!(forces_win(&position.play(result.best), rules, !wins, plies.abs() - 1), "false claim in {position}");
         assert!(!forces_win(position, rules, wins, plies.abs() - 1), "{position} ends before {plies}");
         claims += 1;
     }
@@ -90,8 +90,8 @@ fn every_vector_level_searches_the_same_tree() {
     for weights in [untied, net_with_policy(), Linear::classic_distance().into()] {
         let search = |(_, level)| {
             let mut searcher = Searcher::new(weights.clone(), SearchSettings::default()).with_simd(level);
-            let thought = think(&mut searcher, &Game::default(), Limits::depth(7));
-            (thought.line, thought.score, thought.nodes)
+            let result = think(&mut searcher, &Game::default(), Limits::depth(7));
+            (result.pv, result.score, result.nodes)
         };
         let results: Vec<_> = simd::available().into_iter().map(search).collect();
         assert!(results.iter().all(|result| *result == results[0]), "{results:?}");
@@ -105,8 +105,8 @@ fn node_limit_is_never_exceeded_and_still_gives_a_legal_move() {
         let mut searcher =
             Searcher::new(Linear::classic_distance().into(), SearchSettings { threads, ..SearchSettings::default() });
         for limit in [0, 1, 2, 40, 5000] {
-            let thought = think(&mut searcher, &game, nodes(limit));
-            assert!(thought.nodes <= limit && game.legal_moves().contains(&thought.best), "{thought:?}");
+            let result = think(&mut searcher, &game, nodes(limit));
+            assert!(result.nodes <= limit && game.legal_moves().contains(&result.best), "{result:?}");
         }
     }
 }
@@ -125,7 +125,7 @@ fn new_game_forgets_the_last_one() {
     think(&mut used, &game, nodes(50_000));
     used.new_game();
     let (again, fresh) = (think(&mut used, &game, Limits::depth(6)), think(&mut searcher(), &game, Limits::depth(6)));
-    assert_eq!((again.line, again.score, again.nodes), (fresh.line, fresh.score, fresh.nodes));
+    assert_eq!((again.pv, again.score, again.nodes), (fresh.pv, fresh.score, fresh.nodes));
 }
 
 #[test]
@@ -164,8 +164,8 @@ fn search_survives_the_ends_of_every_range() {
             for value in [param.min, param.max] {
                 let mut settings = SearchSettings::default();
                 settings.params.set(param.name, value).unwrap();
-                let thought = think(&mut Searcher::new(weights.clone(), settings), &game, nodes(5000));
-                assert!(game.legal_moves().contains(&thought.best), "{} = {value}", param.name);
+                let result = think(&mut Searcher::new(weights.clone(), settings), &game, nodes(5000));
+                assert!(game.legal_moves().contains(&result.best), "{} = {value}", param.name);
             }
             assert!(Params::default().set(param.name, param.max + 1).is_err());
         }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use loa_engine::{Clock, Limits, Thought};
+use loa_engine::{Clock, Limits, SearchResult};
 use loa_rules::{Game, Position, Rules, Score, Side, Start};
 use loa_wording::excerpt;
 
@@ -134,11 +134,11 @@ impl Display for Go {
 }
 
 /// The `info` line of a search's result so far.
-pub(super) struct InfoLine<'a>(pub &'a Thought);
+pub(super) struct InfoLine<'a>(pub &'a SearchResult);
 
 impl Display for InfoLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Thought { depth, score, nodes, elapsed, line, .. } = self.0;
+        let SearchResult { depth, score, nodes, elapsed, pv, .. } = self.0;
         write!(f, "info depth {depth}")?;
         match score.map(|score| (score, score.plies_to_win())) {
             // UGI counts the winner's moves, not plies.
@@ -148,7 +148,7 @@ impl Display for InfoLine<'_> {
         }
         let speed = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
         write!(f, " nodes {nodes} time {} nps {speed} pv", elapsed.as_millis())?;
-        line.iter().try_for_each(|mv| write!(f, " {mv}"))
+        pv.iter().try_for_each(|mv| write!(f, " {mv}"))
     }
 }
 

@@ -33,7 +33,7 @@ const BRIEF_NODES: u64 = 20_000;
 /// Why [`serve`] gave up.
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
-    /// The player is an outside engine, or its hash table does not fit.
+    /// The player is an outside engine, or its transposition table does not fit.
     #[error(transparent)]
     Player(#[from] PlayerError),
     /// The input or the output failed.
@@ -176,10 +176,10 @@ impl<W: Write> Shared<W> {
     fn search(&self, game: &Game, limits: &Limits, stop: &AtomicBool, infinite: bool) {
         let stop_if_unheard = || stop.fetch_or(self.flush().is_err(), Ordering::Relaxed);
         let mut reported_nodes = 0;
-        let reply = self.player().think(game, limits, stop, &mut |thought| {
-            self.say(InfoLine(thought));
-            reported_nodes = thought.nodes;
-            if thought.elapsed >= BRIEF {
+        let reply = self.player().think(game, limits, stop, &mut |result| {
+            self.say(InfoLine(result));
+            reported_nodes = result.nodes;
+            if result.elapsed >= BRIEF {
                 stop_if_unheard();
             }
         });

@@ -71,7 +71,7 @@ struct Analyst<'a> {
 }
 
 impl Analyst<'_> {
-    /// Works from the last move back, so that each search finds the hash table full of what came of the game.
+    /// Works from the last move back, so that each search finds the transposition table full of what came of the game.
     fn moves(&mut self, mut game: Game, opening_plies: usize) -> Result<Option<Vec<MoveAnalysis>>, PlayerError> {
         let mut moves = Vec::with_capacity(game.moves().len());
         let Some(mut after) = self.value_of_last_move(&game)? else { return Ok(None) };

@@ -83,14 +83,14 @@ impl Opponent {
     /// The classic search is called directly, for its counts.
     fn classic_answer(&self, game: &Game, classic: Classic) -> Result<Answer, Setback> {
         let limits = self.player.entrant().limits().for_search(None);
-        let (thought, counts) = classic.search_and_count(game, &limits, &INTERRUPT, &mut |_| {});
+        let (result, counts) = classic.search_and_count(game, &limits, &INTERRUPT, &mut |_| {});
         let ClassicCounts { generated, positions, evaluated, maximum_width } = counts;
         let report = format!(
             "Generated {generated} moves from {positions} positions.\n\
              Evaluated {evaluated} positions.\n\
              Maximum width {maximum_width}."
         );
-        if INTERRUPT.load(Relaxed) { Err(Setback::Interrupted) } else { Ok(Answer { best: thought.best, report }) }
+        if INTERRUPT.load(Relaxed) { Err(Setback::Interrupted) } else { Ok(Answer { best: result.best, report }) }
     }
 
     /// Each move is a new game to the player, since moves may have been taken back or an engine may have died.

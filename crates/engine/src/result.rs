@@ -4,10 +4,10 @@ use loa_rules::{Move, Score};
 
 /// What a search has found so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Thought {
+pub struct SearchResult {
     /// The move to play: a pass if the game is over.
     pub best: Move,
-    /// Its score. The classic player has none on our scale, nor has a search that was stopped at once.
+    /// Its score. The classic player gives none, and neither does a search that was stopped at once.
     pub score: Option<Score>,
     /// Its value in the player's own units: the score, or the classic player's difference of distances.
     pub raw_value: i32,
@@ -17,6 +17,6 @@ pub struct Thought {
     pub nodes: u64,
     /// How long it took.
     pub elapsed: Duration,
-    /// The play that is expected, starting with `best`.
-    pub line: Vec<Move>,
+    /// The principal variation: the moves that both sides are expected to play, starting with `best`.
+    pub pv: Vec<Move>,
 }

@@ -1,4 +1,4 @@
-//! The hash table. An entry is one atomic word, so threads share it without locks and never see half of one.
+//! The transposition table (TT). An entry is one atomic word, so threads need no locks and never see half of one.
 
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -8,14 +8,14 @@ use loa_rules::{Move, Score};
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
-    AtLeast = 1,
-    AtMost = 2,
+    Lower = 1,
+    Upper = 2,
     Exact = 3,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
-    /// A pass where no move stood out.
+    /// The best move, or a pass if no move raised alpha.
     pub best: Move,
     pub score: i32,
     pub depth: i32,
@@ -26,7 +26,7 @@ impl Entry {
     /// Whether the score settles a search between `alpha` and `beta`.
     #[inline(always)]
     pub fn settles(&self, alpha: i32, beta: i32) -> bool {
-        self.bound != Bound::AtMost && self.score >= beta || self.bound != Bound::AtLeast && self.score <= alpha
+        self.bound != Bound::Upper && self.score >= beta || self.bound != Bound::Lower && self.score <= alpha
     }
 }
 
@@ -38,12 +38,12 @@ const KEY_SHIFT: u32 = 36;
 const MAX_DEPTH: i32 = 63;
 
 #[derive(Default)]
-pub struct Table {
+pub struct TranspositionTable {
     slots: Vec<AtomicU64>,
 }
 
-impl Table {
-    pub const SLOTS_A_MIB: usize = (1 << 20) / size_of::<AtomicU64>();
+impl TranspositionTable {
+    pub const SLOTS_PER_MIB: usize = (1 << 20) / size_of::<AtomicU64>();
 
     pub fn len(&self) -> usize {
         self.slots.len()
@@ -83,10 +83,10 @@ impl Table {
             return None;
         }
         let bound =
-            [None, Some(Bound::AtLeast), Some(Bound::AtMost), Some(Bound::Exact)][(word >> BOUND_SHIFT & 3) as usize]?;
+            [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][(word >> BOUND_SHIFT & 3) as usize]?;
         Some(Entry {
             best: Move::from_index((word >> MOVE_SHIFT) as usize),
-            score: delayed(i32::from(word as i16), ply as i32),
+            score: shift_mate_score(i32::from(word as i16), ply as i32),
             depth: (word >> DEPTH_SHIFT) as i32 & MAX_DEPTH,
             bound,
         })
@@ -98,13 +98,13 @@ impl Table {
             | (entry.bound as u64) << BOUND_SHIFT
             | (entry.depth.clamp(0, MAX_DEPTH) as u64) << DEPTH_SHIFT
             | (entry.best.index() as u64) << MOVE_SHIFT
-            | u64::from(delayed(entry.score, -(ply as i32)) as u16);
+            | u64::from(shift_mate_score(entry.score, -(ply as i32)) as u16);
         self.slot(key).store(word, Relaxed);
     }
 }
 
-/// A proven score with its end `plies` further off. The search counts from its root, and the table from the entry.
+/// Moves a mate `plies` further off. The search counts a mate's distance from its root, and the table from the entry.
 #[inline(always)]
-fn delayed(score: i32, plies: i32) -> i32 {
+fn shift_mate_score(score: i32, plies: i32) -> i32 {
     if score.abs() >= Score::PROVEN { score - score.signum() * plies } else { score }
 }

@@ -1,4 +1,4 @@
-//! The line of play from the game's last capture, through the root, to the node being searched.
+//! The search stack, and the keys of the positions since the game's last capture, by which repetitions are found.
 
 use loa_eval::MAX_PLY;
 use loa_rules::{Bridges, Game, Move};
@@ -9,12 +9,12 @@ pub struct Frame {
     /// The move that led here.
     pub reached_by: Move,
     pub was_capture: bool,
-    /// The evaluator's score, and the same corrected for its recent errors.
-    pub raw_score: i32,
-    pub static_score: i32,
-    /// The opponent's, which the children need again unless they capture.
+    /// The evaluator's score, and the same with the correction history applied.
+    pub raw_eval: i32,
+    pub static_eval: i32,
+    /// The opponent's bridges, which the children use again unless the move was a capture.
     pub their_bridges: Bridges,
-    /// The last move that cut off at this ply.
+    /// The killer move: the last one that caused a beta cutoff at this ply.
     pub killer: Move,
     /// The highest logit that the policy gave a move here, if it was asked.
     pub best_logit: Option<i32>,
@@ -22,20 +22,20 @@ pub struct Frame {
     pub reversible_plies: usize,
 }
 
-pub struct Path {
+pub struct Stack {
     pub frames: Box<[Frame; MAX_PLY]>,
     /// The keys of the positions before the root, then of one position for each ply.
     keys: Vec<u64>,
     root: usize,
 }
 
-impl Default for Path {
+impl Default for Stack {
     fn default() -> Self {
         Self { frames: Box::new([Frame::default(); MAX_PLY]), keys: Vec::new(), root: 0 }
     }
 }
 
-impl Path {
+impl Stack {
     pub fn start_from(&mut self, game: &Game) {
         let pieces = game.position().occupied().len();
         self.root =
