@@ -11,8 +11,8 @@ use loa_wording::printable;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bench::Bench;
-use crate::book::Book;
+use crate::pool::PlayerPool;
+use crate::book::OpeningCycle;
 use crate::forfeits::FaultNotes;
 use crate::{Conditions, Duel, Entry, Error, Forfeits, MatchEnd, Scoreboard, Speed, Sprt, SprtSettings, Summary};
 
@@ -64,9 +64,9 @@ pub struct Arena {
 /// Game number `n` is half of pair `n / 2`, and each round has one pair for every meeting.
 struct Schedule {
     settings: ArenaSettings,
-    benches: Vec<Bench>,
+    pools: Vec<PlayerPool>,
     meetings: Vec<[usize; 2]>,
-    book: Book,
+    book: OpeningCycle,
 }
 
 struct Standings {
@@ -75,9 +75,9 @@ struct Standings {
     games: u64,
     /// One for each player, in the order of the scoreboard.
     forfeits: Vec<Forfeits>,
-    /// How many more repeated pairs in a row end the match, and that number in full.
-    patience: u64,
-    full_patience: u64,
+    /// How many more repeated pairs in a row end the match.
+    repeats_left: u64,
+    max_repeats: u64,
     end: Option<MatchEnd>,
 }
 
@@ -86,10 +86,10 @@ impl Arena {
     ///
     /// The `judge` picks balanced openings when they are generated; without one, rules of thumb do.
     pub fn new(entrants: &[Entrant], judge: Option<&Entrant>, settings: &ArenaSettings) -> Result<Self, Error> {
-        Self::with_book(entrants, settings, Book::whole(settings.conditions.openings(judge)?))
+        Self::with_book(entrants, settings, OpeningCycle::whole(settings.conditions.openings(judge)?))
     }
 
-    pub(crate) fn with_book(entrants: &[Entrant], settings: &ArenaSettings, book: Book) -> Result<Self, Error> {
+    pub(crate) fn with_book(entrants: &[Entrant], settings: &ArenaSettings, book: OpeningCycle) -> Result<Self, Error> {
         if entrants.len() < 2 {
             return Err(Error::TooFewPlayers);
         }
@@ -112,23 +112,23 @@ impl Arena {
 
         let hosts = if settings.gauntlet { 1 } else { named.len() };
         let meetings: Vec<_> = (0..hosts).flat_map(|a| (a + 1..named.len()).map(move |b| [a, b])).collect();
-        let benches: Vec<Bench> = named.iter().map(Bench::new).collect::<Result<_, _>>()?;
-        let forfeits = benches.iter().map(|bench| Forfeits::new(&bench.entrant, &settings.conditions.game)).collect();
+        let pools: Vec<PlayerPool> = named.iter().map(PlayerPool::new).collect::<Result<_, _>>()?;
+        let forfeits = pools.iter().map(|pool| Forfeits::new(&pool.entrant, &settings.conditions.game)).collect();
         // A shard cannot tell whether the others still find new games.
         let is_split = settings.shard.is_some_and(|shard| shard != Shard::WHOLE);
-        let patience = if is_split { u64::MAX } else { REPEATED_ROUNDS * meetings.len() as u64 };
+        let repeats_left = if is_split { u64::MAX } else { REPEATED_ROUNDS * meetings.len() as u64 };
         Ok(Self {
-            schedule: Schedule { settings: settings.clone(), benches, meetings, book },
-            standings: Standings { scoreboard, sprt, games: 0, forfeits, patience, full_patience: patience, end: None },
+            schedule: Schedule { settings: settings.clone(), pools, meetings, book },
+            standings: Standings { scoreboard, sprt, games: 0, forfeits, repeats_left, max_repeats: repeats_left, end: None },
         })
     }
 
     /// Everything that must stay the same for saved games to be resumed. The number of pairs is not part of it.
     pub fn identity(&self) -> Value {
-        let Schedule { settings, benches, book, .. } = &self.schedule;
+        let Schedule { settings, pools, book, .. } = &self.schedule;
         let mut identity = settings.conditions.identity(&book.openings);
         identity["command"] = json!("arena");
-        identity["players"] = benches.iter().map(|bench| bench.entrant.identity()).collect();
+        identity["players"] = pools.iter().map(|pool| pool.entrant.identity()).collect();
         identity["gauntlet"] = json!(settings.gauntlet);
         identity["sprt"] = json!(self.standings.sprt);
         identity
@@ -136,7 +136,7 @@ impl Arena {
 
     /// An empty count of one player's forfeits, which knows the limits that it really plays under.
     pub(crate) fn forfeits_of(&self, player: usize) -> Forfeits {
-        Forfeits::new(&self.schedule.benches[player].entrant, &self.schedule.settings.conditions.game)
+        Forfeits::new(&self.schedule.pools[player].entrant, &self.schedule.settings.conditions.game)
     }
 
     /// The games that fall to this shard.
@@ -156,7 +156,7 @@ impl Arena {
         Error::check_recalled(standings.games, sink.stored())?;
         let (progress, anchor) = (&*context.progress, schedule.settings.anchor.as_deref());
         let total = if standings.end.is_some() { standings.games } else { share.size() };
-        let mut efforts = vec![Effort::default(); schedule.benches.len()];
+        let mut efforts = vec![Effort::default(); schedule.pools.len()];
         let (mut notes, mut shown) = (FaultNotes::default(), Instant::now());
 
         let conditions = &schedule.settings.conditions;
@@ -166,7 +166,7 @@ impl Arena {
         progress.begin("arena", "games", standings.games, total);
         let finish = run_in_order(
             standings.games..total,
-            &Bench::sharing_cores(&schedule.benches, context),
+            &PlayerPool::sharing_cores(&schedule.pools, context),
             || Ok(()),
             |(), nth| schedule.play(share.item(nth), context),
             |nth, played| {
@@ -224,9 +224,9 @@ impl Schedule {
     }
 
     fn play(&self, game: u64, context: &Context) -> Result<Option<Played>, Error> {
-        let benches = self.seating(game).map(|player| &self.benches[player]);
+        let pools = self.seating(game).map(|player| &self.pools[player]);
         let opening = self.book.get(self.opening(game))?;
-        Bench::play(benches, |_, _| Ok(()), opening, game, &self.settings.conditions, context)
+        PlayerPool::play(pools, |_, _| Ok(()), opening, game, &self.settings.conditions, context)
     }
 }
 
@@ -240,13 +240,13 @@ impl Standings {
         }
         match self.scoreboard.add(game)? {
             Entry::Counted => {
-                self.patience = self.full_patience;
+                self.repeats_left = self.max_repeats;
                 let verdict = self.sprt.and_then(|sprt| sprt.judge(&self.scoreboard.duel_tally()).verdict);
                 self.end = verdict.map(|_| MatchEnd::Verdict);
             }
             Entry::Repeat => {
-                self.patience = self.patience.saturating_sub(1);
-                self.end = (self.patience == 0).then_some(MatchEnd::Repeating);
+                self.repeats_left = self.repeats_left.saturating_sub(1);
+                self.end = (self.repeats_left == 0).then_some(MatchEnd::Repeating);
             }
             Entry::Waiting | Entry::Unratable => {}
         }

@@ -10,13 +10,13 @@ use crate::Error;
 
 /// Every `stride`th opening of a source, from the `first`.
 #[derive(Clone)]
-pub(crate) struct Book {
+pub(crate) struct OpeningCycle {
     pub openings: Arc<Openings>,
     first: u64,
     stride: u64,
 }
 
-impl Book {
+impl OpeningCycle {
     pub fn whole(openings: Openings) -> Self {
         Self { openings: Arc::new(openings), first: 0, stride: 1 }
     }

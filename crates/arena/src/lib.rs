@@ -4,7 +4,7 @@
 //! games into a [`Summary`]. Beneath them, [`Tally`], [`Sprt`] and [`Ratings`] are pure statistics.
 
 mod arena;
-mod bench;
+mod pool;
 mod book;
 mod calibration;
 mod chart;

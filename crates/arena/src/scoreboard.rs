@@ -27,7 +27,7 @@ pub enum Entry {
 
 /// What the statistics need of one game.
 #[derive(Clone, Copy)]
-struct Outcome {
+struct RatedGame {
     players: [usize; 2],
     result: GameResult,
     ending: Ending,
@@ -36,7 +36,7 @@ struct Outcome {
     fingerprint: Option<u64>,
 }
 
-impl Outcome {
+impl RatedGame {
     fn half_points(&self, player: usize) -> usize {
         let side = if self.players[0] == player { Side::First } else { Side::Second };
         (self.result.sign_for(side) + 1) as usize
@@ -59,7 +59,7 @@ pub struct Scoreboard {
     faults: Vec<BTreeMap<Ending, u64>>,
     /// From the side of the lower-numbered player.
     tallies: BTreeMap<[usize; 2], Tally>,
-    waiting: HashMap<Seating, Vec<Outcome>>,
+    waiting: HashMap<Seating, Vec<RatedGame>>,
     seen: HashSet<u64>,
     rules: Option<Rules>,
     left_out: LeftOut,
@@ -96,7 +96,7 @@ impl Scoreboard {
         }
         let players = [self.enter(&game.first)?, self.enter(&game.second)?];
         let fingerprint = (!game.moves.is_empty()).then(|| hash((players, game.start, &game.moves, result)));
-        let outcome = Outcome { players, result, ending: game.ending, fingerprint };
+        let outcome = RatedGame { players, result, ending: game.ending, fingerprint };
         let Some(pair) = game.pair else { return Ok(self.count(&[outcome])) };
 
         let opening = hash((game.start, game.moves.get(..usize::from(game.opening_plies))));
@@ -108,7 +108,7 @@ impl Scoreboard {
         Ok(Entry::Waiting)
     }
 
-    fn take_waiting(&mut self, seating: &Seating) -> Option<Outcome> {
+    fn take_waiting(&mut self, seating: &Seating) -> Option<RatedGame> {
         let (seating, mut games) = self.waiting.remove_entry(seating)?;
         let partner = games.pop();
         if !games.is_empty() {
@@ -119,7 +119,7 @@ impl Scoreboard {
     }
 
     /// Counts a single game or a pair.
-    fn count(&mut self, games: &[Outcome]) -> Entry {
+    fn count(&mut self, games: &[RatedGame]) -> Entry {
         if games.iter().filter_map(|game| game.fingerprint).any(|fingerprint| self.seen.contains(&fingerprint)) {
             self.left_out.repeats += games.len() as u64;
             return Entry::Repeat;

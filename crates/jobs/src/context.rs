@@ -8,7 +8,7 @@ use loa_wording::counted;
 use crate::Overwrite;
 
 /// How soon after a deadline or a request the flag of a [`Stop`] with a deadline is set.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// When to stop early: on request, as for Ctrl-C, or at a deadline. Clones share the request.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ impl Stop {
         std::thread::spawn(move || {
             let is_in_use = || Arc::strong_count(&watched.due) > 1;
             while is_in_use() && !watched.is_due() {
-                std::thread::sleep(GLANCE);
+                std::thread::sleep(POLL_INTERVAL);
             }
             watched.due.store(true, Ordering::Relaxed);
         });

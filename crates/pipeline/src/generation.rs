@@ -127,7 +127,7 @@ impl Step<'_> {
         let short = long.div_ceil(4);
         let gate = self.play(&candidate, best.as_ref(), long)?;
         candidate.promoted = best.is_none() || passes_gate(&gate);
-        if let Some(neighbour) = self.ledger.nearest_stranger(&name)?.cloned() {
+        if let Some(neighbour) = self.ledger.nearest_unplayed_opponent(&name)?.cloned() {
             self.play(&candidate, Some(&neighbour), short)?;
         }
         if candidate.promoted && self.ledger.tally(&name, ANCHOR).is_none() {

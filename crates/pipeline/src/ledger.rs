@@ -85,12 +85,12 @@ impl Ledger {
     }
 
     /// The earlier candidate nearest in rating to `name` that it has not played.
-    pub fn nearest_stranger(&self, name: &str) -> Result<Option<&Candidate>, Error> {
+    pub fn nearest_unplayed_opponent(&self, name: &str) -> Result<Option<&Candidate>, Error> {
         let ratings = self.ratings()?;
         let gap = |other: &Candidate| (elo_of(ratings.as_ref(), &other.name()) - elo_of(ratings.as_ref(), name)).abs();
-        let strangers =
+        let unplayed =
             self.candidates.iter().filter(|other| other.name() != name && self.tally(name, &other.name()).is_none());
-        Ok(strangers.min_by(|a, b| gap(a).total_cmp(&gap(b))))
+        Ok(unplayed.min_by(|a, b| gap(a).total_cmp(&gap(b))))
     }
 
     pub fn tally(&self, name: &str, opponent: &str) -> Option<&Tally> {

@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 
 use crate::memory::{Claim, does_not_fit};
 use crate::program::Program;
-use crate::{Entrant, Player, PlayerError, Reply, Setback, Turn};
+use crate::{Entrant, Player, PlayerError, Reply, TurnError, Turn};
 
 /// What the modern search spends on a move when nothing limits it.
 const UNLIMITED_MOVETIME: Duration = Duration::from_secs(1);
@@ -99,16 +99,16 @@ impl Player for Builtin {
         &self.entrant
     }
 
-    fn new_game(&mut self, _: &Game, seed: u64, _: &AtomicBool) -> Result<(), Setback> {
+    fn new_game(&mut self, _: &Game, seed: u64, _: &AtomicBool) -> Result<(), TurnError> {
         self.reset(seed);
         Ok(())
     }
 
-    fn choose(&mut self, turn: &Turn) -> Result<Reply, Setback> {
+    fn choose(&mut self, turn: &Turn) -> Result<Reply, TurnError> {
         let limits = self.own_limits(turn.clocks[turn.game.position().side().index()]);
         let reply = self.think(turn.game, &limits, turn.interrupt, &mut |_| {});
         // A search that was cut short would not repeat, so its move must not be played.
-        if turn.interrupt.load(Ordering::Relaxed) { Err(Setback::Interrupted) } else { Ok(reply) }
+        if turn.interrupt.load(Ordering::Relaxed) { Err(TurnError::Interrupted) } else { Ok(reply) }
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {

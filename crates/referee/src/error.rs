@@ -41,7 +41,7 @@ impl Display for Fault {
 
 /// Why a player gave no move.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Setback {
+pub enum TurnError {
     /// It loses this game, and may play the next.
     Fault(Fault),
     /// The work was asked to stop.
@@ -50,7 +50,7 @@ pub enum Setback {
     Unusable(PlayerError),
 }
 
-impl Setback {
+impl TurnError {
     pub(crate) fn fault(ending: Ending, detail: impl Display) -> Self {
         Self::Fault(Fault { ending, detail: detail.to_string() })
     }

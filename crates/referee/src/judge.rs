@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use loa_rules::{Game, Move, Score};
 
 use crate::program::Program;
-use crate::{Entrant, Player, PlayerError, Setback, Turn};
+use crate::{Entrant, Player, PlayerError, TurnError, Turn};
 
 /// What a [`Judge`] makes of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +53,12 @@ impl Judge {
         Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes }))
     }
 
-    fn settle<T>(&self, answer: Result<T, Setback>, game: &Game) -> Result<Option<T>, PlayerError> {
+    fn settle<T>(&self, answer: Result<T, TurnError>, game: &Game) -> Result<Option<T>, PlayerError> {
         match answer {
             Ok(answer) => Ok(Some(answer)),
-            Err(Setback::Interrupted) => Ok(None),
-            Err(Setback::Fault(fault)) => Err(self.error(&fault.detail, game)),
-            Err(Setback::Unusable(error)) => Err(error),
+            Err(TurnError::Interrupted) => Ok(None),
+            Err(TurnError::Fault(fault)) => Err(self.error(&fault.detail, game)),
+            Err(TurnError::Unusable(error)) => Err(error),
         }
     }
 

@@ -22,7 +22,7 @@ mod timekeeper;
 mod ugi;
 
 pub use entrant::{Entrant, Shipped};
-pub use error::{Fault, PlayerError, Setback};
+pub use error::{Fault, PlayerError, TurnError};
 pub use judge::{Judge, Opinion};
 pub use limits::{PlayerLimits, TimeControl, TimeControlError};
 pub use openings::{OpeningError, Openings, Reserve};

@@ -8,7 +8,7 @@ use loa_rules::{Ending, Game, GameRecord, GameResult, Move, Outcome, Score, Side
 
 use crate::stopwatch::Stopwatch;
 use crate::timekeeper::Timekeeper;
-use crate::{Fault, GameSettings, Player, PlayerError, Reply, Setback, Turn};
+use crate::{Fault, GameSettings, Player, PlayerError, Reply, TurnError, Turn};
 
 /// Who sits at the board.
 pub enum Seats<'a> {
@@ -93,7 +93,7 @@ pub fn play_game_while(
     let timekeepers =
         [Side::First, Side::Second].map(|side| Timekeeper::new(seats.of(side).entrant().limits(), settings));
     let opening_plies = opening.moves().len();
-    let mut table = Table {
+    let mut state = GameLoop {
         game: opening,
         seats,
         settings,
@@ -103,29 +103,29 @@ pub fn play_game_while(
         best_moves: vec![None; opening_plies],
         effort: Default::default(),
     };
-    let (outcome, fault) = match table.play_out(seed, wanted) {
+    let (outcome, fault) = match state.play_out(seed, wanted) {
         Ok(outcome) => (outcome, None),
-        Err((side, Setback::Fault(fault))) => {
+        Err((side, TurnError::Fault(fault))) => {
             (Outcome { result: GameResult::win_for(!side), ending: fault.ending }, Some((side, fault)))
         }
-        Err((_, Setback::Interrupted)) => return Ok(None),
-        Err((_, Setback::Unusable(error))) => return Err(error),
+        Err((_, TurnError::Interrupted)) => return Ok(None),
+        Err((_, TurnError::Unusable(error))) => return Err(error),
     };
     let record = GameRecord {
-        first: table.seats.of(Side::First).entrant().name().into(),
-        second: table.seats.of(Side::Second).entrant().name().into(),
+        first: state.seats.of(Side::First).entrant().name().into(),
+        second: state.seats.of(Side::Second).entrant().name().into(),
         opening_plies: opening_plies as u16,
-        scores: table.scores,
-        best_moves: table.best_moves,
+        scores: state.scores,
+        best_moves: state.best_moves,
         result: Some(outcome.result),
         ending: outcome.ending,
-        ..GameRecord::of(&table.game)
+        ..GameRecord::of(&state.game)
     };
-    Ok(Some(Played { record, effort: table.effort, fault }))
+    Ok(Some(Played { record, effort: state.effort, fault }))
 }
 
 /// A game under way.
-struct Table<'a, 'p> {
+struct GameLoop<'a, 'p> {
     game: Game,
     seats: Seats<'p>,
     settings: &'a GameSettings,
@@ -136,27 +136,27 @@ struct Table<'a, 'p> {
     effort: [Effort; 2],
 }
 
-impl Table<'_, '_> {
-    fn play_out(&mut self, seed: u64, wanted: &dyn Fn(&Game) -> bool) -> Result<Outcome, (Side, Setback)> {
+impl GameLoop<'_, '_> {
+    fn play_out(&mut self, seed: u64, wanted: &dyn Fn(&Game) -> bool) -> Result<Outcome, (Side, TurnError)> {
         let players = if matches!(self.seats, Seats::One(_)) { 1 } else { 2 };
         for side in [Side::First, Side::Second].into_iter().take(players) {
-            self.seats.of(side).new_game(&self.game, seed, self.stop.flag()).map_err(|setback| (side, setback))?;
+            self.seats.of(side).new_game(&self.game, seed, self.stop.flag()).map_err(|failure| (side, failure))?;
         }
         loop {
             let side = self.game.position().side();
             match self.game.outcome().or_else(|| self.adjudicate()) {
-                _ if !wanted(&self.game) => return Err((side, Setback::Interrupted)),
+                _ if !wanted(&self.game) => return Err((side, TurnError::Interrupted)),
                 Some(outcome) => return Ok(outcome),
-                None if self.stop.is_due() => return Err((side, Setback::Interrupted)),
-                None => self.play_move(side).map_err(|setback| (side, setback))?,
+                None if self.stop.is_due() => return Err((side, TurnError::Interrupted)),
+                None => self.play_move(side).map_err(|failure| (side, failure))?,
             }
         }
     }
 
-    fn play_move(&mut self, side: Side) -> Result<(), Setback> {
+    fn play_move(&mut self, side: Side) -> Result<(), TurnError> {
         let (reply, time) = self.ask(side)?;
         self.timekeepers[side.index()].charge(time)?;
-        self.game.try_play(reply.best).map_err(|illegal| Setback::fault(Ending::IllegalMove, illegal))?;
+        self.game.try_play(reply.best).map_err(|illegal| TurnError::fault(Ending::IllegalMove, illegal))?;
         let score = reply.score.filter(|_| self.seats.of(side).entrant().scores_on_our_scale());
         self.scores.push(score);
         self.best_moves.push(score.map(|_| reply.best));
@@ -165,7 +165,7 @@ impl Table<'_, '_> {
     }
 
     /// A player's move, and the time that it took.
-    fn ask(&mut self, side: Side) -> Result<(Reply, Duration), Setback> {
+    fn ask(&mut self, side: Side) -> Result<(Reply, Duration), TurnError> {
         let turn = Turn {
             game: &self.game,
             clocks: self.timekeepers.each_ref().map(Timekeeper::clock),

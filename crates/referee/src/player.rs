@@ -6,7 +6,7 @@ use std::time::Duration;
 use loa_engine::Clock;
 use loa_rules::{Game, Move, Score};
 
-use crate::{Entrant, PlayerError, Setback};
+use crate::{Entrant, PlayerError, TurnError};
 
 /// A request for a move.
 #[derive(Clone, Copy)]
@@ -39,10 +39,10 @@ pub trait Player: Send {
 
     /// Forgets earlier games, so that its play in `game` depends on `seed` and its settings alone.
     /// An outside engine that broke down is restarted here.
-    fn new_game(&mut self, game: &Game, seed: u64, interrupt: &AtomicBool) -> Result<(), Setback>;
+    fn new_game(&mut self, game: &Game, seed: u64, interrupt: &AtomicBool) -> Result<(), TurnError>;
 
     /// Chooses a move within its own limits.
-    fn choose(&mut self, turn: &Turn) -> Result<Reply, Setback>;
+    fn choose(&mut self, turn: &Turn) -> Result<Reply, TurnError>;
 
     /// Changes a key between games, as [`Entrant::set`] does, without restarting an outside engine.
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError>;

@@ -6,7 +6,7 @@ use loa_engine::Clock;
 use loa_rules::Ending;
 
 use crate::limits::MAX_SECONDS;
-use crate::{GameSettings, PlayerLimits, Setback};
+use crate::{GameSettings, PlayerLimits, TurnError};
 
 pub(crate) struct Timekeeper {
     /// The time left plus the margin. An overrun is carried as a debt, so the margin cannot be spent on every move.
@@ -39,10 +39,10 @@ impl Timekeeper {
     }
 
     /// Takes a move's time off the clock.
-    pub fn charge(&mut self, spent: Duration) -> Result<(), Setback> {
+    pub fn charge(&mut self, spent: Duration) -> Result<(), TurnError> {
         let Some(credit) = &mut self.credit else { return Ok(()) };
         let overrun = || format!("it overran its clock by more than the margin of {:?}", self.margin);
-        *credit = credit.checked_sub(spent).ok_or_else(|| Setback::fault(Ending::Time, overrun()))? + self.increment;
+        *credit = credit.checked_sub(spent).ok_or_else(|| TurnError::fault(Ending::Time, overrun()))? + self.increment;
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::CalibrationError;
 use super::matches::{Matches, Opponent};
-use super::trial::{Goal, Lead, Trial, Verdict};
+use super::trial::{Goal, Lead, Trial, Comparison};
 use crate::Pentanomial;
 
 /// Deeper levels would keep a phone's user waiting.
@@ -71,11 +71,11 @@ impl<'a> Selection<'a> {
         let mut depth = least_depth;
         loop {
             let trial = self.try_candidate(depth, Level::SLIGHT_NOISE, goal, 0)?;
-            match trial.verdict(goal) {
-                Verdict::Near => return Ok(trial.level),
-                Verdict::Stronger => return self.choose_noise(goal, depth),
-                Verdict::Weaker if depth == MAX_DEPTH => return Err(CalibrationError::TooStrong(trial.describe(goal))),
-                Verdict::Weaker => depth += 1,
+            match trial.compare(goal) {
+                Comparison::Near => return Ok(trial.level),
+                Comparison::Stronger => return self.choose_noise(goal, depth),
+                Comparison::Weaker if depth == MAX_DEPTH => return Err(CalibrationError::TooStrong(trial.describe(goal))),
+                Comparison::Weaker => depth += 1,
             }
         }
     }
@@ -85,10 +85,10 @@ impl<'a> Selection<'a> {
         /// Ends this close in ratio play alike.
         const NARROWEST: f64 = 1.04;
         let mut trial = self.try_candidate(depth, Level::MAX_NOISE, goal, 0)?;
-        match trial.verdict(goal) {
-            Verdict::Near => return Ok(trial.level),
-            Verdict::Stronger => return Err(CalibrationError::TooWeak(trial.describe(goal))),
-            Verdict::Weaker => {}
+        match trial.compare(goal) {
+            Comparison::Near => return Ok(trial.level),
+            Comparison::Stronger => return Err(CalibrationError::TooWeak(trial.describe(goal))),
+            Comparison::Weaker => {}
         }
         for attempt in 0..ATTEMPTS {
             let mut stronger = f64::from(Level::SLIGHT_NOISE);
@@ -96,10 +96,10 @@ impl<'a> Selection<'a> {
             while weaker / stronger > NARROWEST {
                 let noise = (stronger * weaker).sqrt();
                 trial = self.try_candidate(depth, noise.round() as u16, goal, attempt)?;
-                match trial.verdict(goal) {
-                    Verdict::Near => return Ok(trial.level),
-                    Verdict::Stronger => stronger = noise,
-                    Verdict::Weaker => weaker = noise,
+                match trial.compare(goal) {
+                    Comparison::Near => return Ok(trial.level),
+                    Comparison::Stronger => stronger = noise,
+                    Comparison::Weaker => weaker = noise,
                 }
             }
         }

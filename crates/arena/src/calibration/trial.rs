@@ -32,7 +32,7 @@ impl Goal<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Comparison {
     Weaker,
     Near,
     Stronger,
@@ -46,15 +46,15 @@ pub(super) struct Trial {
 
 impl Trial {
     /// Where its score lies from the goal. Only that of a full trial shows that a level is near.
-    pub fn verdict(&self, goal: &Goal) -> Verdict {
+    pub fn compare(&self, goal: &Goal) -> Comparison {
         let score = self.pairs.estimate().score.unwrap_or_default();
         let reach = NEAR * goal.tolerance;
         if score > expected_score(goal.lead + reach) {
-            Verdict::Stronger
+            Comparison::Stronger
         } else if score < expected_score(goal.lead - reach) {
-            Verdict::Weaker
+            Comparison::Weaker
         } else {
-            Verdict::Near
+            Comparison::Near
         }
     }
 
@@ -63,7 +63,7 @@ impl Trial {
         let estimate = self.pairs.estimate();
         let is_above = estimate.elo_low.is_some_and(|low| low > goal.lead);
         let is_below = estimate.elo_high.is_some_and(|high| high < goal.lead);
-        (is_above || is_below) && self.verdict(goal) != Verdict::Near
+        (is_above || is_below) && self.compare(goal) != Comparison::Near
     }
 
     /// Its lead, unless one side won every game.

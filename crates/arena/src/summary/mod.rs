@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{Estimate, PRIOR, Pairing, Pentanomial, Rating, Sprt, SprtState, Tally};
 
-pub(crate) use table::{Align, Table};
+pub(crate) use table::{Align, TextTable};
 
 /// The result between two players, from the side of the first.
 #[derive(Clone, Debug, PartialEq)]

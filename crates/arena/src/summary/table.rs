@@ -13,12 +13,12 @@ pub(crate) enum Align {
 
 /// A table that is built a column at a time.
 #[derive(Default)]
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     /// Each column's cells, padded, the heading first.
     columns: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     /// Adds a column, unless all its cells are empty.
     pub fn column(mut self, heading: &str, align: Align, cells: impl IntoIterator<Item = String>) -> Self {
         let cells: Vec<String> = [heading.to_owned()].into_iter().chain(cells).map(|cell| printable(&cell)).collect();
@@ -40,7 +40,7 @@ impl Table {
 }
 
 /// Each row follows a line break.
-impl fmt::Display for Table {
+impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         (0..self.columns.first().map_or(0, Vec::len)).try_for_each(|row| {
             let cells: Vec<&str> = self.columns.iter().map(|column| column[row].as_str()).collect();

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use loa_wording::{counted, printable};
 
 use super::Align::{Left, Right};
-use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, Table};
+use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, TextTable};
 use crate::{PRIOR, Rating, Sprt, SprtState, Verdict};
 
 /// A cross table of more players would not fit a terminal.
@@ -39,7 +39,7 @@ impl Summary {
     fn write_tournament(&self, f: &mut Formatter) -> fmt::Result {
         let anchor = self.anchor.as_deref().unwrap_or_default();
         let interval = |rating: &Rating| if rating.name == anchor { "anchor".into() } else { interval(rating) };
-        let mut table = Table::default()
+        let mut table = TextTable::default()
             .column("#", Right, (1..=self.players.len()).map(|rank| rank.to_string()))
             .column("Player", Left, self.cells(|p| p.rating.name.clone()))
             .column("Elo", Right, self.cells(|p| p.rating.elo.map_or_else(String::new, signed)))
@@ -70,7 +70,7 @@ impl Summary {
     }
 
     /// Each player's speed and faults.
-    fn conduct(&self) -> Table {
+    fn conduct(&self) -> TextTable {
         let figures = |of: fn(Speed) -> Option<f64>| {
             self.cells(move |player| player.speed.and_then(of).map_or_else(String::new, rounded))
         };
@@ -78,7 +78,7 @@ impl Summary {
             let causes: Vec<_> = player.faults.iter().map(|(cause, games)| format!("{games} {cause}")).collect();
             if causes.is_empty() && self.finish.is_some() { "none".into() } else { causes.join(", ") }
         };
-        Table::default()
+        TextTable::default()
             .column("Player", Left, self.cells(|player| player.rating.name.clone()))
             .column("Nodes/s", Right, figures(|speed| speed.nodes_per_second))
             .column("Nodes/move", Right, figures(|speed| speed.nodes_per_move))

@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 use self::parameters::Variation;
 use self::spsa::Spsa;
 use crate::arena::MAX_PAIRS;
-use crate::bench::Bench;
-use crate::book::Book;
+use crate::pool::PlayerPool;
+use crate::book::OpeningCycle;
 use crate::forfeits::FaultNotes;
 use crate::{Arena, ArenaSettings, Conditions, Error, Forfeits};
 
@@ -66,9 +66,9 @@ pub struct Tuner {
     settings: TuneSettings,
     /// The player as it was given, without the run's limits.
     original: Entrant,
-    bench: Bench,
-    tuning_book: Book,
-    closing_book: Book,
+    pool: PlayerPool,
+    tuning_book: OpeningCycle,
+    closing_book: OpeningCycle,
     course: Course,
 }
 
@@ -83,16 +83,16 @@ struct Course {
 impl Tuner {
     /// Finds what is to be tuned and starts the player once. The `judge` is as for [`Arena::new`].
     pub fn new(player: &Entrant, judge: Option<&Entrant>, settings: &TuneSettings) -> Result<Self, Error> {
-        let [tuning_book, closing_book] = Book::halves(settings.conditions.openings(judge)?)?;
+        let [tuning_book, closing_book] = OpeningCycle::halves(settings.conditions.openings(judge)?)?;
         let limited = settings.conditions.limited(player, DEFAULT_CLOCK)?;
         let parameters = parameters::choose(&limited, settings)?;
-        let bench = Bench::new(&limited)?;
-        let forfeits = Forfeits::new(&bench.entrant, &settings.conditions.game);
+        let pool = PlayerPool::new(&limited)?;
+        let forfeits = Forfeits::new(&pool.entrant, &settings.conditions.game);
         let spsa = Spsa::new(parameters, settings.conditions.seed, settings.rate, settings.batch);
         Ok(Self {
             settings: settings.clone(),
             original: player.clone(),
-            bench,
+            pool,
             tuning_book,
             closing_book,
             course: Course { spsa, games: 0, lead: 0, forfeits },
@@ -103,7 +103,7 @@ impl Tuner {
     pub fn identity(&self) -> Value {
         let mut identity = self.settings.conditions.identity(&self.tuning_book.openings);
         identity["command"] = json!("tune");
-        identity["player"] = self.bench.entrant.identity();
+        identity["player"] = self.pool.entrant.identity();
         identity["param"] = json!(self.course.spsa.parameters);
         identity["batch"] = json!(self.settings.batch);
         identity["rate"] = json!(self.settings.rate);
@@ -120,7 +120,7 @@ impl Tuner {
         Error::check_recalled(self.course.games, sink.stored())?;
         tell_if_nothing_to_play("tuning", self.course.games, 2 * self.settings.pairs, &*context.progress);
         context.progress.begin("tune", "games", self.course.games, 2 * self.settings.pairs);
-        let played = self.play_batches(sink, &Bench::sharing_cores(std::slice::from_ref(&self.bench), context));
+        let played = self.play_batches(sink, &PlayerPool::sharing_cores(std::slice::from_ref(&self.pool), context));
         context.progress.end();
         played.and(sink.flush().map_err(Error::Sink))
     }
@@ -137,13 +137,13 @@ impl Tuner {
             let first = self.course.games;
             let end = (first + 1).next_multiple_of(batch_games).min(2 * self.settings.pairs);
             let trials: Vec<_> = (first / 2..end / 2).map(|pair| self.trial(pair)).collect();
-            let Self { settings, bench, tuning_book, course, .. } = self;
+            let Self { settings, pool, tuning_book, course, .. } = self;
             let play = |(): &mut (), game: u64| {
                 let seats = if game.is_multiple_of(2) { [0, 1] } else { [1, 0] };
                 let trial = &trials[(game / 2 - first / 2) as usize];
                 let prepare = |seat: usize, player: &mut Box<_>| trial[seats[seat]].apply_to_player(player);
                 let opening = tuning_book.get(game / 2)?;
-                let mut played = Bench::play([bench; 2], prepare, opening, game, &settings.conditions, context)?;
+                let mut played = PlayerPool::play([pool; 2], prepare, opening, game, &settings.conditions, context)?;
                 if let Some(Played { record, .. }) = &mut played {
                     [record.first, record.second] = seats.map(|player| TRIAL_NAMES[player].to_owned());
                 }
@@ -179,11 +179,11 @@ impl Tuner {
         if !self.is_finished() || self.settings.match_pairs == 0 {
             return Ok(None);
         }
-        let mut start = self.bench.entrant.clone();
+        let mut start = self.pool.entrant.clone();
         let mut tuned = self.variation(&self.course.spsa.result()).applied_to(&start)?;
         tuned.set("name", "tuned")?;
         start.set("name", "start")?;
-        drop(self.bench);
+        drop(self.pool);
         let (pairs, conditions) = (Some(self.settings.match_pairs), self.settings.conditions);
         let settings = ArenaSettings { pairs, conditions, ..loa_jobs::defaults() };
         Arena::with_book(&[tuned, start], &settings, self.closing_book).map(Some)

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::parameters::options_set;
 use super::{Parameter, Tuner};
 use crate::summary::Align::{Left, Right};
-use crate::summary::Table;
+use crate::summary::TextTable;
 use crate::{Chart, Error, Summary};
 
 const COMMAND: &str = "tune";
@@ -157,7 +157,7 @@ impl Tuner {
 impl fmt::Display for TuneSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let cells = |cell: fn(&TunedValue) -> String| self.values.iter().map(cell);
-        let table = Table::default()
+        let table = TextTable::default()
             .column("Parameter", Left, cells(|value| value.parameter.name.clone()))
             .column("Start", Right, cells(|value| value.parameter.start.to_string()))
             .column("Tuned", Right, cells(|value| value.tuned.to_string()))

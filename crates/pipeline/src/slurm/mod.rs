@@ -24,7 +24,7 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1
 /// How long the controller may fail to answer, as when it restarts.
 const OUTAGE: Duration = Duration::from_secs(300);
 /// How often a pause looks for a stop.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Has the cluster play the games of `work` that the dataset `out` of the run in `run` lacks, unless a stop comes first.
 pub fn fill(settings: &SlurmSettings, work: &Work, run: &Path, out: &Path, context: &Context) -> Result<(), Error> {
@@ -92,7 +92,7 @@ impl Watch<'_> {
             }
             let until = Instant::now() + (started.elapsed() / 10).clamp(PAUSES[0], PAUSES[1]);
             while Instant::now() < until && !self.context.stop.is_due() {
-                std::thread::sleep(GLANCE);
+                std::thread::sleep(POLL_INTERVAL);
             }
         }
         Ok(false)

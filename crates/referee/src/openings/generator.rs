@@ -38,9 +38,9 @@ const JUDGE_DEPTH: u8 = 2;
 pub(super) struct Generator {
     empty: Game,
     seed: u64,
-    judge: Pool,
+    judge: JudgePool,
     /// Present when the start is near an end: it keeps decided positions from becoming candidates.
-    prover: Option<Pool>,
+    prover: Option<JudgePool>,
     candidates: Mutex<Candidates>,
 }
 
@@ -54,9 +54,9 @@ impl Generator {
             return Err(PlayerError::new(judge.name(), cause).into());
         }
         let prover = untrained.with_default_limits(&PlayerLimits { nodes: Some(PROOF_NODES), ..Default::default() });
-        let (empty, prover) = (settings.new_game(), Some(Pool::new(prover)));
+        let (empty, prover) = (settings.new_game(), Some(JudgePool::new(prover)));
         let candidates = Mutex::new(Candidates::new(&empty, seed));
-        let mut generator = Self { empty, seed, judge: Pool::new(judge), prover, candidates };
+        let mut generator = Self { empty, seed, judge: JudgePool::new(judge), prover, candidates };
 
         let (mut sample, mut decided) = (Candidates::new(&generator.empty, seed), 0);
         sample.extend_to(SAMPLE, &generator.empty, |game| {
@@ -76,10 +76,10 @@ impl Generator {
             let lines = candidates.found.get(end - HANDFUL..end).ok_or(OpeningError::Exhausted { available })?;
             lines.iter().map(|line| line.played_on(&self.empty)).collect()
         };
-        let leans = handful.iter().map(|game| self.judge.lean(game)).collect::<Result<Vec<_>, _>>()?;
-        let undecided = leans.into_iter().zip(handful).filter(|(lean, _)| *lean < Score::MAX_ESTIMATE);
+        let imbalances = handful.iter().map(|game| self.judge.imbalance(game)).collect::<Result<Vec<_>, _>>()?;
+        let undecided = imbalances.into_iter().zip(handful).filter(|(imbalance, _)| *imbalance < Score::MAX_ESTIMATE);
         undecided
-            .min_by_key(|(lean, _)| *lean)
+            .min_by_key(|(imbalance, _)| *imbalance)
             .map(|(_, game)| game)
             .ok_or(OpeningError::Exhausted { available: index })
     }
@@ -90,7 +90,7 @@ impl Generator {
 
     fn is_decided(&self, game: &Game) -> Result<bool, PlayerError> {
         let Some(prover) = &self.prover else { return Ok(false) };
-        Ok(prover.lean(game)? >= Score::MAX_ESTIMATE || self.judge.lean(game)? >= Score::MAX_ESTIMATE)
+        Ok(prover.imbalance(game)? >= Score::MAX_ESTIMATE || self.judge.imbalance(game)? >= Score::MAX_ESTIMATE)
     }
 }
 
@@ -187,18 +187,18 @@ impl Candidates {
 }
 
 /// Judges built from one entrant, as many as there are threads asking.
-struct Pool {
+struct JudgePool {
     entrant: Entrant,
     idle: Mutex<Vec<Judge>>,
 }
 
-impl Pool {
+impl JudgePool {
     fn new(entrant: Entrant) -> Self {
         Self { entrant, idle: Mutex::default() }
     }
 
-    /// How far the game's last position leans to either side.
-    fn lean(&self, game: &Game) -> Result<i32, PlayerError> {
+    /// How far the game's last position imbalances to either side.
+    fn imbalance(&self, game: &Game) -> Result<i32, PlayerError> {
         let idle = lock(&self.idle).pop();
         let (mut judge, never) = (idle.map_or_else(|| Judge::new(&self.entrant), Ok)?, AtomicBool::new(false));
         judge.new_game(game, &never)?;

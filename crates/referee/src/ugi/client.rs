@@ -7,12 +7,12 @@ use std::time::Duration;
 use loa_rules::{Ending, Game, Move};
 use loa_wording::{excerpt, listed};
 
-use super::connection::{Breakdown, Connection, MAX_LINE_BYTES, MAX_REPLY_BYTES, Patience};
+use super::connection::{Breakdown, Connection, MAX_LINE_BYTES, MAX_REPLY_BYTES, Deadline};
 use super::messages::{DeclaredOption, Go, Info, OptionKind, first_word, write_position};
 use super::{OutsideEngine, PLY_LIMIT_OPTION, RULES_OPTION, UNTIMED_OPTION};
 use crate::program::Program;
 use crate::spec::OPTION_PREFIX;
-use crate::{Entrant, Player, PlayerError, Reply, Setback, Tunable, Turn};
+use crate::{Entrant, Player, PlayerError, Reply, TurnError, Tunable, Turn};
 
 /// The least time that an engine gets to answer `ugi` or `isready`. A short timeout is meant for moves, and a busy
 /// machine may take this long to start any program.
@@ -72,14 +72,14 @@ impl OutsidePlayer {
         allowed: Duration,
         interrupt: &AtomicBool,
         late: Ending,
-        read: impl FnMut(&str) -> Option<Result<T, Setback>>,
-    ) -> Result<T, Setback> {
+        read: impl FnMut(&str) -> Option<Result<T, TurnError>>,
+    ) -> Result<T, TurnError> {
         let mut connection =
-            self.connection.take().ok_or_else(|| Setback::fault(Ending::Crash, "it is not running"))?;
+            self.connection.take().ok_or_else(|| TurnError::fault(Ending::Crash, "it is not running"))?;
         let answer = ask(&mut connection, &self.request, allowed, interrupt, late, read).and_then(|answer| answer);
         match &answer {
             Ok(_) => self.connection = Some(connection),
-            Err(Setback::Fault(fault)) => connection.note('#', &format!("{}: {fault}", fault.ending)),
+            Err(TurnError::Fault(fault)) => connection.note('#', &format!("{}: {fault}", fault.ending)),
             Err(_) => {}
         }
         answer
@@ -91,10 +91,10 @@ impl Player for OutsidePlayer {
         &self.entrant
     }
 
-    fn new_game(&mut self, game: &Game, _: u64, interrupt: &AtomicBool) -> Result<(), Setback> {
+    fn new_game(&mut self, game: &Game, _: u64, interrupt: &AtomicBool) -> Result<(), TurnError> {
         if self.connection.is_none() {
             *self = Self::start(&self.entrant, self.engine()).map_err(|error| {
-                Setback::Unusable(PlayerError { cause: format!("it could not be restarted: {}", error.cause), ..error })
+                TurnError::Unusable(PlayerError { cause: format!("it could not be restarted: {}", error.cause), ..error })
             })?;
         }
         // An engine that lacks these options plays by its own idea of the rules, and is judged by ours.
@@ -112,7 +112,7 @@ impl Player for OutsidePlayer {
         })
     }
 
-    fn choose(&mut self, turn: &Turn) -> Result<Reply, Setback> {
+    fn choose(&mut self, turn: &Turn) -> Result<Reply, TurnError> {
         let limits = *self.entrant.limits();
         // Engines expect both clocks, so an opponent with none is shown with the engine's own.
         let own_clock = turn.clocks[turn.game.position().side().index()];
@@ -183,7 +183,7 @@ fn launch(entrant: &Entrant, engine: &OutsideEngine) -> Result<(Connection, Vec<
                 (line == answer).then_some(())
             });
         match answered {
-            Err(Setback::Fault(fault)) => {
+            Err(TurnError::Fault(fault)) => {
                 let hint =
                     if fault.ending == Ending::Hang { "\nhint: if it is slow to start, raise --timeout" } else { "" };
                 Err(format!("it never said `{answer}` in the UGI handshake: {fault}{hint}"))
@@ -205,16 +205,16 @@ fn ask<T>(
     interrupt: &AtomicBool,
     late: Ending,
     read: impl FnMut(&str) -> Option<T>,
-) -> Result<T, Setback> {
-    let patience = Patience::from_now(allowed, interrupt);
-    let answer = connection.send(request, patience).and_then(|()| connection.receive(patience, read));
+) -> Result<T, TurnError> {
+    let deadline = Deadline::from_now(allowed, interrupt);
+    let answer = connection.send(request, deadline).and_then(|()| connection.receive(deadline, read));
     answer.map_err(|breakdown| match breakdown {
-        Breakdown::Interrupted => Setback::Interrupted,
-        Breakdown::Late => Setback::fault(late, format!("it gave no answer in {:.3} s", allowed.as_secs_f64())),
-        Breakdown::Gone => Setback::fault(Ending::Crash, connection.obituary()),
+        Breakdown::Interrupted => TurnError::Interrupted,
+        Breakdown::Late => TurnError::fault(late, format!("it gave no answer in {:.3} s", allowed.as_secs_f64())),
+        Breakdown::Gone => TurnError::fault(Ending::Crash, connection.describe_exit()),
         Breakdown::Flood => {
             let (line, reply) = (MAX_LINE_BYTES >> 10, MAX_REPLY_BYTES >> 20);
-            Setback::fault(Ending::Flood, format!("it wrote over {line} KiB on one line, or {reply} MiB in one answer"))
+            TurnError::fault(Ending::Flood, format!("it wrote over {line} KiB on one line, or {reply} MiB in one answer"))
         }
     })
 }
@@ -232,8 +232,8 @@ fn set_option(declared: &[DeclaredOption], name: &str, value: &str) -> Result<St
     option.set(value)
 }
 
-fn legal_move(game: &Game, text: &str) -> Result<Move, Setback> {
-    let illegal = |cause: String| Setback::fault(Ending::IllegalMove, cause);
+fn legal_move(game: &Game, text: &str) -> Result<Move, TurnError> {
+    let illegal = |cause: String| TurnError::fault(Ending::IllegalMove, cause);
     let mv = text.parse::<Move>().map_err(|error| illegal(error.to_string()))?;
     game.position().try_play(mv).map(|_| mv).map_err(|error| illegal(error.to_string()))
 }

@@ -14,7 +14,7 @@ use std::{
 use loa_wording::excerpt;
 
 use super::{
-    family::Family,
+    group::ProcessGroup,
     log::{ConversationLog, EngineLog},
     pipes::Pipes,
 };
@@ -27,7 +27,7 @@ pub(super) const MAX_REPLY_BYTES: usize = 4 << 20;
 /// How much of one reply, or of one process's stderr, goes into the log.
 const MAX_LOGGED_BYTES: usize = 256 << 10;
 /// How often a wait looks for an interruption, or for a dead engine whose child still holds its stdout.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long an engine has to exit once it has been told to, or has closed its output.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 
@@ -45,13 +45,13 @@ pub(super) enum Breakdown {
 
 /// How long to wait for an engine.
 #[derive(Clone, Copy)]
-pub(super) struct Patience<'a> {
+pub(super) struct Deadline<'a> {
     allowed: Duration,
     stopwatch: Stopwatch,
     interrupt: &'a AtomicBool,
 }
 
-impl<'a> Patience<'a> {
+impl<'a> Deadline<'a> {
     pub fn from_now(allowed: Duration, interrupt: &'a AtomicBool) -> Self {
         Self { allowed, stopwatch: Stopwatch::start(), interrupt }
     }
@@ -59,7 +59,7 @@ impl<'a> Patience<'a> {
 
 pub(super) struct Connection {
     pipes: Pipes,
-    family: Family,
+    group: ProcessGroup,
     /// Received bytes, of which `unread` are still to be handed out.
     buffer: Box<[u8]>,
     unread: std::ops::Range<usize>,
@@ -70,28 +70,28 @@ pub(super) struct Connection {
 
 impl Connection {
     pub fn open(command: &mut Command, name: &str, log: Option<&ConversationLog>) -> io::Result<Self> {
-        let mut family = Family::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-        let engine = &mut family.engine;
+        let mut group = ProcessGroup::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let engine = &mut group.engine;
         let log = log.map(|log| log.for_engine(name, engine.id()));
         let piped = "all three were asked for above";
         let pipes = Pipes::new(engine.stdin.take().expect(piped), engine.stdout.take().expect(piped))?;
         let stderr = Stderr::drain(engine.stderr.take().expect(piped), log.clone())?;
-        Ok(Self { pipes, family, buffer: vec![0; MAX_LINE_BYTES].into(), unread: 0..0, reply_bytes: 0, log, stderr })
+        Ok(Self { pipes, group, buffer: vec![0; MAX_LINE_BYTES].into(), unread: 0..0, reply_bytes: 0, log, stderr })
     }
 
     /// Sends whole lines.
-    pub fn send(&mut self, lines: &str, patience: Patience) -> Result<(), Breakdown> {
+    pub fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Breakdown> {
         self.note('<', lines);
         self.reply_bytes = 0;
         let mut unsent = lines.as_bytes();
         while !unsent.is_empty() {
-            unsent = &unsent[retry(&mut self.family, patience, |wait| self.pipes.write(unsent, wait))?..];
+            unsent = &unsent[retry(&mut self.group, deadline, |wait| self.pipes.write(unsent, wait))?..];
         }
         Ok(())
     }
 
     /// Hands the engine's lines to `read` until it makes something of one.
-    pub fn receive<T>(&mut self, patience: Patience, mut read: impl FnMut(&str) -> Option<T>) -> Result<T, Breakdown> {
+    pub fn receive<T>(&mut self, deadline: Deadline, mut read: impl FnMut(&str) -> Option<T>) -> Result<T, Breakdown> {
         loop {
             while let Some(length) = self.buffer[self.unread.clone()].iter().position(|&byte| byte == b'\n') {
                 let line = String::from_utf8_lossy(&self.buffer[self.unread.start..][..length]);
@@ -104,18 +104,18 @@ impl Connection {
                     return Ok(found);
                 }
             }
-            self.refill(patience)?;
+            self.refill(deadline)?;
         }
     }
 
-    fn refill(&mut self, patience: Patience) -> Result<(), Breakdown> {
+    fn refill(&mut self, deadline: Deadline) -> Result<(), Breakdown> {
         if self.unread.len() == MAX_LINE_BYTES || self.reply_bytes > MAX_REPLY_BYTES {
             return Err(Breakdown::Flood);
         }
         self.buffer.copy_within(self.unread.clone(), 0);
         self.unread = 0..self.unread.len();
         let free = &mut self.buffer[self.unread.end..];
-        self.unread.end += retry(&mut self.family, patience, |wait| self.pipes.read(free, wait))?;
+        self.unread.end += retry(&mut self.group, deadline, |wait| self.pipes.read(free, wait))?;
         Ok(())
     }
 
@@ -127,9 +127,9 @@ impl Connection {
     }
 
     /// How an engine that is [`Breakdown::Gone`] ended, and the last that it wrote to stderr.
-    pub fn obituary(&mut self) -> String {
+    pub fn describe_exit(&mut self) -> String {
         let how = self.exit().map_or("it closed its pipes".into(), |status| format!("it exited ({status})"));
-        match self.stderr.last_words() {
+        match self.stderr.tail() {
             words if words.is_empty() => how,
             words => format!("{how} after saying: {words}"),
         }
@@ -137,33 +137,33 @@ impl Connection {
 
     /// Gives the engine a moment to exit by itself.
     pub fn quit(mut self) {
-        if self.send("quit\n", Patience::from_now(Duration::ZERO, &AtomicBool::new(false))).is_ok() {
+        if self.send("quit\n", Deadline::from_now(Duration::ZERO, &AtomicBool::new(false))).is_ok() {
             self.exit();
         }
     }
 
     fn exit(&mut self) -> Option<ExitStatus> {
-        self.family.exit_within(EXIT_GRACE)
+        self.group.exit_within(EXIT_GRACE)
     }
 }
 
 /// Repeats a read or a write until it moves some bytes. It is always tried once, so that an answer which came in time
 /// is not missed because the referee itself was slow to look.
 fn retry(
-    family: &mut Family,
-    patience: Patience,
+    group: &mut ProcessGroup,
+    deadline: Deadline,
     mut transfer: impl FnMut(Duration) -> io::Result<usize>,
 ) -> Result<usize, Breakdown> {
     let mut has_exited = false;
     loop {
-        let left = patience.allowed.saturating_sub(patience.stopwatch.elapsed());
-        match transfer(left.min(GLANCE)) {
-            _ if patience.interrupt.load(Ordering::Relaxed) => return Err(Breakdown::Interrupted),
+        let left = deadline.allowed.saturating_sub(deadline.stopwatch.elapsed());
+        match transfer(left.min(POLL_INTERVAL)) {
+            _ if deadline.interrupt.load(Ordering::Relaxed) => return Err(Breakdown::Interrupted),
             Ok(count @ 1..) => return Ok(count),
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) && !has_exited => {}
             _ => return Err(Breakdown::Gone),
         }
-        has_exited = family.exit_within(Duration::ZERO).is_some();
+        has_exited = group.exit_within(Duration::ZERO).is_some();
         if left.is_zero() && !has_exited {
             return Err(Breakdown::Late);
         }
@@ -198,10 +198,10 @@ impl Stderr {
         Ok(Self { last_lines, reader })
     }
 
-    fn last_words(&self) -> String {
+    fn tail(&self) -> String {
         // A child of the engine may hold the pipe open, so the reader cannot simply be joined.
-        let deadline = Instant::now() + GLANCE;
-        while !self.reader.is_finished() && Instant::now() < deadline {
+        let until = Instant::now() + POLL_INTERVAL;
+        while !self.reader.is_finished() && Instant::now() < until {
             thread::sleep(Duration::from_millis(1));
         }
         self.last_lines.lock().map(|lines| lines.join(" ").trim().to_owned()).unwrap_or_default()

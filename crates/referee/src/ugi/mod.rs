@@ -2,7 +2,7 @@
 
 mod client;
 mod connection;
-mod family;
+mod group;
 mod imports;
 mod log;
 pub(crate) mod messages;

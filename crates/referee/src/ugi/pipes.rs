@@ -28,24 +28,24 @@ mod platform {
             Ok(Self { input, output })
         }
 
-        pub fn read(&mut self, buffer: &mut [u8], patience: Duration) -> io::Result<usize> {
-            wait(&self.output, libc::POLLIN, patience)?;
+        pub fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> io::Result<usize> {
+            wait(&self.output, libc::POLLIN, timeout)?;
             self.output.read(buffer)
         }
 
-        pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<usize> {
+        pub fn write(&mut self, bytes: &[u8], timeout: Duration) -> io::Result<usize> {
             self.input.write(bytes).or_else(|error| {
                 if error.kind() == ErrorKind::WouldBlock {
-                    wait(&self.input, libc::POLLOUT, patience)?;
+                    wait(&self.input, libc::POLLOUT, timeout)?;
                 }
                 Err(error)
             })
         }
     }
 
-    fn wait(pipe: &impl AsRawFd, events: libc::c_short, patience: Duration) -> io::Result<()> {
+    fn wait(pipe: &impl AsRawFd, events: libc::c_short, timeout: Duration) -> io::Result<()> {
         let mut request = libc::pollfd { fd: pipe.as_raw_fd(), events, revents: 0 };
-        let milliseconds = patience.as_micros().div_ceil(1000).try_into().unwrap_or(libc::c_int::MAX);
+        let milliseconds = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(libc::c_int::MAX);
         // SAFETY: `request` is one valid pollfd, and the count says one.
         match unsafe { libc::poll(&mut request, 1, milliseconds) } {
             0 => Err(ErrorKind::WouldBlock.into()),
@@ -91,9 +91,9 @@ mod platform {
             Ok(Self { input, output, unread: VecDeque::new() })
         }
 
-        pub fn read(&mut self, buffer: &mut [u8], patience: Duration) -> io::Result<usize> {
+        pub fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> io::Result<usize> {
             if self.unread.is_empty() {
-                match self.output.recv_timeout(patience) {
+                match self.output.recv_timeout(timeout) {
                     Ok(bytes) => self.unread = bytes.into(),
                     Err(RecvTimeoutError::Timeout) => return Err(ErrorKind::WouldBlock.into()),
                     Err(RecvTimeoutError::Disconnected) => return Ok(0),
@@ -102,7 +102,7 @@ mod platform {
             self.unread.read(buffer)
         }
 
-        pub fn write(&mut self, bytes: &[u8], _patience: Duration) -> io::Result<usize> {
+        pub fn write(&mut self, bytes: &[u8], _timeout: Duration) -> io::Result<usize> {
             self.input.send(bytes.to_vec()).map(|()| bytes.len()).map_err(|_| ErrorKind::BrokenPipe.into())
         }
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use loa_engine::{Classic, ClassicCounts};
-use loa_referee::{Entrant, Player, PlayerError, Setback, Turn, Who};
+use loa_referee::{Entrant, Player, PlayerError, TurnError, Turn, Who};
 use loa_rules::{Game, Move};
 
 /// The person at the console can stop a search, so an outside engine is waited for almost without end.
@@ -73,15 +73,15 @@ impl Opponent {
             None => self.other_answer(game),
         };
         IS_SEARCHING.store(false, Relaxed);
-        answer.map_err(|setback| match setback {
-            Setback::Interrupted => "The search was stopped. Type m to search again.".into(),
-            Setback::Fault(fault) => format!("The computer has no move: {fault}. Type m to ask again."),
-            Setback::Unusable(error) => format!("The computer has no move: {}.", error.cause),
+        answer.map_err(|failure| match failure {
+            TurnError::Interrupted => "The search was stopped. Type m to search again.".into(),
+            TurnError::Fault(fault) => format!("The computer has no move: {fault}. Type m to ask again."),
+            TurnError::Unusable(error) => format!("The computer has no move: {}.", error.cause),
         })
     }
 
     /// The classic search is called directly, for its counts.
-    fn classic_answer(&self, game: &Game, classic: Classic) -> Result<Answer, Setback> {
+    fn classic_answer(&self, game: &Game, classic: Classic) -> Result<Answer, TurnError> {
         let limits = self.player.entrant().limits().for_search(None);
         let (result, counts) = classic.search_and_count(game, &limits, &INTERRUPT, &mut |_| {});
         let ClassicCounts { generated, positions, evaluated, maximum_width } = counts;
@@ -90,11 +90,11 @@ impl Opponent {
              Evaluated {evaluated} positions.\n\
              Maximum width {maximum_width}."
         );
-        if INTERRUPT.load(Relaxed) { Err(Setback::Interrupted) } else { Ok(Answer { best: result.best, report }) }
+        if INTERRUPT.load(Relaxed) { Err(TurnError::Interrupted) } else { Ok(Answer { best: result.best, report }) }
     }
 
     /// Each move is a new game to the player, since moves may have been taken back or an engine may have died.
-    fn other_answer(&mut self, game: &Game) -> Result<Answer, Setback> {
+    fn other_answer(&mut self, game: &Game) -> Result<Answer, TurnError> {
         self.player.new_game(game, self.seed, &INTERRUPT)?;
         let clocks = [self.player.entrant().limits().for_search(None).clock; 2];
         let reply = self.player.choose(&Turn { game, clocks, allowed: PATIENCE, interrupt: &INTERRUPT })?;

@@ -8,13 +8,13 @@ use std::{
 };
 
 /// A running engine. Dropping this kills it and, on Unix, everything that it started.
-pub(super) struct Family {
+pub(super) struct ProcessGroup {
     pub(super) engine: Child,
     #[cfg(unix)]
     _guard: Guard,
 }
 
-impl Family {
+impl ProcessGroup {
     /// Starts the engine in a process group of its own. The terminal's Ctrl-C then misses it, and is not taken for a
     /// crash.
     #[cfg(unix)]
@@ -36,9 +36,9 @@ impl Family {
         Ok(Self { engine: command.spawn()? })
     }
 
-    /// How the engine exited, if it does so within `patience`.
-    pub(super) fn exit_within(&mut self, patience: Duration) -> Option<ExitStatus> {
-        let deadline = Instant::now() + patience;
+    /// How the engine exited, if it does so within `timeout`.
+    pub(super) fn exit_within(&mut self, timeout: Duration) -> Option<ExitStatus> {
+        let deadline = Instant::now() + timeout;
         loop {
             match self.engine.try_wait() {
                 Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(1)),
@@ -48,7 +48,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // Both fail only if the engine is gone already.
         let _ = self.engine.kill();
