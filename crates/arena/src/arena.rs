@@ -11,9 +11,9 @@ use loa_wording::printable;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::pool::PlayerPool;
 use crate::book::OpeningCycle;
 use crate::forfeits::FaultNotes;
+use crate::pool::PlayerPool;
 use crate::{Conditions, Duel, Entry, Error, Forfeits, MatchEnd, Scoreboard, Speed, Sprt, SprtSettings, Summary};
 
 /// The most pairs that two players can be asked to play.
@@ -119,7 +119,15 @@ impl Arena {
         let repeats_left = if is_split { u64::MAX } else { REPEATED_ROUNDS * meetings.len() as u64 };
         Ok(Self {
             schedule: Schedule { settings: settings.clone(), pools, meetings, book },
-            standings: Standings { scoreboard, sprt, games: 0, forfeits, repeats_left, max_repeats: repeats_left, end: None },
+            standings: Standings {
+                scoreboard,
+                sprt,
+                games: 0,
+                forfeits,
+                repeats_left,
+                max_repeats: repeats_left,
+                end: None,
+            },
         })
     }
 

@@ -4,13 +4,13 @@
 //! games into a [`Summary`]. Beneath them, [`Tally`], [`Sprt`] and [`Ratings`] are pure statistics.
 
 mod arena;
-mod pool;
 mod book;
 mod calibration;
 mod chart;
 mod conditions;
 mod error;
 mod forfeits;
+mod pool;
 mod ratings;
 mod scoreboard;
 mod statistics;

@@ -42,6 +42,12 @@ pub struct GameResult {
 #[derive(uniffi::Object)]
 pub struct Game(Mutex<api::Game>);
 
+impl From<api::Game> for Game {
+    fn from(game: api::Game) -> Self {
+        Self(game.into())
+    }
+}
+
 impl Game {
     pub(crate) fn snapshot(&self) -> api::Game {
         lock(&self.0).clone()
@@ -53,12 +59,22 @@ impl Game {
     /// `start` is standard, scrambled or a FEN, and `rules` is standard or olympiad.
     #[uniffi::constructor(default(start = "standard", rules = "standard"))]
     pub fn new(start: String, rules: String) -> Result<Self, LoaError> {
-        Ok(Self(api::Game::new(&start, &rules)?.into()))
+        Ok(api::Game::new(&start, &rules)?.into())
     }
 
     /// A game with the same moves, which can be played on without changing this one.
     pub fn fork(&self) -> Self {
-        Self(self.snapshot().into())
+        self.snapshot().into()
+    }
+
+    /// The FEN of the position where the game began.
+    pub fn start(&self) -> String {
+        lock(&self.0).start()
+    }
+
+    /// The name of the rule set.
+    pub fn rules(&self) -> String {
+        lock(&self.0).rules().into()
     }
 
     /// The present position.

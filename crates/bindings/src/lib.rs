@@ -2,6 +2,7 @@
 
 mod engine;
 mod game;
+mod ugi;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -9,6 +10,7 @@ use loa_engine::{LevelsError, api};
 
 pub use engine::Engine;
 pub use game::{Game, GameResult};
+pub use ugi::{UgiAdapter, UgiStep};
 
 uniffi::setup_scaffolding!();
 

@@ -44,7 +44,13 @@ impl Classic {
     pub const WIN: i32 = Score::WIN;
 
     /// Picks a move. Under a time or node limit it deepens one ply at a time; a node is a move scored.
-    pub fn search(&self, game: &Game, limits: &Limits, stop: &AtomicBool, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
+    pub fn search(
+        &self,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         self.search_and_count(game, limits, stop, report).0
     }
 
@@ -94,7 +100,8 @@ struct PieceLists {
 impl PieceLists {
     fn of(game: &Game) -> Self {
         let start = game.start().position();
-        let mut lists = Self { by_side: [Side::First, Side::Second].map(|side| start.pieces(side).into_iter().collect()) };
+        let mut lists =
+            Self { by_side: [Side::First, Side::Second].map(|side| start.pieces(side).into_iter().collect()) };
         let [first, second] = &mut lists.by_side;
         first.sort_by_key(|square| (Reverse(square.rank()), square.file()));
         second.sort_by_key(|square| (square.file(), Reverse(square.rank())));

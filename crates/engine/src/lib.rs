@@ -1,4 +1,4 @@
-//! Choosing moves: the modern search, and the classic player that ratings are anchored to.
+//! Choosing moves: the modern search, the classic player that ratings are anchored to, and the UGI protocol.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -20,6 +20,7 @@ mod limits;
 mod result;
 mod search;
 mod signature;
+pub mod ugi;
 
 pub use classic::{Classic, ClassicCounts};
 pub use levels::{Basis, Level, LevelEvaluator, Levels, LevelsError, Noise};

@@ -12,17 +12,25 @@ pub struct Clock {
     pub remaining: Duration,
     /// What each move adds.
     pub increment: Duration,
+    /// How many moves must be made before the clock is refilled, if it ever is.
+    pub moves_to_go: Option<u32>,
 }
 
 impl Clock {
+    /// A clock that has to last for the rest of the game.
+    pub const fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment, moves_to_go: None }
+    }
+
     /// The soft bound, after which no iteration starts, and the hard bound, at which one is abandoned.
     pub(crate) fn time_bounds(self) -> (Duration, Duration) {
         /// This much is never spent, since the system may pause the process for so long.
         const RESERVE: Duration = Duration::from_millis(25);
         /// Games are short, and their last moves are forced and quick.
-        const MOVES_TO_GO: u32 = 12;
+        const MOST_MOVES_TO_GO: u32 = 12;
         let usable = self.remaining.saturating_sub(RESERVE).max(self.remaining / 8);
-        let share = (usable / MOVES_TO_GO).saturating_add(self.increment);
+        let moves_to_go = self.moves_to_go.unwrap_or(MOST_MOVES_TO_GO).clamp(1, MOST_MOVES_TO_GO);
+        let share = (usable / moves_to_go).saturating_add(self.increment);
         let most = share.saturating_mul(3).min(usable / 2);
         ((share / 8 * 5).min(most), most)
     }
@@ -141,4 +149,12 @@ impl<'a> Budget<'a> {
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
+}
+
+#[test]
+fn a_clock_that_is_soon_refilled_is_spent_faster_but_never_used_up() {
+    let whole_game = Clock::new(Duration::from_secs(10), Duration::ZERO);
+    let bounds = |moves| Clock { moves_to_go: Some(moves), ..whole_game }.time_bounds();
+    assert_eq!(bounds(40), whole_game.time_bounds());
+    assert!(bounds(2).0 > 5 * bounds(40).0 && bounds(1).1 < whole_game.remaining);
 }

@@ -9,7 +9,7 @@ use loa_eval::{Architecture, Linear, Net, NetParts, Weights};
 use loa_rules::Game;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use crate::{Clock, Limits, Noise, Params, SearchSettings, Searcher, SearchResult};
+use crate::{Clock, Limits, Noise, Params, SearchResult, SearchSettings, Searcher};
 
 /// The game whose positions are searched.
 const GAME: &str = "b1h1 a6c8 e8g6 h3f1 d8b6 h2h8 g8g5 f1e2 g1g4 h8g7 b8c7 c8b7 h1f3 a5d5 d1d3 d5g5 c1c3 a4d4 g4d4 \
@@ -75,7 +75,7 @@ fn hash_of_probes(weights: Weights, params: &Params) -> u64 {
     // No search under a node limit shows how a clock is shared out.
     for milliseconds in [20, 1000, 60_000] {
         let remaining = Duration::from_millis(milliseconds);
-        let (soft, hard) = Clock { remaining, increment: remaining / 100 }.time_bounds();
+        let (soft, hard) = Clock::new(remaining, remaining / 100).time_bounds();
         hasher.update(format!("{} {};", soft.as_micros(), hard.as_micros()).as_bytes());
     }
     hasher.digest()

@@ -3,14 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use loa_engine::{Classic, Clock, Limits, Noise, Searcher, SearchResult};
+use loa_engine::{Classic, Clock, Limits, Noise, SearchResult, Searcher};
 use loa_eval::CustomEvaluator;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
 
 use crate::memory::{Claim, does_not_fit};
 use crate::program::Program;
-use crate::{Entrant, Player, PlayerError, Reply, TurnError, Turn};
+use crate::{Entrant, Player, PlayerError, Reply, Turn, TurnError};
 
 /// What the modern search spends on a move when nothing limits it.
 const UNLIMITED_MOVETIME: Duration = Duration::from_secs(1);

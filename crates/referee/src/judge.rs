@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use loa_rules::{Game, Move, Score};
 
 use crate::program::Program;
-use crate::{Entrant, Player, PlayerError, TurnError, Turn};
+use crate::{Entrant, Player, PlayerError, Turn, TurnError};
 
 /// What a [`Judge`] makes of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,6 @@ mod error;
 mod judge;
 mod limits;
 mod memory;
-pub mod mock;
 mod openings;
 mod outdated;
 mod play;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 /// No time in a setting is longer than this, so sums of times cannot overflow.
 pub(crate) const MAX_SECONDS: f64 = 1e7;
 /// The deepest search that may be asked for.
-pub(crate) const MAX_DEPTH: u8 = Limits::MAX_DEPTH as u8;
+const MAX_DEPTH: u8 = Limits::MAX_DEPTH as u8;
 
 /// A clock: the time for the whole game, and what is added after each move. It is written in seconds, as `1+0.01`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,7 +111,7 @@ impl PlayerLimits {
 
     /// The limits of one search. With no running clock, a time control stands as at the start of a game.
     pub fn for_search(&self, clock: Option<Clock>) -> Limits {
-        let clock = clock.or(self.tc.map(|tc| Clock { remaining: tc.base, increment: tc.increment }));
+        let clock = clock.or(self.tc.map(|tc| Clock::new(tc.base, tc.increment)));
         Limits {
             depth: self.depth.map(u32::from),
             nodes: self.nodes,

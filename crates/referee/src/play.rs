@@ -8,7 +8,7 @@ use loa_rules::{Ending, Game, GameRecord, GameResult, Move, Outcome, Score, Side
 
 use crate::stopwatch::Stopwatch;
 use crate::timekeeper::Timekeeper;
-use crate::{Fault, GameSettings, Player, PlayerError, Reply, TurnError, Turn};
+use crate::{Fault, GameSettings, Player, PlayerError, Reply, Turn, TurnError};
 
 /// Who sits at the board.
 pub enum Seats<'a> {

@@ -30,7 +30,7 @@ impl Timekeeper {
 
     /// The clock as the players are shown it.
     pub fn clock(&self) -> Option<Clock> {
-        self.credit.map(|credit| Clock { remaining: credit.saturating_sub(self.margin), increment: self.increment })
+        self.credit.map(|credit| Clock::new(credit.saturating_sub(self.margin), self.increment))
     }
 
     /// How long the next move may take.

@@ -2,7 +2,9 @@ use std::fmt;
 use std::ops::Not;
 
 use crate::simd::{self, dispatch};
-use crate::{BitBoard, Board, Bridges, Connected, GameResult, IllegalMove, Move, MoveList, Rules, Square, Symmetry, legality};
+use crate::{
+    BitBoard, Board, Bridges, Connected, GameResult, IllegalMove, Move, MoveList, Rules, Square, Symmetry, legality,
+};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -34,13 +34,13 @@ impl Game {
     /// The FEN of the position where the game began.
     #[wasm_bindgen(getter)]
     pub fn start(&self) -> String {
-        self.0.as_ref().start().position().to_string()
+        self.0.start()
     }
 
     /// The rule set.
     #[wasm_bindgen(getter, unchecked_return_type = "Rules")]
     pub fn rules(&self) -> String {
-        self.0.as_ref().rules().name().into()
+        self.0.rules().into()
     }
 
     /// The FEN of the present position.
@@ -156,5 +156,26 @@ impl Engine {
             ("depth", result.depth.into()),
             ("nodes", (result.nodes as f64).into()),
         ]))
+    }
+}
+
+/// The protocol behind `loa-engine/ugi`, without any I/O.
+#[wasm_bindgen]
+pub struct UgiAdapter(api::UgiAdapter);
+
+#[wasm_bindgen]
+impl UgiAdapter {
+    /// The handshake gives this `name`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: String) -> Self {
+        Self(api::UgiAdapter::new(name))
+    }
+
+    /// Takes in one line of input.
+    #[wasm_bindgen(unchecked_return_type = "UgiStep")]
+    pub fn receive(&mut self, line: &str) -> JsValue {
+        let step = self.0.receive(line);
+        let game = step.game.map_or(JsValue::NULL, |game| Game(game).into());
+        object(&[("output", step.output.into()), ("game", game), ("quit", step.quit.into())])
     }
 }

@@ -22,3 +22,12 @@ export interface SearchResult {
   depth: number;
   nodes: number;
 }
+
+/** What to do after a line of UGI input. */
+export interface UgiStep {
+  /** The text to write. */
+  output: string;
+  /** The game to choose a move in, if one is wanted. */
+  game: Game | null;
+  quit: boolean;
+}

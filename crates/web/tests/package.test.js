@@ -110,7 +110,7 @@ describe("the UGI adapter", () => {
       ...["position startpos moves b1b3", "go", "query p1turn", "position startpos moves b1b2"],
       ...["setoption name Rules value olympiad", "position fen 8/8/8/8/2L5/L1l5/6ll/8 w moves a3c3", "query result"],
     );
-    const refusal = "info string error: b1b2 is illegal: file b holds 2 pieces, so b1 moves 2 squares";
+    const refusal = "info string error: move 1: b1b2 is illegal: file b holds 2 pieces, so b1 moves 2 squares";
     assert.deepEqual(stdout.split("\n"), [
       "bestmove 0000",
       "bestmove a2a8",
@@ -120,6 +120,11 @@ describe("the UGI adapter", () => {
       "",
     ]);
     assert.deepEqual([stderr, status], ["thinking\n", 0]);
+  });
+
+  test("it speaks UCI too, and gives no move for a position that it refused", () => {
+    const { stdout } = converse((_, moves) => moves[0], "uci", "position startpos moves b1b2", "go wtime 50");
+    assert.match(stdout, /default true\nuciok\n.*illegal.*\n.*refused.*\nbestmove 0000\n$/);
   });
 
   test("an illegal choice ends the engine with its cause", () => {

@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::CalibrationError;
 use super::matches::{Matches, Opponent};
-use super::trial::{Goal, Lead, Trial, Comparison};
+use super::trial::{Comparison, Goal, Lead, Trial};
 use crate::Pentanomial;
 
 /// Deeper levels would keep a phone's user waiting.
@@ -74,7 +74,9 @@ impl<'a> Selection<'a> {
             match trial.compare(goal) {
                 Comparison::Near => return Ok(trial.level),
                 Comparison::Stronger => return self.choose_noise(goal, depth),
-                Comparison::Weaker if depth == MAX_DEPTH => return Err(CalibrationError::TooStrong(trial.describe(goal))),
+                Comparison::Weaker if depth == MAX_DEPTH => {
+                    return Err(CalibrationError::TooStrong(trial.describe(goal)));
+                }
                 Comparison::Weaker => depth += 1,
             }
         }

@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 use self::parameters::Variation;
 use self::spsa::Spsa;
 use crate::arena::MAX_PAIRS;
-use crate::pool::PlayerPool;
 use crate::book::OpeningCycle;
 use crate::forfeits::FaultNotes;
+use crate::pool::PlayerPool;
 use crate::{Arena, ArenaSettings, Conditions, Error, Forfeits};
 
 pub use parameters::{Parameter, ParameterChoice};

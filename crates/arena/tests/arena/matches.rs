@@ -122,13 +122,7 @@ fn no_flag_changes_how_bare_classic_plays() {
 }
 
 #[test]
-fn an_untimed_player_gets_no_clock_unless_it_is_given_its_own() {
-    let clock = |player, flags| arena(&[player, "classic"], flags).unwrap().identity()["players"][0]["tc"].clone();
-    for player in ["mock untimed", "mock sound,untimed"] {
-        assert!(clock(player, "").is_null() && clock(player, "--tc 5+0").is_null(), "{player}");
-    }
-    assert_eq!(clock("mock untimed,tc=2+0", ""), "2+0");
-    assert_eq!(clock("mock untimed,untimed=false", ""), "1+0.01");
+fn an_untimed_search_needs_another_limit() {
     assert!(matches!(arena(&["linear,untimed", "classic"], ""), Err(Error::Unlimited(_))));
 }
 

@@ -54,3 +54,8 @@ def test_a_forced_pass_needs_no_choice_and_an_illegal_choice_is_explained(engine
     done = talk(engine("def choose(position, legal_moves): return 'b1b2'"), *lines)
     assert (done.stdout, done.returncode) == ("bestmove 0000\n", 1)
     assert "'b1b2', which is not one of legal_moves" in done.stderr
+
+
+def test_the_engine_can_be_played_over_uci(engine: Callable[[str], list[str]], run_loa: Callable[..., str]) -> None:
+    result = json.loads(run_loa("arena", f"uci:{shlex.join(engine(GREEDY))}", "random", "--pairs", 2, "--json"))
+    assert result["wins"] >= 3

@@ -9,11 +9,11 @@ Examples:
   loa ugi --player runs/first/best.safetensors
   printf 'position startpos moves b1b3\\ngo depth 8\\n' | loa ugi";
 
-/// Play as an engine over the Universal Game Interface, on stdin and stdout
+/// Be an engine that speaks UGI or UCI on stdin and stdout
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Who plays, as WHO[,key=value]...; a bare `go` uses its limits
+    /// The player, written WHO[,key=value]... A `go` without limits uses the player's own
     #[arg(long, value_name = "P", default_value = "net")]
     player: PlayerSpec,
 }

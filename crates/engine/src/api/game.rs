@@ -69,6 +69,16 @@ impl Game {
         Ok(Self(loa_rules::Game::new(start.parse()?, rules.parse()?)))
     }
 
+    /// The FEN of the position where the game began.
+    pub fn start(&self) -> String {
+        self.0.start().position().to_string()
+    }
+
+    /// The name of the rule set.
+    pub fn rules(&self) -> &'static str {
+        self.0.rules().name()
+    }
+
     /// The present position.
     pub fn fen(&self) -> String {
         self.0.position().to_string()

@@ -14,6 +14,7 @@
 
 mod export;
 mod game;
+mod ugi;
 mod vectors;
 
 use std::path::PathBuf;
@@ -24,8 +25,9 @@ use loa_rules::{FenError, IllegalMove, MoveTextError, Position, UnknownName};
 
 pub use export::{EXPORT_FILES, LEVELS_FILE};
 pub use game::{Game, Reason, Verdict, feature_names};
+pub use ugi::{UgiAdapter, UgiStep};
 
-use crate::{Level, Levels, LevelsError, Noise, SearchSettings, Searcher, SearchResult};
+use crate::{Level, Levels, LevelsError, Noise, SearchResult, SearchSettings, Searcher};
 
 /// Why a call failed. It changed nothing.
 #[derive(Debug, thiserror::Error)]
@@ -114,7 +116,13 @@ impl Engine {
 
     /// Finds a level's move, and does not play it. Unless the level has a move time, the same game and seed get the
     /// same move on every platform. Setting `cancel`, from another thread, ends the search with [`Error::Cancelled`].
-    pub fn best_move(&mut self, game: &Game, level: &str, seed: u64, cancel: &AtomicBool) -> Result<SearchResult, Error> {
+    pub fn best_move(
+        &mut self,
+        game: &Game,
+        level: &str,
+        seed: u64,
+        cancel: &AtomicBool,
+    ) -> Result<SearchResult, Error> {
         let level = self.levels.get(level)?;
         if game.result().is_some() {
             return Err(Error::GameOver);

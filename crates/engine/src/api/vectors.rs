@@ -86,9 +86,7 @@ pub(super) fn of_levels(engine: &mut Engine) -> String {
     let every = names.iter().flat_map(|name| cases.iter().map(move |game| (name, game)));
     let vectors = every.zip(1..).map(|((level, game), seed)| {
         let result = engine.best_move(game, level, seed, &false.into()).expect("the game goes on, at a known level");
-        let (start, rules) = (game.as_ref().start().position().to_string(), game.as_ref().rules());
-        let (moves, best) = (game.moves(), result.best.to_string());
-        json!({ "start": start, "rules": rules, "moves": moves, "level": level, "seed": seed, "best_move": best })
+        json!({ "start": game.start(), "rules": game.rules(), "moves": game.moves(), "level": level, "seed": seed, "best_move": result.best.to_string() })
     });
     one_per_line("cases", vectors)
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use loa_rules::{Game, Move};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Limits, Searcher, SearchResult};
+use crate::{Limits, SearchResult, Searcher};
 
 /// What a level adds to the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

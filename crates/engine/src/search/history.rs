@@ -74,7 +74,8 @@ impl History {
     #[inline(always)]
     pub fn correction(&self, position: &Position) -> i32 {
         let corrections = &self.of(position).corrections;
-        (i32::from(corrections[0][correction_slot(position.us())]) + i32::from(corrections[1][correction_slot(position.them())]))
+        (i32::from(corrections[0][correction_slot(position.us())])
+            + i32::from(corrections[1][correction_slot(position.them())]))
             >> FINE_BITS
     }
 
@@ -83,7 +84,8 @@ impl History {
         const LARGEST: i32 = 400;
         let error = error.clamp(-LARGEST, LARGEST) * FINE;
         let sixteenths = (depth + 1).min(8);
-        for (corrections, pieces) in self.0[position.side().index()].corrections.iter_mut().zip([position.us(), position.them()])
+        for (corrections, pieces) in
+            self.0[position.side().index()].corrections.iter_mut().zip([position.us(), position.them()])
         {
             let value = &mut corrections[correction_slot(pieces)];
             *value += ((error - i32::from(*value)) * sixteenths / 16) as i16;

@@ -150,7 +150,14 @@ impl Searcher {
         let threads = self.workers.len();
         let budget = Budget::new(limits, threads, stop);
         self.grow_table(limits);
-        let task = Task { game, root_moves: moves, last_depth: limits.last_depth(), params: &self.params, table: &self.table, simd_level: self.simd_level };
+        let task = Task {
+            game,
+            root_moves: moves,
+            last_depth: limits.last_depth(),
+            params: &self.params,
+            table: &self.table,
+            simd_level: self.simd_level,
+        };
         let [main, helpers @ ..] = &mut self.workers[..] else { unreachable!("there is always one worker") };
         if helpers.is_empty() || cfg!(target_family = "wasm") {
             return main.run(task, budget, report);
@@ -165,12 +172,17 @@ impl Searcher {
                 .collect();
             let result = main.run(task, budget, report);
             done.store(true, Ordering::Relaxed);
-            helpers.into_iter().map(|helper| helper.join().expect("a search does not panic")).fold(result, better_founded)
+            helpers
+                .into_iter()
+                .map(|helper| helper.join().expect("a search does not panic"))
+                .fold(result, better_founded)
         })
     }
 
     fn max_slots(&self) -> u64 {
-        (self.settings.hash_mib as u64).saturating_mul(TranspositionTable::SLOTS_PER_MIB as u64).clamp(MIN_SLOTS, 1 << 32)
+        (self.settings.hash_mib as u64)
+            .saturating_mul(TranspositionTable::SLOTS_PER_MIB as u64)
+            .clamp(MIN_SLOTS, 1 << 32)
     }
 
     /// A table that fits the search stays in the processor's cache, and is quick to clear for each game.

@@ -96,7 +96,8 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         let mut score = node.beta;
         if tried > 0 && node.depth > 1 {
             let reduction = self.late_move_reduction(position, mv, node, info, tried);
-            let reduced = node.null_window_child(node.depth - 1 - reduction, node.alpha, reduction > 0 || !node.is_cut_node);
+            let reduced =
+                node.null_window_child(node.depth - 1 - reduction, node.alpha, reduction > 0 || !node.is_cut_node);
             score = -self.search(&child, Node { reduction, ..reduced });
             if score > node.alpha && reduction > 0 {
                 score = -self.search(&child, node.null_window_child(node.depth - 1, node.alpha, !node.is_cut_node));

@@ -29,14 +29,21 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    pub fn next<S: Simd, E: Evaluator>(&mut self, search: &mut Search<S, E>, board: &Board, ply: usize) -> Option<Move> {
+    pub fn next<S: Simd, E: Evaluator>(
+        &mut self,
+        search: &mut Search<S, E>,
+        board: &Board,
+        ply: usize,
+    ) -> Option<Move> {
         loop {
             match &mut self.stage {
                 Stage::First if self.first.is_some() => {
                     self.stage = Stage::Generate;
                     return self.first;
                 }
-                Stage::First | Stage::Generate => self.stage = Stage::Rest(search.scored_moves(board, ply, self.targets)),
+                Stage::First | Stage::Generate => {
+                    self.stage = Stage::Rest(search.scored_moves(board, ply, self.targets))
+                }
                 Stage::Rest(queue) => {
                     let mv = queue.take_best(search.simd)?;
                     if Some(mv) != self.first {

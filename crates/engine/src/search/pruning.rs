@@ -111,7 +111,14 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
 
     /// Late move reduction (LMR): the later a move comes in the order, the less deeply it is searched at first.
     #[inline(always)]
-    pub fn late_move_reduction(&self, position: &Position, mv: Move, node: &Node, info: &NodeInfo, tried: usize) -> i32 {
+    pub fn late_move_reduction(
+        &self,
+        position: &Position,
+        mv: Move,
+        node: &Node,
+        info: &NodeInfo,
+        tried: usize,
+    ) -> i32 {
         let params = &self.params;
         let log = |value: usize| LOGS[value.min(LOGS.len() - 1)];
         let history = self.history.score(position, self.stack.frames[node.ply].reached_by, mv);

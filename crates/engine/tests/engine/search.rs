@@ -1,6 +1,6 @@
 use std::sync::atomic::AtomicBool;
 
-use loa_engine::{Limits, Params, SearchSettings, Searcher, SearchResult};
+use loa_engine::{Limits, Params, SearchResult, SearchSettings, Searcher};
 use loa_eval::net::InputSets;
 use loa_eval::{Architecture, Linear, Net, NetParts, Weights};
 use loa_rules::{Game, Position, Rules, Score, Start, simd};

@@ -197,7 +197,7 @@ impl JudgePool {
         Self { entrant, idle: Mutex::default() }
     }
 
-    /// How far the game's last position imbalances to either side.
+    /// How far the game's last position favours either side.
     fn imbalance(&self, game: &Game) -> Result<i32, PlayerError> {
         let idle = lock(&self.idle).pop();
         let (mut judge, never) = (idle.map_or_else(|| Judge::new(&self.entrant), Ok)?, AtomicBool::new(false));

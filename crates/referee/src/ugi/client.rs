@@ -1,18 +1,20 @@
 //! An outside engine as a [`Player`].
 
-use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use loa_engine::ugi::{
+    DeclaredOption, Dialect, Go, Info, OptionKind, PLY_LIMIT_OPTION, RULES_OPTION, UNTIMED_OPTION, first_word,
+    write_position,
+};
 use loa_rules::{Ending, Game, Move};
 use loa_wording::{excerpt, listed};
 
-use super::connection::{Breakdown, Connection, MAX_LINE_BYTES, MAX_REPLY_BYTES, Deadline};
-use super::messages::{DeclaredOption, Go, Info, OptionKind, first_word, write_position};
-use super::{OutsideEngine, PLY_LIMIT_OPTION, RULES_OPTION, UNTIMED_OPTION};
+use super::OutsideEngine;
+use super::connection::{Breakdown, Connection, Deadline, MAX_LINE_BYTES, MAX_REPLY_BYTES};
 use crate::program::Program;
 use crate::spec::OPTION_PREFIX;
-use crate::{Entrant, Player, PlayerError, Reply, TurnError, Tunable, Turn};
+use crate::{Entrant, Player, PlayerError, Reply, Tunable, Turn, TurnError};
 
 /// The least time that an engine gets to answer `ugi` or `isready`. A short timeout is meant for moves, and a busy
 /// machine may take this long to start any program.
@@ -94,7 +96,10 @@ impl Player for OutsidePlayer {
     fn new_game(&mut self, game: &Game, _: u64, interrupt: &AtomicBool) -> Result<(), TurnError> {
         if self.connection.is_none() {
             *self = Self::start(&self.entrant, self.engine()).map_err(|error| {
-                TurnError::Unusable(PlayerError { cause: format!("it could not be restarted: {}", error.cause), ..error })
+                TurnError::Unusable(PlayerError {
+                    cause: format!("it could not be restarted: {}", error.cause),
+                    ..error
+                })
             })?;
         }
         // An engine that lacks these options plays by its own idea of the rules, and is judged by ours.
@@ -118,16 +123,16 @@ impl Player for OutsidePlayer {
         let own_clock = turn.clocks[turn.game.position().side().index()];
         let clocks = turn.clocks.map(|clock| own_clock.map(|own| clock.unwrap_or(own)));
         let go = Go {
-            depth: limits.depth,
+            depth: limits.depth.map(u32::from),
             nodes: limits.nodes.or(limits.soft_nodes),
             movetime: limits.movetime,
             times: clocks.map(|clock| Some(clock?.remaining)),
             increments: clocks.map(|clock| Some(clock?.increment)),
-            infinite: false,
+            ..Go::default()
         };
         self.request.clear();
         write_position(turn.game, &mut self.request);
-        writeln!(self.request, "{go}").expect("a string takes any text");
+        go.write(Dialect::Ugi, &mut self.request);
 
         let (late, mut info) = (if limits.is_timed() { Ending::Time } else { Ending::Hang }, Info::default());
         let best = self.exchange(turn.allowed, turn.interrupt, late, |line| {
@@ -214,7 +219,10 @@ fn ask<T>(
         Breakdown::Gone => TurnError::fault(Ending::Crash, connection.describe_exit()),
         Breakdown::Flood => {
             let (line, reply) = (MAX_LINE_BYTES >> 10, MAX_REPLY_BYTES >> 20);
-            TurnError::fault(Ending::Flood, format!("it wrote over {line} KiB on one line, or {reply} MiB in one answer"))
+            TurnError::fault(
+                Ending::Flood,
+                format!("it wrote over {line} KiB on one line, or {reply} MiB in one answer"),
+            )
         }
     })
 }
@@ -229,7 +237,7 @@ fn set_option(declared: &[DeclaredOption], name: &str, value: &str) -> Result<St
         };
         return Err(format!("it has no option `{}`\nhint: {hint}", excerpt(name)));
     };
-    option.set(value)
+    option.setoption_line(value)
 }
 
 fn legal_move(game: &Game, text: &str) -> Result<Move, TurnError> {

@@ -70,7 +70,8 @@ pub(super) struct Connection {
 
 impl Connection {
     pub fn open(command: &mut Command, name: &str, log: Option<&ConversationLog>) -> io::Result<Self> {
-        let mut group = ProcessGroup::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let mut group =
+            ProcessGroup::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let engine = &mut group.engine;
         let log = log.map(|log| log.for_engine(name, engine.id()));
         let piped = "all three were asked for above";

@@ -8,20 +8,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
-use loa_engine::Limits;
+use loa_engine::ugi::{DeclaredOption, Go, InfoLine, OptionKind, Request, Session, first_word};
+use loa_engine::{Clock, Limits};
 use loa_eval::{CustomEvaluator, Linear};
-use loa_rules::{Game, GameResult, Move, Position, Rules, Side};
-use loa_wording::{excerpt, printable};
+use loa_rules::{Game, Side};
 
-use super::messages::{DeclaredOption, Go, InfoLine, OptionKind, Setup, first_word, read_position, read_setoption};
-use super::{PLY_LIMIT_OPTION, RULES_OPTION};
 use crate::builtin::Builtin;
-use crate::limits::whole_number;
 use crate::program::Program;
-use crate::{Entrant, Player, PlayerError};
+use crate::{Entrant, Player, PlayerError, Tunable};
 
-/// The longest command that is read. A game of the greatest length takes a twentieth of it.
-const MAX_COMMAND_BYTES: u64 = 1 << 20;
 /// How many commands may wait their turn before reading pauses.
 const MAX_WAITING_COMMANDS: usize = 1 << 14;
 /// Searches shorter than this are over before anyone could want to watch or stop them. They get no thread of their
@@ -41,14 +36,13 @@ pub enum ServeError {
     Io(#[from] io::Error),
 }
 
-/// Speaks UGI until `quit` or the end of the input. A bad command changes nothing, and is answered with
-/// `info string error: ...`.
+/// Speaks UGI or UCI until `quit` or the end of the input.
 ///
 /// Commands are obeyed in order, so some wait for the search under way. The input is read on meanwhile, and `stop` or
 /// `quit` at once ends every search that was asked for before it.
 pub fn serve(entrant: &Entrant, input: impl BufRead, output: impl Write + Send) -> Result<(), ServeError> {
     if let Program::Outside(_) = entrant.program() {
-        return Err(PlayerError::new(entrant.name(), "it speaks UGI already; run it directly").into());
+        return Err(PlayerError::new(entrant.name(), "it is an engine already, so run it directly").into());
     }
     serve_player(Builtin::new(entrant.clone(), None)?, input, output)
 }
@@ -74,31 +68,28 @@ fn serve_player(player: Builtin, input: impl BufRead, output: impl Write + Send)
     };
     let (sender, receiver) = mpsc::sync_channel(MAX_WAITING_COMMANDS);
     thread::scope(|scope| {
-        let session = scope.spawn(|| obey_all(receiver, &shared));
+        let server = scope.spawn(|| obey_all(receiver, &shared));
         let read = read_all(input, sender, &shared).inspect_err(|_| shared.announce_stop());
-        let obeyed = session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let obeyed = server.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         Ok(read.and(obeyed)?)
     })
 }
 
-/// A line of the input, or why it was not read.
-type Command = Result<String, String>;
-
-fn read_all<W: Write>(mut input: impl BufRead, commands: SyncSender<Command>, shared: &Shared<W>) -> io::Result<()> {
+fn read_all<W: Write>(mut input: impl BufRead, commands: SyncSender<String>, shared: &Shared<W>) -> io::Result<()> {
+    /// Enough of a line is kept for the session to see that it is too long.
+    const KEPT_BYTES: usize = Session::MAX_COMMAND_BYTES + 1;
     let mut bytes = Vec::new();
-    while input.by_ref().take(MAX_COMMAND_BYTES).read_until(b'\n', &mut bytes)? > 0 {
-        let command = if bytes.len() as u64 == MAX_COMMAND_BYTES && !bytes.ends_with(b"\n") {
+    while input.by_ref().take(KEPT_BYTES as u64).read_until(b'\n', &mut bytes)? > 0 {
+        if bytes.len() == KEPT_BYTES && !bytes.ends_with(b"\n") {
             input.skip_until(b'\n')?;
-            Err(format!("a command is longer than {MAX_COMMAND_BYTES} bytes"))
-        } else {
-            Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
-        };
-        let word = command.as_deref().map_or("", |line| first_word(line).0);
-        let is_last = word == "quit";
-        if is_last || word == "stop" {
+        }
+        let line = String::from_utf8_lossy(&bytes).into_owned();
+        let (command, _) = first_word(&line);
+        let is_last = command == "quit";
+        if is_last || command == "stop" {
             shared.announce_stop();
         }
-        if commands.send(command).is_err() || is_last {
+        if commands.send(line).is_err() || is_last {
             break;
         }
         bytes.clear();
@@ -106,25 +97,15 @@ fn read_all<W: Write>(mut input: impl BufRead, commands: SyncSender<Command>, sh
     Ok(())
 }
 
-fn obey_all<W: Write + Send>(commands: Receiver<Command>, shared: &Shared<W>) -> io::Result<()> {
+fn obey_all<W: Write + Send>(commands: Receiver<String>, shared: &Shared<W>) -> io::Result<()> {
     thread::scope(|scope| {
-        let mut session = Session {
-            shared,
-            scope,
-            search: None,
-            rules: Rules::default(),
-            ply_limit: Game::MAX_PLIES,
-            setup: Setup::Game(Game::default()),
-            games: 0,
-        };
-        for command in commands {
-            match command {
-                Ok(line) => session.obey(&line),
-                Err(cause) => shared.complain(cause),
-            }
+        let mut session = Session::default();
+        let mut server = Server { shared, scope, search: None, games: 0 };
+        for line in commands {
+            server.obey(&mut session, &line);
             shared.flush()?;
         }
-        session.finish_search();
+        server.finish_search();
         shared.flush()
     })
 }
@@ -148,13 +129,9 @@ impl<W: Write> Shared<W> {
         self.output.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Queues a line. If the output has failed, the next flush says so.
-    fn say(&self, line: impl Display) {
-        let _ = writeln!(self.output(), "{line}");
-    }
-
-    fn complain(&self, cause: impl Display) {
-        self.say(format_args!("info string error: {}", printable(&cause.to_string())));
+    /// Queues whole lines. If the output has failed, the next flush says so.
+    fn write(&self, lines: impl Display) {
+        let _ = write!(self.output(), "{lines}");
     }
 
     fn flush(&self) -> io::Result<()> {
@@ -177,20 +154,20 @@ impl<W: Write> Shared<W> {
         let stop_if_unheard = || stop.fetch_or(self.flush().is_err(), Ordering::Relaxed);
         let mut reported_nodes = 0;
         let reply = self.player().think(game, limits, stop, &mut |result| {
-            self.say(InfoLine(result));
+            self.write(format_args!("{}\n", InfoLine(result)));
             reported_nodes = result.nodes;
             if result.elapsed >= BRIEF {
                 stop_if_unheard();
             }
         });
         if reply.nodes != reported_nodes {
-            self.say(format_args!("info nodes {}", reply.nodes));
+            self.write(format_args!("info nodes {}\n", reply.nodes));
         }
         // An infinite search may run out of things to search, but it answers only when told to stop.
         while infinite && !stop_if_unheard() {
             thread::park_timeout(Duration::from_secs(1));
         }
-        self.say(format_args!("bestmove {}", reply.best));
+        self.write(format_args!("bestmove {}\n", reply.best));
         stop_if_unheard();
     }
 }
@@ -200,105 +177,39 @@ struct Search<'scope> {
     infinite: bool,
 }
 
-struct Session<'scope, 'env, W: Write> {
+/// Carries out the session's requests.
+struct Server<'scope, 'env, W: Write> {
     shared: &'env Shared<W>,
     scope: &'scope Scope<'scope, 'env>,
     search: Option<Search<'scope>>,
-    rules: Rules,
-    ply_limit: usize,
-    setup: Setup,
     games: u64,
 }
 
-impl<W: Write + Send> Session<'_, '_, W> {
-    fn obey(&mut self, line: &str) {
-        let (command, rest) = first_word(line);
-        let done = match command {
-            "position" => read_position(rest, self.rules, self.ply_limit).map(|setup| self.setup = setup),
-            "go" => self.go(rest),
-            "setoption" => self.set_option(rest),
-            "query" => self.query(rest).map(|answer| self.shared.say(format_args!("response {answer}"))),
-            _ => self.obey_bare(command),
-        };
-        if let Err(cause) = done {
-            self.shared.complain(cause);
-            // The runner is waiting for a move, and would wait for ever.
-            if command == "go" {
-                self.shared.say(format_args!("bestmove {}", Move::PASS));
-            }
+impl<W: Write + Send> Server<'_, '_, W> {
+    fn obey(&mut self, session: &mut Session, line: &str) {
+        let shared = self.shared;
+        let request = session.receive(line);
+        if !matches!(request, Request::Write(_)) {
+            self.finish_search();
         }
-    }
-
-    fn obey_bare(&mut self, command: &str) -> Result<(), String> {
-        match command {
-            "ugi" => self.introduce(),
-            "isready" => self.shared.say("readyok"),
-            "uginewgame" => {
-                self.finish_search();
+        match request {
+            Request::Write(lines) | Request::NoSearch(lines) => shared.write(lines),
+            Request::Handshake => shared.write(handshake(session, shared.player().entrant())),
+            Request::NewGame => {
                 self.games += 1;
-                self.shared.player().reset(self.games);
-                self.setup = Setup::Game(Game::new(Default::default(), self.rules).with_ply_limit(self.ply_limit));
+                shared.player().reset(self.games);
             }
-            "stop" | "quit" => {
-                self.finish_search();
-                self.shared.stops_ahead.fetch_sub(1, Ordering::SeqCst);
+            Request::SetOption(name, value) => {
+                if let Err(error) = shared.player().set(name, value) {
+                    shared.write(Session::refusal(error.cause));
+                }
             }
-            "" => {}
-            _ => return Err(format!("`{}` is not a UGI command", excerpt(command))),
+            Request::Search(game, go) => self.start_search(game, go),
+            Request::Stop | Request::Quit => _ = shared.stops_ahead.fetch_sub(1, Ordering::SeqCst),
         }
-        Ok(())
     }
 
-    fn introduce(&mut self) {
-        self.finish_search();
-        let name = self.shared.player().entrant().name().to_owned();
-        self.shared.say(format_args!("id name loa {} {name}\nid author the loa project", env!("CARGO_PKG_VERSION")));
-        self.options().iter().for_each(|option| self.shared.say(option));
-        self.shared.say("ugiok");
-    }
-
-    fn options(&self) -> Vec<DeclaredOption> {
-        let choices = Rules::ALL.iter().map(Rules::to_string).collect();
-        let conditions = [
-            (RULES_OPTION.into(), OptionKind::Combo { default: self.rules.to_string(), choices }),
-            (
-                PLY_LIMIT_OPTION.into(),
-                OptionKind::Spin { default: self.ply_limit as i64, min: 1, max: Game::MAX_PLIES as i64 },
-            ),
-        ];
-        let keys = self.shared.player().entrant().program().keys().into_iter().map(|key| {
-            // Runners look for these two by their usual spelling.
-            let usual = ["Hash", "Threads"].into_iter().find(|name| name.eq_ignore_ascii_case(&key.key));
-            (usual.map_or(key.key, String::from), OptionKind::Spin { default: key.value, min: key.min, max: key.max })
-        });
-        conditions.into_iter().chain(keys).map(|(name, kind)| DeclaredOption { name, kind }).collect()
-    }
-
-    fn set_option(&mut self, text: &str) -> Result<(), String> {
-        let (name, value) = read_setoption(text).ok_or("write `setoption name NAME value VALUE`")?;
-        self.finish_search();
-        if name.eq_ignore_ascii_case(RULES_OPTION) {
-            self.rules = value.parse::<Rules>().map_err(|error| error.to_string())?;
-        } else if name.eq_ignore_ascii_case(PLY_LIMIT_OPTION) {
-            self.ply_limit = whole_number(PLY_LIMIT_OPTION, value, 1..=Game::MAX_PLIES)?;
-        } else {
-            return self.shared.player().set(name, value).map_err(|error| error.cause);
-        }
-        if let Setup::Game(old) = &self.setup {
-            let mut game = Game::new(old.start(), self.rules);
-            game.play_all(old.moves()).map_err(|error| error.to_string())?;
-            self.setup = Setup::Game(game.with_ply_limit(self.ply_limit));
-        }
-        Ok(())
-    }
-
-    fn go(&mut self, text: &str) -> Result<(), String> {
-        self.finish_search();
-        let go = Go::read(text)?;
-        let game = match &self.setup {
-            Setup::Game(game) if game.outcome().is_none() => game,
-            _ => return Err("the game is over".into()),
-        };
+    fn start_search(&mut self, game: &Game, go: Go) {
         let shared = self.shared;
         let limits = limits_for(&shared.player(), &go, game.position().side());
         if !go.infinite && is_brief(&limits) {
@@ -310,27 +221,10 @@ impl<W: Write + Send> Session<'_, '_, W> {
             let thread = self.scope.spawn(move || shared.search(&game, &limits, &shared.stop, go.infinite));
             self.search = Some(Search { thread, infinite: go.infinite });
         }
-        Ok(())
-    }
-
-    fn query(&self, question: &str) -> Result<String, String> {
-        let (position, result): (&Position, _) = match &self.setup {
-            Setup::Game(game) => (game.position(), game.outcome().map(|outcome| outcome.result)),
-            Setup::Finished(position) => (position, position.connection(self.rules)),
-        };
-        Ok(match (question, result) {
-            ("p1turn", _) => (position.side() == Side::First).to_string(),
-            ("gameover", _) => result.is_some().to_string(),
-            ("result", Some(GameResult::FirstWins)) => "p1win".into(),
-            ("result", Some(GameResult::SecondWins)) => "p2win".into(),
-            ("result", Some(GameResult::Draw)) => "draw".into(),
-            ("result", None) => "none".into(),
-            _ => return Err("write `query` and then p1turn, gameover or result".into()),
-        })
     }
 }
 
-impl<W: Write> Session<'_, '_, W> {
+impl<W: Write> Server<'_, '_, W> {
     /// Waits for the search under way, stopping it if it would never end.
     fn finish_search(&mut self) {
         let Some(Search { thread, infinite }) = self.search.take() else { return };
@@ -340,11 +234,22 @@ impl<W: Write> Session<'_, '_, W> {
     }
 }
 
-impl<W: Write> Drop for Session<'_, '_, W> {
+impl<W: Write> Drop for Server<'_, '_, W> {
     /// When the output fails, the search under way must not keep the process alive.
     fn drop(&mut self) {
         self.shared.stop.store(true, Ordering::Relaxed);
     }
+}
+
+fn handshake(session: &Session, entrant: &Entrant) -> String {
+    let declare = |Tunable { key, value, min, max }| {
+        // Runners look for these two by their usual spelling.
+        let usual = ["Hash", "Threads"].into_iter().find(|name| name.eq_ignore_ascii_case(&key));
+        DeclaredOption { name: usual.map_or(key, String::from), kind: OptionKind::Spin { default: value, min, max } }
+    };
+    let options: Vec<_> = entrant.program().keys().into_iter().map(declare).collect();
+    let name = format!("loa {} {}", env!("CARGO_PKG_VERSION"), entrant.name());
+    session.handshake(&name, Some("the loa project"), &options)
 }
 
 /// The limits of `go`, or else the player's own. A runner's clock or node limit does not change the classic player,
@@ -355,8 +260,9 @@ fn limits_for(player: &Builtin, go: &Go, side: Side) -> Limits {
 }
 
 fn is_brief(limits: &Limits) -> bool {
-    /// A move takes a small share of the clock.
-    const MOVES_ON_A_CLOCK: u32 = 50;
-    let time = limits.movetime.or(limits.clock.map(|clock| clock.remaining / MOVES_ON_A_CLOCK));
+    /// A move takes a small share of a clock that has to last for the whole game.
+    const MOVES_PER_CLOCK: u32 = 50;
+    let share = |clock: Clock| clock.remaining / clock.moves_to_go.unwrap_or(u32::MAX).min(MOVES_PER_CLOCK);
+    let time = limits.movetime.or(limits.clock.map(share));
     time.is_some_and(|time| time <= BRIEF) || limits.nodes.is_some_and(|nodes| nodes <= BRIEF_NODES)
 }

@@ -5,7 +5,6 @@ use loa_jobs::Stop;
 use loa_referee::{Entrant, GameSettings, Played, Player, PlayerError, PlayerSpec, Seats, Shipped, play_game};
 use proptest::test_runner::{Config, RngSeed};
 
-pub const MOCK: &str = env!("CARGO_BIN_EXE_mock-engine");
 /// The first player wins with e1e5.
 pub const WIN_IN_ONE: &str = "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1";
 
@@ -23,11 +22,6 @@ pub fn searcher(keys: &str) -> Entrant {
     let spec: PlayerSpec = format!("net,{keys}").parse().unwrap();
     spec.keys().for_each(|(key, value)| entrant.set(key, value).unwrap());
     entrant
-}
-
-/// `rest` is the mock's arguments, and then any keys.
-pub fn mock(rest: &str) -> Entrant {
-    resolve(&format!("ugi:'{MOCK}' {rest}")).unwrap()
 }
 
 pub fn play(first: &mut dyn Player, second: &mut dyn Player, settings: &GameSettings) -> Played {

@@ -53,6 +53,13 @@ fn every_kind_of_go_ends_in_a_two_word_legal_bestmove() {
 }
 
 #[test]
+fn a_uci_clock_takes_the_place_of_the_players_own_limits() {
+    let output = talk_to(&searcher("depth=60"), "uci\nucinewgame\nposition startpos\ngo wtime 50 btime 9999999\n");
+    assert!(output.contains("\nuciok\n") && !output.contains("error"), "{output}");
+    assert!(last_number(&output, "depth") < 60 && output.lines().last().unwrap().starts_with("bestmove "));
+}
+
+#[test]
 fn a_win_is_reported_in_moves() {
     let output = talk(format!("position startpos moves {WIN_IN_ONE}\ngo\n"));
     assert!(output.contains(" score mate 1 ") && output.ends_with("bestmove e1e5\n"), "{output}");

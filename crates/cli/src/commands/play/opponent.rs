@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use loa_engine::{Classic, ClassicCounts};
-use loa_referee::{Entrant, Player, PlayerError, TurnError, Turn, Who};
+use loa_referee::{Entrant, Player, PlayerError, Turn, TurnError, Who};
 use loa_rules::{Game, Move};
 
 /// The person at the console can stop a search, so an outside engine is waited for almost without end.

@@ -1,12 +1,12 @@
 use loa_referee::{ConversationLog, GameSettings};
 use loa_rules::{Ending, GameResult, Side};
 
-use crate::fixtures::{MOCK, duel, mock, play, resolve};
+use crate::fixtures::{MOCK, duel, entrant, mock, play};
 
 /// The engine breaks down on its third move. Restarted, it does the same in the next game, as the second player.
 fn assert_loses_and_restarts(behaviour: &str, keys: &str, ending: Ending, phrase: &str) {
     let mut engine = mock(&format!("{behaviour} 2,{keys}")).build().unwrap();
-    let mut classic = resolve("classic,depth=1").unwrap().build().unwrap();
+    let mut classic = entrant("classic,depth=1").build().unwrap();
     let settings = GameSettings { timeout: if ending == Ending::Hang { 0.5 } else { 60.0 }, ..Default::default() };
     let games = [play(&mut *engine, &mut *classic, &settings), play(&mut *classic, &mut *engine, &settings)];
     for (played, loser) in games.into_iter().zip([Side::First, Side::Second]) {
@@ -69,7 +69,7 @@ fn a_failed_handshake_or_a_bad_option_is_an_error_before_any_game() {
         ("mute", "never said `ugiok` in the UGI handshake: it exited"),
         ("mute", "cannot find my weights"),
         ("sound,option.Stile=1", "no option `Stile`\nhint: the nearest is `Style`"),
-        ("sound,option.Contempt=1", "no option `Contempt`\nhint: it declares Style"),
+        ("sound,option.Contempt=1", "no option `Contempt`\nhint: it declares Rules, PlyLimit, Style"),
         ("sound,option.Style=101", "from 0 to 100"),
         ("sound,hash=16", "no option `hash`"),
     ] {
@@ -81,7 +81,7 @@ fn a_failed_handshake_or_a_bad_option_is_an_error_before_any_game() {
 #[test]
 fn options_reach_the_engine_at_the_start_and_between_games() {
     let settings = GameSettings { max_plies: 10, ..Default::default() };
-    let (mut engine, mut other) = (mock("sound").build().unwrap(), resolve("random").unwrap().build().unwrap());
+    let (mut engine, mut other) = (mock("sound").build().unwrap(), entrant("random").build().unwrap());
     let plain = play(&mut *engine, &mut *other, &settings).record.moves;
     engine.set("option.style", "3").unwrap();
     let changed = play(&mut *engine, &mut *other, &settings).record.moves;
@@ -96,9 +96,9 @@ fn options_reach_the_engine_at_the_start_and_between_games() {
 fn the_log_shows_one_process_playing_every_game() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("ugi.log");
-    let mut entrant = mock("sound,tc=60+0.5,depth=3,name=mock");
-    entrant.log_to(&ConversationLog::open(&path, &Default::default()).unwrap());
-    let (mut engine, mut other) = (entrant.build().unwrap(), resolve("random").unwrap().build().unwrap());
+    let mut outside = mock("sound,tc=60+0.5,depth=3,name=mock");
+    outside.log_to(&ConversationLog::open(&path, &Default::default()).unwrap());
+    let (mut engine, mut other) = (outside.build().unwrap(), entrant("random").build().unwrap());
     let settings = GameSettings { max_plies: 2, start: "scrambled".parse().unwrap(), ..Default::default() };
     (0..3).for_each(|_| drop(play(&mut *engine, &mut *other, &settings)));
     drop(engine);
@@ -133,13 +133,14 @@ mod scripts {
     use std::path::Path;
 
     use loa_referee::{Entrant, Seats, play_game};
+    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     fn script(folder: &Path, text: &str) -> Entrant {
         let path = folder.join("engine.sh");
         std::fs::write(&path, format!("cd '{}'\n{text}", folder.display())).unwrap();
-        resolve(&format!("ugi:sh '{}',depth=1", path.display())).unwrap()
+        entrant(&format!("ugi:sh '{}',depth=1", path.display()))
     }
 
     /// The engine's child holds its stdout, and a named pipe that reads as ended only once the child is gone.
@@ -148,21 +149,21 @@ mod scripts {
         let folder = tempfile::tempdir().unwrap();
         let pipe = folder.path().join("alive");
         assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-        let entrant =
+        let outside =
             script(folder.path(), &format!("exec 3>alive\n(sleep 30; echo survived >&3) &\nexec '{MOCK}' exit 1"));
         let watcher = std::thread::spawn(move || {
             let mut text = String::new();
             std::fs::File::open(pipe).unwrap().read_to_string(&mut text).map(|_| text).unwrap()
         });
-        assert_eq!(duel(&entrant, &mock("sound"), &GameSettings::default()).record.ending, Ending::Crash);
+        assert_eq!(duel(&outside, &mock("sound"), &GameSettings::default()).record.ending, Ending::Crash);
         assert_eq!(watcher.join().unwrap(), "");
     }
 
     #[test]
     fn an_engine_that_cannot_be_restarted_stops_the_match() {
         let folder = tempfile::tempdir().unwrap();
-        let entrant = script(folder.path(), &format!("mkdir started && exec '{MOCK}' exit"));
-        let (mut engine, settings) = (entrant.build().unwrap(), GameSettings::default());
+        let outside = script(folder.path(), &format!("mkdir started && exec '{MOCK}' exit"));
+        let (mut engine, settings) = (outside.build().unwrap(), GameSettings::default());
         let mut game = || play_game(settings.new_game(), Seats::One(&mut *engine), &settings, 0, &Default::default());
         assert_eq!(game().unwrap().unwrap().record.ending, Ending::Crash);
         assert!(game().unwrap_err().cause.contains("could not be restarted"));
@@ -174,9 +175,9 @@ mod scripts {
         let path = folder.path().join("engine");
         std::fs::write(&path, "old").unwrap();
         std::fs::File::options().write(true).open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-        let entrant = resolve(&format!("ugi:'{}'", path.display())).unwrap();
+        let outside = entrant(&format!("ugi:'{}'", path.display()));
         std::fs::write(&path, "new").unwrap();
-        assert!(entrant.build().err().unwrap().cause.contains("has changed"));
+        assert!(outside.build().err().unwrap().cause.contains("has changed"));
     }
 
     #[test]
@@ -184,23 +185,23 @@ mod scripts {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("part.sh");
         std::fs::File::create(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-        let entrant = script(folder.path(), &format!(". ./part.sh\nexec '{MOCK}'"));
-        assert!(entrant.build().is_ok());
+        let outside = script(folder.path(), &format!(". ./part.sh\nexec '{MOCK}'"));
+        assert!(outside.build().is_ok());
         std::fs::write(&path, "style=2").unwrap();
-        assert!(entrant.build().err().unwrap().cause.contains("part.sh has changed"));
+        assert!(outside.build().err().unwrap().cause.contains("part.sh has changed"));
     }
 
     #[test]
     fn the_timeout_is_the_time_that_an_engine_has_to_start() {
         let folder = tempfile::tempdir().unwrap();
-        let entrant =
+        let outside =
             script(folder.path(), "sleep 600").with_timeout(&GameSettings { timeout: 2.1, ..Default::default() });
-        let cause = entrant.build().err().unwrap().cause;
+        let cause = outside.build().err().unwrap().cause;
         assert!(cause.contains("no answer in 2.100 s") && cause.contains("raise --timeout"), "{cause}");
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::fixtures::seeded(20))]
+        #![proptest_config(Config { cases: 20, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn any_info_and_option_lines_are_read_past(
@@ -210,8 +211,8 @@ mod scripts {
             let folder = tempfile::tempdir().unwrap();
             let answers = format!("{noise}ugiok\nreadyok\nreadyok\n{noise}bestmove b1b3\n");
             std::fs::write(folder.path().join("answers"), answers).unwrap();
-            let entrant = script(folder.path(), "cat answers; while read -r line && [ \"$line\" != quit ]; do :; done");
-            let played = duel(&entrant, &resolve("random").unwrap(), &GameSettings { max_plies: 1, ..Default::default() });
+            let outside = script(folder.path(), "cat answers; while read -r line && [ \"$line\" != quit ]; do :; done");
+            let played = duel(&outside, &entrant("random"), &GameSettings { max_plies: 1, ..Default::default() });
             proptest::prop_assert_eq!(played.record.ending, Ending::PlyLimit);
         }
     }

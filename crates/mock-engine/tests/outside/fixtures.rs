@@ -1,0 +1,49 @@
+//! Players, games and matches for the tests.
+
+use clap::{Args, Command};
+use loa_arena::{Arena, Error, Summary};
+use loa_jobs::{Context, Stop};
+use loa_referee::{Entrant, GameSettings, Played, Player, Seats, Shipped, play_game};
+use loa_rules::GameRecord;
+
+pub const MOCK: &str = env!("CARGO_BIN_EXE_mock-engine");
+
+/// The word `mock` at the start of a spec stands for the mock engine's command.
+pub fn entrant(spec: &str) -> Entrant {
+    let spec = spec.strip_prefix("mock ").map_or(spec.into(), |rest| format!("ugi:'{MOCK}' {rest}"));
+    Entrant::resolve(&spec.parse().unwrap(), &Shipped::default()).unwrap()
+}
+
+/// `rest` is the mock's arguments, and then any keys.
+pub fn mock(rest: &str) -> Entrant {
+    entrant(&format!("mock {rest}"))
+}
+
+pub fn play(first: &mut dyn Player, second: &mut dyn Player, settings: &GameSettings) -> Played {
+    play_game(settings.new_game(), Seats::Two(first, second), settings, 1, &Stop::default()).unwrap().unwrap()
+}
+
+pub fn duel(first: &Entrant, second: &Entrant, settings: &GameSettings) -> Played {
+    play(&mut *first.build().unwrap(), &mut *second.build().unwrap(), settings)
+}
+
+/// Settings as these flags give them.
+pub fn settings<T: Args>(flags: &str) -> T {
+    let command = T::augment_args(Command::new("test").no_binary_name(true));
+    T::from_arg_matches(&command.try_get_matches_from(flags.split_whitespace()).unwrap()).unwrap()
+}
+
+pub fn arena(players: &[&str], flags: &str) -> Result<Arena, Error> {
+    Arena::new(&players.iter().map(|spec| entrant(spec)).collect::<Vec<_>>(), None, &settings(flags))
+}
+
+/// Plays a match on from `games`.
+pub fn resume(players: &[&str], flags: &str, mut games: Vec<GameRecord>) -> (Summary, Vec<GameRecord>) {
+    let mut arena = arena(players, flags).unwrap();
+    arena.recall(&games).unwrap();
+    (arena.play(&mut games, &Context::silent(2)).unwrap(), games)
+}
+
+pub fn play_match(players: &[&str], flags: &str) -> (Summary, Vec<GameRecord>) {
+    resume(players, flags, Vec::new())
+}
