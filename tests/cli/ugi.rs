@@ -17,7 +17,7 @@ fn piped_commands_get_their_answers_before_it_exits() {
 }
 
 #[test]
-fn a_player_makes_the_same_moves_over_ugi_as_in_process() {
+fn a_player_makes_the_same_moves_over_ugi_and_uci_as_in_process() {
     let sandbox = with_weights();
     let moves = |player: String, out: &str| {
         let player = shlex::try_quote(&player).unwrap();
@@ -25,10 +25,10 @@ fn a_player_makes_the_same_moves_over_ugi_as_in_process() {
         sandbox.run(&format!("selfplay --player {player} {conditions} --out {out}"));
         games(&sandbox, out).into_iter().map(|game| (game.moves, game.ending)).collect::<Vec<_>>()
     };
-    assert_eq!(
-        moves(format!("ugi:'{LOA}' ugi --player distance.toml,nodes=500,hash=2"), "outside"),
-        moves("distance.toml,nodes=500,hash=2".into(), "inside"),
-    );
+    let inside = moves("distance.toml,nodes=500,hash=2".into(), "inside");
+    for protocol in ["ugi", "uci"] {
+        assert_eq!(moves(format!("{protocol}:'{LOA}' ugi --player distance.toml,nodes=500,hash=2"), protocol), inside);
+    }
 }
 
 /// The engine and its child hold a named pipe, which reads as ended only once both are gone.

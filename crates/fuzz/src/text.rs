@@ -2,7 +2,7 @@
 
 use loa_engine::{Limits, SearchSettings, Searcher};
 use loa_eval::Linear;
-use loa_referee::{Entrant, PlayerSpec, Shipped, Who};
+use loa_referee::{Entrant, PlayerSpec, Shipped};
 use loa_rules::{Game, Move, Position, Rules, Start};
 
 /// Small weights, since they are read again for every input.
@@ -45,7 +45,8 @@ pub fn moves(bytes: &[u8]) {
 pub fn players(bytes: &[u8]) {
     let Ok(spec) = String::from_utf8_lossy(bytes).parse::<PlayerSpec>() else { return };
     assert_eq!(spec.to_string().parse::<PlayerSpec>().unwrap(), spec);
-    if !matches!(spec.who(), Who::File(_) | Who::Ugi(_))
+    if spec.path().is_none()
+        && spec.command().is_none()
         && let Ok(entrant) = Entrant::resolve(&spec, &SHIPPED)
     {
         assert_eq!(entrant.identity()["name"], entrant.name());

@@ -8,8 +8,8 @@ use loa_eval::CustomEvaluator;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
 
+use crate::entrant::Kind;
 use crate::memory::{Claim, does_not_fit};
-use crate::program::Program;
 use crate::{Entrant, Player, PlayerError, Reply, Turn, TurnError};
 
 /// What the modern search spends on a move when nothing limits it.
@@ -33,7 +33,7 @@ impl Builtin {
     }
 
     fn make_searcher(&mut self) -> Result<(), PlayerError> {
-        let Program::Modern { weights, settings, .. } = self.entrant.program() else { return Ok(()) };
+        let Kind::Modern { weights, settings, .. } = self.entrant.kind() else { return Ok(()) };
         self.searcher = None;
         let refuse = |cause| PlayerError::new(self.entrant.name(), cause);
         let claim = Claim::new(settings).map_err(refuse)?;
@@ -66,8 +66,8 @@ impl Builtin {
         stop: &AtomicBool,
         report: &mut dyn FnMut(&SearchResult),
     ) -> Reply {
-        match self.entrant.program() {
-            Program::Modern { noise, .. } => {
+        match self.entrant.kind() {
+            Kind::Modern { noise, .. } => {
                 let (searcher, _) = self.searcher.as_mut().expect("the modern search is built with a searcher");
                 let result = match *noise {
                     Some(size) => searcher.search_as_level(game, Noise { size, seed: self.seed }, limits, stop, report),
@@ -75,16 +75,16 @@ impl Builtin {
                 };
                 Reply { best: result.best, score: result.score, nodes: result.nodes }
             }
-            &Program::Classic { width } => {
+            &Kind::Classic { width } => {
                 let result = Classic { width }.search(game, limits, stop, report);
                 Reply { best: result.best, score: Some(classic_score(result.raw_value)), nodes: result.nodes }
             }
-            Program::Random => {
+            Kind::Random => {
                 let mut rng =
                     loa_jobs::rng(self.seed ^ game.position().key(), "random player", game.moves().len() as u64);
                 Reply { best: *game.legal_moves().choose(&mut rng).unwrap_or(&Move::PASS), score: None, nodes: 0 }
             }
-            Program::Outside(_) => unreachable!("an outside engine is never built as a built-in player"),
+            Kind::Outside(_) => unreachable!("an outside engine is never built as a built-in player"),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use loa_rules::{Game, Move, Score};
 
-use crate::program::Program;
+use crate::entrant::Kind;
 use crate::{Entrant, Player, PlayerError, Turn, TurnError};
 
 /// What a [`Judge`] makes of a position.
@@ -24,7 +24,7 @@ pub struct Judge(Box<dyn Player>);
 impl Judge {
     /// Builds the player.
     pub fn new(entrant: &Entrant) -> Result<Self, PlayerError> {
-        if let Program::Random = entrant.program() {
+        if let Kind::Random = entrant.kind() {
             return Err(PlayerError::new(
                 entrant.name(),
                 "it gives no scores; use a player that searches, such as net",

@@ -1,4 +1,4 @@
-//! Who plays and how a game is run: player specs, UGI in both directions, the game loop and openings.
+//! Who plays and how a game is run: player specs, outside engines, the game loop and openings.
 //!
 //! A [`PlayerSpec`] is text. It resolves to an [`Entrant`], which holds loaded weights and is shared between threads.
 //! Each thread builds its own [`Player`] from that, and [`play_game`] sits one or two of them at the board.
@@ -13,14 +13,13 @@ mod openings;
 mod outdated;
 mod play;
 mod player;
-mod program;
 mod settings;
 mod spec;
 mod stopwatch;
 mod timekeeper;
 mod ugi;
 
-pub use entrant::{Entrant, Shipped};
+pub use entrant::{Entrant, Shipped, Tunable};
 pub use error::{Fault, PlayerError, TurnError};
 pub use judge::{Judge, Opinion};
 pub use limits::{PlayerLimits, TimeControl, TimeControlError};
@@ -28,7 +27,6 @@ pub use openings::{OpeningError, Openings, Reserve};
 pub use outdated::{level_signature, outdated_levels};
 pub use play::{Effort, Played, Seats, play_game, play_game_while};
 pub use player::{Player, Reply, Turn};
-pub use program::Tunable;
 pub use settings::GameSettings;
-pub use spec::{PlayerSpec, Who};
+pub use spec::PlayerSpec;
 pub use ugi::{ConversationLog, ServeError, serve, serve_evaluator};

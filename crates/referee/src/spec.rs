@@ -2,97 +2,63 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
+use loa_engine::ugi::Dialect;
 use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::PlayerError;
 
-/// Which program plays.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Who {
-    /// The classic distance-heuristic player.
-    Classic,
-    /// The shipped linear weights, in the modern search.
-    Linear,
-    /// The shipped net, in the modern search.
-    Net,
-    /// Uniformly random legal moves.
-    Random,
-    /// One of the apps' standard levels, with the shipped net.
-    Level(&'static str),
-    /// A weights file or an export's folder, in the modern search; or a `.player` file, which holds another spec.
-    File(PathBuf),
-    /// An outside engine, by its command line.
-    Ugi(String),
-}
-
-impl Who {
-    /// The players that need no file.
-    pub(crate) const NAMED: [(&str, Who); 8] = [
-        ("classic", Who::Classic),
-        ("linear", Who::Linear),
-        ("net", Who::Net),
-        ("random", Who::Random),
-        ("easy", Who::Level("easy")),
-        ("medium", Who::Level("medium")),
-        ("hard", Who::Level("hard")),
-        ("expert", Who::Level("expert")),
-    ];
-
-    fn parse(text: &str) -> Result<Self, &'static str> {
-        if let Some((_, who)) = Self::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
-            return Ok(who);
-        }
-        match strip_prefix_in_any_case(text, "ugi:").map(str::trim) {
-            Some("") => Err("`ugi:` must be followed by the engine's command"),
-            Some(command) => Ok(Self::Ugi(command.into())),
-            None if text.is_empty() => Err("it does not say who plays"),
-            None => Ok(Self::File(loa_jobs::expand_home(text).into())),
-        }
-    }
-}
-
-impl fmt::Display for Who {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(path) => path.display().fmt(f),
-            Self::Ugi(command) => write!(f, "ugi:{command}"),
-            named => f.write_str(Self::NAMED.iter().find(|(_, who)| who == named).map_or("", |(name, _)| name)),
-        }
-    }
-}
+/// The players that need no file. The last four are the apps' standard levels, played with the shipped net.
+pub(crate) const BUILT_IN: [&str; 8] = ["classic", "linear", "net", "random", "easy", "medium", "hard", "expert"];
 
 /// A player as a user writes it. Its keys are checked when it becomes an [`Entrant`](crate::Entrant).
 ///
 /// A value, or who plays, may be put in double quotes to hold commas.
 ///
 /// ```
-/// use loa_referee::{PlayerSpec, Who};
+/// use loa_referee::PlayerSpec;
 ///
 /// let spec: PlayerSpec = r#"net, movetime=50, name="fast, shallow""#.parse()?;
-/// assert_eq!(spec.who(), &Who::Net);
+/// assert_eq!(spec.who(), "net");
 /// assert_eq!(spec.get("name"), Some("fast, shallow"));
 /// # Ok::<(), loa_referee::PlayerError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct PlayerSpec {
-    who: Who,
+    /// A built-in name or a protocol's prefix is in lower case here, however it was written.
+    who: String,
     keys: Vec<(String, String)>,
 }
 
 impl PlayerSpec {
-    /// A player with no keys.
-    pub fn new(who: Who) -> Self {
-        Self { who, keys: Vec::new() }
+    /// The player of a file, with no keys.
+    pub fn of_file(path: &Path) -> Self {
+        Self { who: path.display().to_string(), keys: Vec::new() }
     }
 
-    /// Which program plays.
-    pub fn who(&self) -> &Who {
+    /// The same player with no keys.
+    #[must_use]
+    pub fn without_keys(&self) -> Self {
+        Self { who: self.who.clone(), keys: Vec::new() }
+    }
+
+    /// Who plays: a built-in name, a [path](Self::path) or a [command](Self::command).
+    pub fn who(&self) -> &str {
         &self.who
+    }
+
+    /// The protocol and the command line, if the player is an outside engine.
+    pub fn command(&self) -> Option<(Dialect, &str)> {
+        split_command(&self.who)
+    }
+
+    /// The weights file, export or `.player` file, if the player is one of those.
+    pub fn path(&self) -> Option<&Path> {
+        (self.command().is_none() && !BUILT_IN.contains(&self.who())).then(|| Path::new(&self.who))
     }
 
     /// The keys and their values, in the order given.
@@ -131,10 +97,10 @@ impl PlayerSpec {
             return Err("it holds a line break or another control character".into());
         }
         let (who, mut rest) = split_field(text)?;
-        let mut spec = Self::new(Who::parse(&unquoted(who))?);
+        let mut spec = Self { who: read_who(&unquoted(who))?, keys: Vec::new() };
         while !rest.is_empty() {
-            let field;
-            (field, rest) = split_field(rest)?;
+            let (field, after) = split_field(rest)?;
+            rest = after;
             match field.split_once('=') {
                 Some((key, value)) if !key.contains('"') => spec.set(key.trim(), &unquoted(value.trim())),
                 _ if field.is_empty() => {}
@@ -156,7 +122,7 @@ impl FromStr for PlayerSpec {
 
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&quoted(&self.who.to_string()))?;
+        f.write_str(&quoted(&self.who))?;
         self.keys().try_for_each(|(key, value)| write!(f, ",{key}={}", quoted(value)))
     }
 }
@@ -176,6 +142,24 @@ pub(crate) fn usual_spelling(key: &str) -> String {
     }
 }
 
+fn read_who(text: &str) -> Result<String, String> {
+    if let Some(name) = BUILT_IN.into_iter().find(|name| name.eq_ignore_ascii_case(text)) {
+        return Ok(name.into());
+    }
+    match split_command(text) {
+        Some((dialect, "")) => Err(format!("`{}:` must be followed by the engine's command", dialect.name())),
+        Some((dialect, command)) => Ok(format!("{}:{command}", dialect.name())),
+        None if text.is_empty() => Err("it does not say who plays".into()),
+        None => Ok(loa_jobs::expand_home(text)),
+    }
+}
+
+fn split_command(who: &str) -> Option<(Dialect, &str)> {
+    let (prefix, command) = who.split_once(':')?;
+    let dialect = Dialect::ALL.into_iter().find(|dialect| dialect.name().eq_ignore_ascii_case(prefix))?;
+    Some((dialect, command.trim()))
+}
+
 fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then_some(rest)
@@ -183,7 +167,8 @@ fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> 
 
 /// Splits at the first comma outside double quotes.
 fn split_field(text: &str) -> Result<(&str, &str), &'static str> {
-    let (mut in_quotes, mut escaped) = (false, false);
+    let mut in_quotes = false;
+    let mut escaped = false;
     for (at, letter) in text.char_indices() {
         match letter {
             _ if escaped => escaped = false,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use loa_jobs::{FileError, Origin, Overwrite, Receipt};
-use loa_referee::{PlayerSpec, Who};
+use loa_referee::PlayerSpec;
 use loa_wording::printable;
 use serde::Serialize;
 
@@ -96,16 +96,14 @@ impl Tuner {
         let [player, weights, plot] = [PLAYER_FILE, WEIGHTS_FILE, PLOT_FILE].map(|name| folder.join(name));
 
         let mut files = Vec::new();
-        let mut who = self.original.spec().who().clone();
+        let mut spec = self.original.spec().without_keys();
         if let Some(mut linear) = variation.linear.clone() {
             linear.provenance.insert("tuned".into(), story.clone());
             files.push((WEIGHTS_FILE, linear.to_toml()));
-            who = Who::File(weights.clone());
         }
-        if let Who::File(path) = &mut who {
-            *path = std::path::absolute(&path).map_err(FileError::on("find", path))?;
+        if let Some(path) = variation.linear.as_ref().map(|_| &*weights).or(spec.path()) {
+            spec = PlayerSpec::of_file(&std::path::absolute(path).map_err(FileError::on("find", path))?);
         }
-        let mut spec = PlayerSpec::new(who);
         self.original.spec().keys().filter(|(key, _)| *key != "name").for_each(|(key, value)| spec.set(key, value));
         variation.keys.iter().for_each(|(key, value)| spec.set(key, value));
         files.push((PLAYER_FILE, format!("# {}\n{spec}\n", printable(&story))));

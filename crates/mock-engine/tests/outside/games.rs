@@ -116,6 +116,36 @@ fn the_log_shows_one_process_playing_every_game() {
 }
 
 #[test]
+fn a_second_bestmove_is_not_taken_for_the_next_move() {
+    let settings = GameSettings { max_plies: 20, ..Default::default() };
+    let [clean, repeating] =
+        ["sound", "stutter"].map(|how| mock(&format!("{how},nodes=5,name=a"))).map(|a| duel(&a, &a, &settings));
+    assert_eq!(clean.record, repeating.record);
+}
+
+#[test]
+fn a_uci_engine_plays_on_a_clock_and_passes_by_having_no_move() {
+    let engine = entrant(&format!("uci:'{MOCK}' uci,tc=60+1"));
+    let blocked = "6lL/6ll/8/8/8/8/ll6/Ll6 w".parse().unwrap();
+    let played = duel(&engine, &engine, &GameSettings { start: blocked, max_plies: 6, ..Default::default() });
+    assert_eq!(played.fault, None);
+    assert!(played.record.moves[0].is_pass() && played.record.moves.len() > 1);
+    assert_eq!(engine.identity()["protocol"], "uci");
+}
+
+#[test]
+fn a_uci_engine_that_is_named_as_ugi_is_recognised_long_before_the_timeout() {
+    let cause = mock("uci").build().err().unwrap().cause;
+    assert!(cause.contains("write uci:COMMAND"), "{cause}");
+}
+
+#[test]
+fn an_engine_that_is_slow_to_start_is_not_taken_for_one_of_another_protocol() {
+    let settings = GameSettings { max_plies: 6, ..Default::default() };
+    assert_eq!(duel(&mock("late-start,nodes=5"), &entrant("random"), &settings).record.ending, Ending::PlyLimit);
+}
+
+#[test]
 fn identity_follows_the_files_that_the_command_names() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("weights");

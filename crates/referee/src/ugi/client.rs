@@ -4,33 +4,28 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use loa_engine::ugi::{
-    DeclaredOption, Dialect, Go, Info, OptionKind, PLY_LIMIT_OPTION, RULES_OPTION, UNTIMED_OPTION, first_word,
-    write_position,
+    DeclaredOption, Go, Info, OptionKind, PLY_LIMIT_OPTION, RULES_OPTION, UNTIMED_OPTION, first_word, write_position,
 };
 use loa_rules::{Ending, Game, Move};
-use loa_wording::{excerpt, listed};
 
 use super::OutsideEngine;
-use super::connection::{Breakdown, Connection, Deadline, MAX_LINE_BYTES, MAX_REPLY_BYTES};
-use crate::program::Program;
+use super::connection::{Connection, Deadline};
+use super::handshake::{handshake_time, launch, set_option};
+use crate::entrant::Kind;
 use crate::spec::OPTION_PREFIX;
 use crate::{Entrant, Player, PlayerError, Reply, Tunable, Turn, TurnError};
 
-/// The least time that an engine gets to answer `ugi` or `isready`. A short timeout is meant for moves, and a busy
-/// machine may take this long to start any program.
-const SHORTEST_HANDSHAKE: Duration = Duration::from_secs(2);
-/// The most options that a hint lists.
-const OPTIONS_LISTED: usize = 10;
-
 pub(crate) struct OutsidePlayer {
     entrant: Entrant,
-    /// `None` from a fault until the next game restarts the engine.
+    /// It is `None` after a fault, until the next game restarts the engine.
     connection: Option<Connection>,
     declared: Vec<DeclaredOption>,
     /// `setoption` lines to send before the next game.
     pending: String,
     /// The lines that last told it the rules and the ply limit.
     conditions: String,
+    /// Whether it has given a move since it last said `readyok`.
+    has_moved: bool,
     request: String,
 }
 
@@ -47,7 +42,7 @@ impl OutsidePlayer {
             entrant.accept_untimed();
         }
         let [pending, conditions, request] = Default::default();
-        Ok(Self { entrant, connection: Some(connection), declared, pending, conditions, request })
+        Ok(Self { entrant, connection: Some(connection), declared, pending, conditions, has_moved: false, request })
     }
 
     /// Its spin options, apart from those that set the conditions of play.
@@ -64,7 +59,7 @@ impl OutsidePlayer {
     }
 
     fn engine(&self) -> &OutsideEngine {
-        let Program::Outside(engine) = self.entrant.program() else { unreachable!("it was started from one") };
+        let Kind::Outside(engine) = self.entrant.kind() else { unreachable!("it was started from one") };
         engine
     }
 
@@ -78,7 +73,9 @@ impl OutsidePlayer {
     ) -> Result<T, TurnError> {
         let mut connection =
             self.connection.take().ok_or_else(|| TurnError::fault(Ending::Crash, "it is not running"))?;
-        let answer = ask(&mut connection, &self.request, allowed, interrupt, late, read).and_then(|answer| answer);
+        let deadline = Deadline::from_now(allowed, interrupt);
+        let answer = connection.ask(&self.request, deadline, read);
+        let answer = answer.unwrap_or_else(|breakdown| Err(connection.explain(breakdown, deadline, late)));
         match &answer {
             Ok(_) => self.connection = Some(connection),
             Err(TurnError::Fault(fault)) => connection.note('#', &format!("{}: {fault}", fault.ending)),
@@ -110,7 +107,9 @@ impl Player for OutsidePlayer {
                 .filter_map(|(name, value)| set_option(&self.declared, name, value).ok())
                 .collect();
         let news = if conditions == self.conditions { "" } else { &conditions };
-        self.request = format!("{}{news}uginewgame\nisready\n", std::mem::take(&mut self.pending));
+        let options = std::mem::take(&mut self.pending);
+        self.request = format!("{options}{news}{}newgame\nisready\n", self.engine().dialect.name());
+        self.has_moved = false;
         self.conditions = conditions;
         self.exchange(handshake_time(&self.entrant), interrupt, Ending::Hang, |line| {
             (line == "readyok").then_some(Ok(()))
@@ -132,11 +131,19 @@ impl Player for OutsidePlayer {
         };
         self.request.clear();
         write_position(turn.game, &mut self.request);
-        go.write(Dialect::Ugi, &mut self.request);
+        // All that comes before `readyok` is left over from the last search, such as a second `bestmove`.
+        let mut is_stale = std::mem::replace(&mut self.has_moved, true);
+        if is_stale {
+            self.request.push_str("isready\n");
+        }
+        go.write(self.engine().dialect, &mut self.request);
 
-        let (late, mut info) = (if limits.is_timed() { Ending::Time } else { Ending::Hang }, Info::default());
+        let late = if limits.is_timed() { Ending::Time } else { Ending::Hang };
+        let mut info = Info::default();
         let best = self.exchange(turn.allowed, turn.interrupt, late, |line| {
             match first_word(line) {
+                ("readyok", _) => is_stale = false,
+                _ if is_stale => {}
                 ("bestmove", rest) => return Some(legal_move(turn.game, first_word(rest).0)),
                 ("info", rest) => info.update(rest),
                 _ => {}
@@ -149,7 +156,7 @@ impl Player for OutsidePlayer {
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {
         let mut changed = self.entrant.clone();
         changed.set(key, value)?;
-        if let Program::Outside(engine) = changed.program() {
+        if let Kind::Outside(engine) = changed.kind() {
             for (name, value) in
                 engine.options.iter().filter(|option| !self.engine().options.contains(option)).collect::<Vec<_>>()
             {
@@ -170,77 +177,11 @@ impl Drop for OutsidePlayer {
     }
 }
 
-fn handshake_time(entrant: &Entrant) -> Duration {
-    entrant.timeout().max(SHORTEST_HANDSHAKE)
-}
-
-/// Starts the engine, learns its options and sets ours.
-fn launch(entrant: &Entrant, engine: &OutsideEngine) -> Result<(Connection, Vec<DeclaredOption>), String> {
-    let mut connection = Connection::open(&mut engine.command()?, entrant.name(), engine.log.as_ref())
-        .map_err(|error| format!("it cannot be started: {error}"))?;
-    let mut declared = Vec::new();
-    let mut shake_hands = |request: &str, answer: &str, declared: &mut Vec<_>| {
-        let answered =
-            ask(&mut connection, request, handshake_time(entrant), &AtomicBool::new(false), Ending::Hang, |line| {
-                if let ("option", rest) = first_word(line) {
-                    declared.extend(DeclaredOption::read(rest));
-                }
-                (line == answer).then_some(())
-            });
-        match answered {
-            Err(TurnError::Fault(fault)) => {
-                let hint =
-                    if fault.ending == Ending::Hang { "\nhint: if it is slow to start, raise --timeout" } else { "" };
-                Err(format!("it never said `{answer}` in the UGI handshake: {fault}{hint}"))
-            }
-            _ => Ok(()),
-        }
-    };
-    shake_hands("ugi\n", "ugiok", &mut declared)?;
-    let options = engine.options.iter().map(|(name, value)| set_option(&declared, name, value));
-    shake_hands(&(options.collect::<Result<String, _>>()? + "isready\n"), "readyok", &mut declared)?;
-    Ok((connection, declared))
-}
-
-/// One request and its answer. An answer that takes longer than `allowed` is the fault `late`.
-fn ask<T>(
-    connection: &mut Connection,
-    request: &str,
-    allowed: Duration,
-    interrupt: &AtomicBool,
-    late: Ending,
-    read: impl FnMut(&str) -> Option<T>,
-) -> Result<T, TurnError> {
-    let deadline = Deadline::from_now(allowed, interrupt);
-    let answer = connection.send(request, deadline).and_then(|()| connection.receive(deadline, read));
-    answer.map_err(|breakdown| match breakdown {
-        Breakdown::Interrupted => TurnError::Interrupted,
-        Breakdown::Late => TurnError::fault(late, format!("it gave no answer in {:.3} s", allowed.as_secs_f64())),
-        Breakdown::Gone => TurnError::fault(Ending::Crash, connection.describe_exit()),
-        Breakdown::Flood => {
-            let (line, reply) = (MAX_LINE_BYTES >> 10, MAX_REPLY_BYTES >> 20);
-            TurnError::fault(
-                Ending::Flood,
-                format!("it wrote over {line} KiB on one line, or {reply} MiB in one answer"),
-            )
-        }
-    })
-}
-
-fn set_option(declared: &[DeclaredOption], name: &str, value: &str) -> Result<String, String> {
-    let Some(option) = declared.iter().find(|option| option.name.eq_ignore_ascii_case(name)) else {
-        let names = || declared.iter().map(|option| excerpt(&option.name));
-        let hint = match loa_wording::nearest_name(name, names()) {
-            Some(nearest) => format!("the nearest is `{nearest}`"),
-            None if declared.is_empty() => "it declares no options".into(),
-            None => format!("it declares {}", listed(names(), OPTIONS_LISTED)),
-        };
-        return Err(format!("it has no option `{}`\nhint: {hint}", excerpt(name)));
-    };
-    option.setoption_line(value)
-}
-
 fn legal_move(game: &Game, text: &str) -> Result<Move, TurnError> {
+    // UCI engines say this when they have no move, which under our rules is a pass.
+    if text == "(none)" && game.position().allows(Move::PASS) {
+        return Ok(Move::PASS);
+    }
     let illegal = |cause: String| TurnError::fault(Ending::IllegalMove, cause);
     let mv = text.parse::<Move>().map_err(|error| illegal(error.to_string()))?;
     game.position().try_play(mv).map(|_| mv).map_err(|error| illegal(error.to_string()))

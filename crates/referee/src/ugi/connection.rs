@@ -11,6 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use loa_rules::Ending;
 use loa_wording::excerpt;
 
 use super::{
@@ -18,12 +19,13 @@ use super::{
     log::{ConversationLog, EngineLog},
     pipes::Pipes,
 };
+use crate::TurnError;
 use crate::stopwatch::Stopwatch;
 
 /// The longest line that an engine may write.
-pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
+const MAX_LINE_BYTES: usize = 64 << 10;
 /// The most that an engine may write between two of our requests.
-pub(super) const MAX_REPLY_BYTES: usize = 4 << 20;
+const MAX_REPLY_BYTES: usize = 4 << 20;
 /// How much of one reply, or of one process's stderr, goes into the log.
 const MAX_LOGGED_BYTES: usize = 256 << 10;
 /// How often a wait looks for an interruption, or for a dead engine whose child still holds its stdout.
@@ -55,6 +57,16 @@ impl<'a> Deadline<'a> {
     pub fn from_now(allowed: Duration, interrupt: &'a AtomicBool) -> Self {
         Self { allowed, stopwatch: Stopwatch::start(), interrupt }
     }
+
+    /// The same deadline, unless it is more than `allowed` from its start.
+    pub fn at_most(self, allowed: Duration) -> Self {
+        Self { allowed: allowed.min(self.allowed), ..self }
+    }
+
+    /// The same time again, counted from now.
+    pub fn restarted(self) -> Self {
+        Self::from_now(self.allowed, self.interrupt)
+    }
 }
 
 pub(super) struct Connection {
@@ -80,8 +92,37 @@ impl Connection {
         Ok(Self { pipes, group, buffer: vec![0; MAX_LINE_BYTES].into(), unread: 0..0, reply_bytes: 0, log, stderr })
     }
 
-    /// Sends whole lines.
-    pub fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Breakdown> {
+    /// Sends whole lines, and hands the engine's lines to `read` until it makes something of one.
+    pub fn ask<T>(
+        &mut self,
+        lines: &str,
+        deadline: Deadline,
+        read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Breakdown> {
+        self.send(lines, deadline)?;
+        self.receive(deadline, read)
+    }
+
+    /// What a breakdown means for the game. Missing the deadline is the fault `late`.
+    pub fn explain(&mut self, breakdown: Breakdown, deadline: Deadline, late: Ending) -> TurnError {
+        match breakdown {
+            Breakdown::Interrupted => TurnError::Interrupted,
+            Breakdown::Late => {
+                TurnError::fault(late, format!("it gave no answer in {:.3} s", deadline.allowed.as_secs_f64()))
+            }
+            Breakdown::Gone => TurnError::fault(Ending::Crash, self.describe_exit()),
+            Breakdown::Flood => TurnError::fault(
+                Ending::Flood,
+                format!(
+                    "it wrote over {} KiB on one line, or {} MiB in one answer",
+                    MAX_LINE_BYTES >> 10,
+                    MAX_REPLY_BYTES >> 20
+                ),
+            ),
+        }
+    }
+
+    fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Breakdown> {
         self.note('<', lines);
         self.reply_bytes = 0;
         let mut unsent = lines.as_bytes();
@@ -91,8 +132,7 @@ impl Connection {
         Ok(())
     }
 
-    /// Hands the engine's lines to `read` until it makes something of one.
-    pub fn receive<T>(&mut self, deadline: Deadline, mut read: impl FnMut(&str) -> Option<T>) -> Result<T, Breakdown> {
+    fn receive<T>(&mut self, deadline: Deadline, mut read: impl FnMut(&str) -> Option<T>) -> Result<T, Breakdown> {
         loop {
             while let Some(length) = self.buffer[self.unread.clone()].iter().position(|&byte| byte == b'\n') {
                 let line = String::from_utf8_lossy(&self.buffer[self.unread.start..][..length]);
@@ -128,7 +168,7 @@ impl Connection {
     }
 
     /// How an engine that is [`Breakdown::Gone`] ended, and the last that it wrote to stderr.
-    pub fn describe_exit(&mut self) -> String {
+    fn describe_exit(&mut self) -> String {
         let how = self.exit().map_or("it closed its pipes".into(), |status| format!("it exited ({status})"));
         match self.stderr.tail() {
             words if words.is_empty() => how,
@@ -182,7 +222,9 @@ impl Stderr {
         let last_lines = Arc::new(Mutex::new(<[String; 2]>::default()));
         let shared = Arc::clone(&last_lines);
         let reader = thread::Builder::new().spawn(move || {
-            let (mut pipe, mut bytes, mut total) = (BufReader::new(pipe), Vec::new(), 0usize);
+            let mut pipe = BufReader::new(pipe);
+            let mut bytes = Vec::new();
+            let mut total = 0usize;
             while let Ok(count @ 1..) = pipe.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes) {
                 total = total.saturating_add(count);
                 let line = String::from_utf8_lossy(&bytes);

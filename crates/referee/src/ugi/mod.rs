@@ -4,6 +4,7 @@
 mod client;
 mod connection;
 mod group;
+mod handshake;
 mod imports;
 mod log;
 mod outside;

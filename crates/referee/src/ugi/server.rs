@@ -14,7 +14,7 @@ use loa_eval::{CustomEvaluator, Linear};
 use loa_rules::{Game, Side};
 
 use crate::builtin::Builtin;
-use crate::program::Program;
+use crate::entrant::Kind;
 use crate::{Entrant, Player, PlayerError, Tunable};
 
 /// How many commands may wait their turn before reading pauses.
@@ -41,7 +41,7 @@ pub enum ServeError {
 /// Commands are obeyed in order, so some wait for the search under way. The input is read on meanwhile, and `stop` or
 /// `quit` at once ends every search that was asked for before it.
 pub fn serve(entrant: &Entrant, input: impl BufRead, output: impl Write + Send) -> Result<(), ServeError> {
-    if let Program::Outside(_) = entrant.program() {
+    if let Kind::Outside(_) = entrant.kind() {
         return Err(PlayerError::new(entrant.name(), "it is an engine already, so run it directly").into());
     }
     serve_player(Builtin::new(entrant.clone(), None)?, input, output)
@@ -247,7 +247,7 @@ fn handshake(session: &Session, entrant: &Entrant) -> String {
         let usual = ["Hash", "Threads"].into_iter().find(|name| name.eq_ignore_ascii_case(&key));
         DeclaredOption { name: usual.map_or(key, String::from), kind: OptionKind::Spin { default: value, min, max } }
     };
-    let options: Vec<_> = entrant.program().keys().into_iter().map(declare).collect();
+    let options: Vec<_> = entrant.kind().keys().into_iter().map(declare).collect();
     let name = format!("loa {} {}", env!("CARGO_PKG_VERSION"), entrant.name());
     session.handshake(&name, Some("the loa project"), &options)
 }

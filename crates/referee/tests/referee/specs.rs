@@ -1,7 +1,8 @@
 use std::time::Duration;
 
+use loa_engine::ugi::Dialect;
 use loa_eval::{Linear, Weights};
-use loa_referee::{PlayerLimits, PlayerSpec, TimeControl, Who};
+use loa_referee::{PlayerLimits, PlayerSpec, TimeControl};
 use proptest::prelude::*;
 
 use crate::fixtures::{resolve, searcher, seeded};
@@ -21,7 +22,7 @@ fn keys_are_read_in_any_case_and_spacing() {
 #[test]
 fn double_quotes_hold_commas() {
     let spec: PlayerSpec = r#"ugi:loa ugi --player "net,depth=2",option.Book File="a,\"b\"",nodes=5"#.parse().unwrap();
-    assert_eq!(*spec.who(), Who::Ugi(r#"loa ugi --player "net,depth=2""#.into()));
+    assert_eq!(spec.command(), Some((Dialect::Ugi, r#"loa ugi --player "net,depth=2""#)));
     assert_eq!(spec.keys().collect::<Vec<_>>(), [("option.Book File", r#"a,"b""#), ("nodes", "5")]);
 }
 
@@ -30,6 +31,7 @@ fn a_bad_player_gets_its_cause_and_a_cure() {
     for (spec, phrase) in [
         ("", "does not say who plays"),
         ("ugi:", "the engine's command"),
+        ("UCI: ", "`uci:` must be followed"),
         ("clasic", "a player is classic, linear, net, random"),
         ("classic,dept=3", "the nearest is `depth`"),
         ("classic,hash=3", "no key `hash`"),
@@ -115,7 +117,7 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn any_text_is_refused_or_survives_being_written(text in r#"(net|ugi:|depth|option\.|[,=" \\aé1.+-]){0,12}"#) {
+    fn any_text_is_refused_or_survives_being_written(text in r#"(net|ugi:|UCI:|depth|option\.|[,=" \\aé1.+-]){0,12}"#) {
         if let Ok(spec) = text.parse::<PlayerSpec>() {
             prop_assert_eq!(spec.to_string().parse::<PlayerSpec>(), Ok(spec));
         }

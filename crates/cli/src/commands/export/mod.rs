@@ -12,7 +12,7 @@ use loa_engine::api::Engine;
 use loa_engine::{Level, LevelEvaluator};
 use loa_eval::Weights;
 use loa_jobs::Context;
-use loa_referee::{Who, level_signature};
+use loa_referee::level_signature;
 
 use self::folder::Folder;
 use self::request::{Request, Strength};
@@ -158,7 +158,7 @@ fn repeated(level: &Level, args: &Args, app: &App) -> anyhow::Result<Calibration
         let (request, settings) = Request::recorded(level, &args.settings)?;
         let calibration = Calibration::new(request, settings, app)?;
         if let Target::Player(opponent) = &calibration.target
-            && let Who::Ugi(_) = opponent.spec().who()
+            && opponent.spec().command().is_some()
         {
             anyhow::bail!("its target is `{}`, and a program is run only if you name it", calibration.request.strength);
         }

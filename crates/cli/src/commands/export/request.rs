@@ -7,7 +7,7 @@ use anyhow::{Context as _, anyhow};
 use clap::{Args, FromArgMatches};
 use loa_arena::CalibrationSettings;
 use loa_engine::{Basis, Level};
-use loa_referee::{PlayerSpec, Who};
+use loa_referee::PlayerSpec;
 use serde_json::{Value, json};
 
 /// Far beyond what any level reaches, at either end.
@@ -89,7 +89,7 @@ fn settings_of(flags: &[String]) -> anyhow::Result<CalibrationSettings> {
 fn measured_strength(level: &Level) -> Option<Strength> {
     let (lead, rest) = level.calibration.as_ref()?.split_once(" Elo against ")?;
     let opponent: PlayerSpec = rest.split(", ").next()?.parse().ok()?;
-    if opponent == PlayerSpec::new(Who::Classic) {
+    if opponent.to_string() == "classic" {
         return lead.split(' ').next()?.parse().ok();
     }
     Some(Strength::Player(opponent))

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use loa_engine::{Classic, ClassicCounts};
-use loa_referee::{Entrant, Player, PlayerError, Turn, TurnError, Who};
+use loa_referee::{Entrant, Player, PlayerError, Turn, TurnError};
 use loa_rules::{Game, Move};
 
 /// The person at the console can stop a search, so an outside engine is waited for almost without end.
@@ -57,7 +57,7 @@ impl Opponent {
     pub fn width(&self) -> Option<usize> {
         let spec = self.player.entrant().spec();
         let given = spec.get("width").and_then(|width| width.parse().ok());
-        (spec.who() == &Who::Classic).then(|| given.unwrap_or(Classic::default().width))
+        (spec.who() == "classic").then(|| given.unwrap_or(Classic::default().width))
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {

@@ -1,23 +1,25 @@
 //! A player spec, checked and with its files loaded.
 
+mod kind;
+mod load;
+
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use loa_engine::api::{EXPORT_FILES, Engine};
-use loa_engine::{Classic, Level, Levels, SearchSettings, search_signature};
+use loa_engine::{Level, Levels, SearchSettings, search_signature};
 use loa_eval::Weights;
-use loa_wording::{excerpt, listed};
+use loa_wording::excerpt;
 use serde_json::{Value, json};
 
+pub(crate) use self::kind::Kind;
+pub use self::kind::Tunable;
+use self::load::{describe_outdated, files_of, holds_a_spec, load};
 use crate::builtin::Builtin;
 use crate::limits::bad_value;
-use crate::program::Program;
 use crate::spec::{UNTIMED_KEY, usual_spelling};
-use crate::ugi::{OutsideEngine, OutsidePlayer};
-use crate::{
-    ConversationLog, GameSettings, Player, PlayerError, PlayerLimits, PlayerSpec, Tunable, Who, outdated_levels,
-};
+use crate::ugi::OutsidePlayer;
+use crate::{ConversationLog, GameSettings, Player, PlayerError, PlayerLimits, PlayerSpec};
 
 /// The key that names one of an export's levels, or a standard one.
 const LEVEL_KEY: &str = "level";
@@ -45,11 +47,11 @@ pub struct Entrant {
     spec: PlayerSpec,
     name: String,
     limits: PlayerLimits,
-    /// Whether a command's clock or move time passes it by.
+    /// Whether it is exempt from a command's clock or move time.
     is_untimed: bool,
-    /// How long an outside engine is waited for when no clock says.
+    /// How long an outside engine is waited for when it has no clock.
     timeout: Duration,
-    program: Program,
+    kind: Kind,
     /// The `.player` file, weights or export that it was loaded from.
     sources: Vec<PathBuf>,
     warning: Option<String>,
@@ -60,20 +62,20 @@ impl Entrant {
     pub fn resolve(spec: &PlayerSpec, shipped: &Shipped) -> Result<Self, PlayerError> {
         let name = spec.to_string();
         let refuse = |cause| PlayerError::new(&name, cause);
-        let saved = match spec.who() {
-            Who::File(path) if holds_a_spec(path) => PlayerSpec::read(path).map_err(refuse)?,
-            who => PlayerSpec::new(who.clone()),
+        let saved = match spec.path() {
+            Some(path) if holds_a_spec(path) => PlayerSpec::read(path).map_err(refuse)?,
+            _ => spec.without_keys(),
         };
-        let (program, levels) = load(saved.who(), shipped).map_err(refuse)?;
-        let mut entrant = Self::new(saved.who().clone(), name, program);
-        entrant.sources = [spec.who(), saved.who()].into_iter().flat_map(files_of).collect();
+        let (kind, levels) = load(&saved, shipped).map_err(refuse)?;
+        let mut entrant = Self::new(saved.without_keys(), name, kind);
+        entrant.sources = [spec.path(), saved.path()].into_iter().flatten().flat_map(files_of).collect();
         entrant.warning = entrant.weights().and_then(|weights| describe_outdated(saved.who(), &levels, weights));
         // The level comes first, so that other keys adjust it.
         if let Some(level) = spec.get(LEVEL_KEY).or(saved.get(LEVEL_KEY)) {
             entrant.take_level(&levels, level)?;
             entrant.spec.set(LEVEL_KEY, level);
-        } else if let Who::Level(level) = saved.who() {
-            entrant.take_level(&levels, level)?;
+        } else if saved.path().is_none() && levels.get(saved.who()).is_ok() {
+            entrant.take_level(&levels, saved.who())?;
         }
         let mut others = saved.keys().chain(spec.keys()).filter(|(key, _)| *key != LEVEL_KEY);
         others.try_for_each(|(key, value)| entrant.set(key, value))?;
@@ -84,15 +86,14 @@ impl Entrant {
         Ok(entrant)
     }
 
-    fn new(who: Who, name: String, program: Program) -> Self {
-        let timeout = GameSettings::USUAL_TIMEOUT;
+    fn new(spec: PlayerSpec, name: String, kind: Kind) -> Self {
         Self {
-            spec: PlayerSpec::new(who),
+            spec,
             name,
             limits: PlayerLimits::default(),
             is_untimed: false,
-            timeout,
-            program,
+            timeout: GameSettings::USUAL_TIMEOUT,
+            kind,
             sources: Vec::new(),
             warning: None,
         }
@@ -100,7 +101,7 @@ impl Entrant {
 
     /// These weights in the modern search, with no limits yet.
     pub fn from_weights(name: &str, weights: Weights) -> Self {
-        Self::new(Who::File(name.into()), name.into(), Program::modern(weights))
+        Self::new(PlayerSpec::of_file(name.as_ref()), name.into(), Kind::modern(weights))
     }
 
     /// The same weights played as an app plays them at `level`, if it is the modern search.
@@ -110,7 +111,7 @@ impl Entrant {
         let movetime = level.movetime.map(|ms| Duration::from_millis(ms.into()));
         Self {
             limits: PlayerLimits { depth: level.depth, movetime, ..PlayerLimits::default() },
-            program: Program::Modern { weights, settings: SearchSettings::default(), noise: Some(level.noise) },
+            kind: Kind::Modern { weights, settings: SearchSettings::default(), noise: Some(level.noise) },
             ..self.clone()
         }
     }
@@ -136,7 +137,7 @@ impl Entrant {
     /// Every file that it is made from, which a command must never replace.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.sources.clone();
-        if let Program::Outside(engine) = &self.program {
+        if let Kind::Outside(engine) = &self.kind {
             files.extend(engine.files().cloned());
         }
         files
@@ -154,17 +155,17 @@ impl Entrant {
 
     /// Its weights, if it is the modern search.
     pub fn weights(&self) -> Option<&Weights> {
-        if let Program::Modern { weights, .. } = &self.program { Some(weights) } else { None }
+        if let Kind::Modern { weights, .. } = &self.kind { Some(weights) } else { None }
     }
 
     /// Whether its scores are 400 times the log-odds of winning. The classic player's and outside engines' are not.
     pub fn scores_on_our_scale(&self) -> bool {
-        matches!(self.program, Program::Modern { .. })
+        matches!(self.kind, Kind::Modern { .. })
     }
 
-    /// Whether it has no limits and no natural ones. The classic player has a usual depth, and `random` needs none.
+    /// Whether it has no limits although it needs some. The classic player has a usual depth, and `random` needs none.
     pub fn needs_limits(&self) -> bool {
-        self.limits.is_empty() && matches!(self.program, Program::Modern { .. } | Program::Outside(_))
+        self.limits.is_empty() && matches!(self.kind, Kind::Modern { .. } | Kind::Outside(_))
     }
 
     /// Whether the same game and seed always get the same move, as far as its settings can promise that.
@@ -176,7 +177,7 @@ impl Entrant {
     #[must_use]
     pub fn with_weights(&self, weights: Weights) -> Self {
         let mut entrant = self.clone();
-        if let Program::Modern { weights: old, .. } = &mut entrant.program {
+        if let Kind::Modern { weights: old, .. } = &mut entrant.kind {
             *old = weights;
         }
         entrant
@@ -194,7 +195,7 @@ impl Entrant {
 
     /// Whether it is the classic player at its usual depth.
     pub(crate) fn has_usual_depth(&self) -> bool {
-        self.limits.is_empty() && matches!(self.program, Program::Classic { .. })
+        self.limits.is_empty() && matches!(self.kind, Kind::Classic { .. })
     }
 
     /// The same player, given the settings' `timeout` to start in if it is an outside engine.
@@ -232,7 +233,7 @@ impl Entrant {
 
     /// Has an outside engine's conversation written to `log`.
     pub fn log_to(&mut self, log: &ConversationLog) {
-        if let Program::Outside(engine) = &mut self.program {
+        if let Kind::Outside(engine) = &mut self.kind {
             engine.log = Some(log.clone());
         }
     }
@@ -240,8 +241,8 @@ impl Entrant {
     /// The numbers that shape its play: search parameters, or the spin options of an outside engine, which is started
     /// to ask. The hash size, the threads and a level's noise are left out.
     pub fn tunables(&self) -> Result<Vec<Tunable>, PlayerError> {
-        let mut all = match &self.program {
-            Program::Outside(engine) => OutsidePlayer::start(self, engine)?.tunables(),
+        let mut all = match &self.kind {
+            Kind::Outside(engine) => OutsidePlayer::start(self, engine)?.tunables(),
             builtin => builtin.keys(),
         };
         all.retain(|tunable| !["hash", "threads", "noise"].contains(&tunable.key.as_str()));
@@ -255,11 +256,11 @@ impl Entrant {
         for (key, value) in self.limits.keys() {
             identity[key] = value.parse::<u64>().map_or(value.into(), Value::from);
         }
-        if let (Some(all), Value::Object(program)) = (identity.as_object_mut(), self.program.identity()) {
-            all.extend(program);
+        if let (Some(all), Value::Object(of_kind)) = (identity.as_object_mut(), self.kind.identity()) {
+            all.extend(of_kind);
         }
         // It comes last, so that a changed weight or parameter is named in its place.
-        if let Program::Modern { weights, settings, .. } = &self.program {
+        if let Kind::Modern { weights, settings, .. } = &self.kind {
             identity[loa_jobs::SEARCH_KEY] = search_signature(weights, &settings.params).into();
         }
         identity
@@ -269,19 +270,19 @@ impl Entrant {
     ///
     /// An engine may declare itself untimed, so [`Player::entrant`] has the limits that it will really play under.
     pub fn build(&self) -> Result<Box<dyn Player>, PlayerError> {
-        Ok(match &self.program {
-            Program::Outside(engine) => Box::new(OutsidePlayer::start(self, engine)?),
+        Ok(match &self.kind {
+            Kind::Outside(engine) => Box::new(OutsidePlayer::start(self, engine)?),
             _ => Box::new(Builtin::new(self.clone(), None)?),
         })
     }
 
-    pub(crate) fn program(&self) -> &Program {
-        &self.program
+    pub(crate) fn kind(&self) -> &Kind {
+        &self.kind
     }
 
     fn apply(&mut self, key: &str, value: &str) -> Result<(), String> {
         const MAX_NAME_BYTES: usize = 200;
-        let is_outside = matches!(self.program, Program::Outside(_));
+        let is_outside = matches!(self.kind, Kind::Outside(_));
         match key {
             _ if key.contains(char::is_control) || value.contains(char::is_control) => {
                 return Err("a key or value holds a control character".into());
@@ -293,9 +294,11 @@ impl Entrant {
             UNTIMED_KEY => {
                 self.is_untimed = value.to_lowercase().parse().map_err(|_| bad_value(key, value, "true or false"))?;
             }
-            "soft_nodes" if is_outside => return Err("UGI has no soft_nodes; use nodes".into()),
+            "soft_nodes" if is_outside => {
+                return Err("an outside engine cannot be given soft_nodes, so use nodes".into());
+            }
             _ if PlayerLimits::KEYS.contains(&key) => self.limits.set(key, value)?,
-            _ if self.program.set(key, value)? => {}
+            _ if self.kind.set(key, value)? => {}
             _ => return Err(self.describe_unknown(key)),
         }
         Ok(())
@@ -303,9 +306,9 @@ impl Entrant {
 
     fn describe_unknown(&self, key: &str) -> String {
         let general = PlayerLimits::KEYS.into_iter().chain(["name", LEVEL_KEY, UNTIMED_KEY]).map(String::from);
-        let known = general.chain(self.program.keys().into_iter().map(|known| known.key));
-        let hint = match (&self.program, loa_wording::nearest_name(key, known)) {
-            (Program::Outside(_), _) => format!("write an engine's own option as option.{}=VALUE", excerpt(key)),
+        let known = general.chain(self.kind.keys().into_iter().map(|known| known.key));
+        let hint = match (&self.kind, loa_wording::nearest_name(key, known)) {
+            (Kind::Outside(_), _) => format!("write an engine's own option as option.{}=VALUE", excerpt(key)),
             (_, Some(nearest)) => format!("the nearest is `{nearest}`"),
             (_, None) => "docs/players.md lists the keys".into(),
         };
@@ -317,53 +320,4 @@ impl fmt::Debug for Entrant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Entrant").field("name", &self.name).field("limits", &self.limits).finish_non_exhaustive()
     }
-}
-
-fn holds_a_spec(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("player"))
-}
-
-fn files_of(who: &Who) -> Vec<PathBuf> {
-    match who {
-        Who::File(export) if export.is_dir() => EXPORT_FILES.map(|name| export.join(name)).into(),
-        Who::File(file) => vec![file.clone()],
-        _ => Vec::new(),
-    }
-}
-
-fn describe_outdated(export: &Who, levels: &Levels, weights: &Weights) -> Option<String> {
-    const MOST_LISTED: usize = 8;
-    let outdated = outdated_levels(levels, weights);
-    let names = listed(outdated.iter().map(|level| format!("`{}`", level.name)), MOST_LISTED);
-    (!outdated.is_empty()).then(|| {
-        format!(
-            "{export} was calibrated under another search or other weights, so the stated strength of {names} may be wrong\n\
-             hint: `loa export` into that folder recalibrates it"
-        )
-    })
-}
-
-/// The program, and the levels that it could play at.
-fn load(who: &Who, shipped: &Shipped) -> Result<(Program, Levels), String> {
-    let embedded = |bytes| Weights::from_bytes(bytes).map_err(|error| format!("the shipped weights: {error}"));
-    let program = match who {
-        Who::Random => Program::Random,
-        Who::Classic => Program::Classic { width: Classic::default().width },
-        Who::Linear => Program::modern(embedded(shipped.linear)?),
-        Who::Net | Who::Level(_) => Program::modern(embedded(shipped.net)?),
-        Who::Ugi(command) => Program::Outside(OutsideEngine::find(command)?),
-        Who::File(path) if holds_a_spec(path) => return Err("one .player file cannot name another".into()),
-        Who::File(path) if !path.exists() => {
-            let (path, named) = (excerpt(&path.to_string_lossy()), Who::NAMED.map(|(name, _)| name).join(", "));
-            return Err(format!(
-                "there is no file `{path}`\nhint: a player is {named}, a weights file, an export or ugi:COMMAND"
-            ));
-        }
-        Who::File(path) if path.is_dir() => {
-            let export = Engine::open(path).map_err(|error| error.to_string())?;
-            return Ok((Program::modern(export.weights().clone()), export.levels().clone()));
-        }
-        Who::File(path) => Program::modern(Weights::load(path).map_err(|error| error.to_string())?),
-    };
-    Ok((program, Levels::default()))
 }

@@ -32,8 +32,9 @@ impl Tunable {
     }
 }
 
+/// What an entrant has loaded.
 #[derive(Clone)]
-pub(crate) enum Program {
+pub(crate) enum Kind {
     Random,
     Classic {
         width: usize,
@@ -47,7 +48,7 @@ pub(crate) enum Program {
     Outside(OutsideEngine),
 }
 
-impl Program {
+impl Kind {
     pub fn modern(weights: Weights) -> Self {
         Self::Modern { weights, settings: SearchSettings::default(), noise: None }
     }
@@ -95,7 +96,7 @@ impl Program {
         Ok(true)
     }
 
-    /// Everything about the program that decides its moves.
+    /// Everything about this kind of player that decides its moves.
     pub fn identity(&self) -> Value {
         let mut identity = match self {
             Self::Random => json!({ "who": "random" }),

@@ -1,0 +1,67 @@
+//! Loading what a spec names.
+
+use std::path::{Path, PathBuf};
+
+use loa_engine::api::{EXPORT_FILES, Engine};
+use loa_engine::{Classic, Levels};
+use loa_eval::Weights;
+use loa_wording::{excerpt, listed};
+
+use super::{Kind, Shipped};
+use crate::spec::BUILT_IN;
+use crate::ugi::OutsideEngine;
+use crate::{PlayerSpec, outdated_levels};
+
+/// Loads a player, and gives the levels that it could play at.
+pub(super) fn load(spec: &PlayerSpec, shipped: &Shipped) -> Result<(Kind, Levels), String> {
+    if let Some(path) = spec.path() {
+        return load_file(path);
+    }
+    let embedded = |bytes| Weights::from_bytes(bytes).map_err(|error| format!("the shipped weights: {error}"));
+    let kind = match (spec.command(), spec.who()) {
+        (Some((dialect, command)), _) => Kind::Outside(OutsideEngine::find(dialect, command)?),
+        (None, "random") => Kind::Random,
+        (None, "classic") => Kind::Classic { width: Classic::default().width },
+        (None, "linear") => Kind::modern(embedded(shipped.linear)?),
+        (None, _) => Kind::modern(embedded(shipped.net)?),
+    };
+    Ok((kind, Levels::default()))
+}
+
+fn load_file(path: &Path) -> Result<(Kind, Levels), String> {
+    if holds_a_spec(path) {
+        return Err("one .player file cannot name another".into());
+    }
+    if !path.exists() {
+        return Err(format!(
+            "there is no file `{}`\nhint: a player is {}, a weights file, an export, ugi:COMMAND or uci:COMMAND",
+            excerpt(&path.to_string_lossy()),
+            BUILT_IN.join(", ")
+        ));
+    }
+    if path.is_dir() {
+        let export = Engine::open(path).map_err(|error| error.to_string())?;
+        return Ok((Kind::modern(export.weights().clone()), export.levels().clone()));
+    }
+    Ok((Kind::modern(Weights::load(path).map_err(|error| error.to_string())?), Levels::default()))
+}
+
+pub(super) fn holds_a_spec(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("player"))
+}
+
+pub(super) fn files_of(path: &Path) -> Vec<PathBuf> {
+    if path.is_dir() { EXPORT_FILES.map(|name| path.join(name)).into() } else { vec![path.into()] }
+}
+
+pub(super) fn describe_outdated(export: &str, levels: &Levels, weights: &Weights) -> Option<String> {
+    const MOST_LISTED: usize = 8;
+    let outdated = outdated_levels(levels, weights);
+    let names = listed(outdated.iter().map(|level| format!("`{}`", level.name)), MOST_LISTED);
+    (!outdated.is_empty()).then(|| {
+        format!(
+            "{export} was calibrated under another search or other weights, so the stated strength of {names} may be wrong\n\
+             hint: `loa export` into that folder recalibrates it"
+        )
+    })
+}
