@@ -27,7 +27,7 @@ const REPEATED_ROUNDS: u64 = 8;
 const STATUS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// How a match or a tournament is played.
-#[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
 pub struct ArenaSettings {
     /// Pairs of games for each two players who meet [default: 100, or at most 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_PAIRS))]

@@ -14,25 +14,25 @@ use crate::{Error, Forfeits};
 /// Limits, openings and rules.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 pub struct Conditions {
-    /// A clock, in seconds and increment, for players with no limit of their own
+    /// Give this clock, in seconds, to players that have no limit of their own
     #[arg(long, value_name = "TIME+INC", group = "limit")]
     pub tc: Option<TimeControl>,
-    /// Nodes a move, for players with no limit of their own
+    /// Give this many nodes per move to players that have no limit of their own
     #[arg(long, value_name = "N", group = "limit", value_parser = value_parser!(u64).range(1..))]
     pub nodes: Option<u64>,
-    /// Plies a move, for players with no limit of their own
+    /// Give this search depth to players that have no limit of their own
     #[arg(long, value_name = "PLIES", group = "limit", value_parser = value_parser!(u8).range(1..))]
     pub depth: Option<u8>,
-    /// Milliseconds a move, for players with no limit of their own
+    /// Give this many milliseconds per move to players that have no limit of their own
     #[arg(long, value_name = "MS", group = "limit", value_parser = value_parser!(u32).range(1..))]
     pub movetime: Option<u32>,
-    /// A file of FENs or move lists, one a line [default: generated, balanced openings]
+    /// Play the openings of this file [default: generated, balanced openings]
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
-    /// Chooses the openings and every other random choice
-    #[arg(long, default_value_t = 1)]
+    /// The seed of the openings and of every other random choice
+    #[arg(long, default_value_t = Self::default().seed)]
     pub seed: u64,
-    /// Play on when forfeits decide the result, where it would stop with an error
+    /// Play on even when forfeits decide the result. Without this, the command stops with an error
     #[arg(long)]
     #[serde(default)]
     pub allow_forfeits: bool,
@@ -40,6 +40,21 @@ pub struct Conditions {
     #[command(flatten)]
     #[serde(flatten)]
     pub game: GameSettings,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self {
+            tc: None,
+            nodes: None,
+            depth: None,
+            movetime: None,
+            openings: None,
+            seed: 1,
+            allow_forfeits: false,
+            game: GameSettings::default(),
+        }
+    }
 }
 
 impl Conditions {

@@ -148,7 +148,7 @@ impl Step<'_> {
         let seats = [contender(candidate), opponent.map_or(Seat::Anchor, contender)];
         let players = [seats[0].entrant(&self.folder.path)?, seats[1].entrant(&self.folder.path)?];
         let [name, opponent] = [players[0].name(), players[1].name()];
-        let mut settings = ArenaSettings { pairs: Some(pairs), ..loa_jobs::defaults() };
+        let mut settings = ArenaSettings { pairs: Some(pairs), ..ArenaSettings::default() };
         settings.conditions.seed = self.recipe.seed_of(&format!("{name} against {opponent}"), self.number);
         settings.conditions.game = GameSettings { adjudicate: None, ..self.recipe.game.clone() };
 

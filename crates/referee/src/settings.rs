@@ -10,27 +10,27 @@ use crate::limits::MAX_SECONDS;
 /// What self-play and matches share: where games start and how they end.
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct GameSettings {
-    /// standard, scrambled or the FEN of an unfinished game
+    /// Where games start: standard, scrambled or the FEN of an unfinished game
     #[arg(long, default_value_t)]
     pub start: Start,
-    /// standard, or olympiad, where a move that connects both sides draws
+    /// The rule set. A move that connects both sides wins under standard, and draws under olympiad
     #[arg(long, default_value_t)]
     pub rules: Rules,
     /// Draw a game at this many plies, the opening included
-    #[arg(long, value_name = "N", default_value_t = Game::USUAL_PLY_LIMIT as u16,
+    #[arg(long, value_name = "N", default_value_t = Self::default().max_plies,
           value_parser = clap::value_parser!(u16).range(1..=Game::MAX_PLIES as i64))]
     pub max_plies: u16,
     /// End a game once both sides' scores favour one of them by this much [default: play every game out]
     #[arg(long, value_name = "SCORE", value_parser = clap::value_parser!(i16).range(1..i64::from(Score::WIN)))]
     pub adjudicate: Option<i16>,
     /// For how many plies in a row the scores must reach --adjudicate
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(2..))]
+    #[arg(long, value_name = "N", default_value_t = Self::default().adjudicate_plies, value_parser = clap::value_parser!(u16).range(2..))]
     pub adjudicate_plies: u16,
-    /// Milliseconds by which a player may overrun its clock or move time
-    #[arg(long, value_name = "MS", default_value_t = 200)]
+    /// By how many milliseconds a player may overrun its clock or move time
+    #[arg(long, value_name = "MS", default_value_t = Self::default().time_margin)]
     pub time_margin: u32,
-    /// Seconds that an outside engine may take to start, and over a move when it has no clock or move time
-    #[arg(long, value_name = "SECONDS", default_value_t = GameSettings::USUAL_TIMEOUT.as_secs_f64(), value_parser = GameSettings::parse_timeout)]
+    /// How many seconds an outside engine has to start, and to make a move when it has no clock or move time
+    #[arg(long, value_name = "SECONDS", default_value_t = Self::default().timeout, value_parser = GameSettings::parse_timeout)]
     pub timeout: f64,
 }
 
@@ -56,6 +56,14 @@ impl GameSettings {
 
 impl Default for GameSettings {
     fn default() -> Self {
-        loa_jobs::defaults()
+        Self {
+            start: Start::STANDARD,
+            rules: Rules::Standard,
+            max_plies: Game::USUAL_PLY_LIMIT as u16,
+            adjudicate: None,
+            adjudicate_plies: 4,
+            time_margin: 200,
+            timeout: Self::USUAL_TIMEOUT.as_secs_f64(),
+        }
     }
 }

@@ -29,13 +29,13 @@ const ATTEMPTS_TO_LENGTHEN: u32 = 100;
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct SelfplaySettings {
     /// How many games the dataset should hold; raise it to extend one
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..1 << 48))]
+    #[arg(long, value_name = "N", default_value_t = Self::default().games, value_parser = clap::value_parser!(u64).range(1..1 << 48))]
     pub games: u64,
     /// The seed of the openings.
     #[arg(skip = SHARED_SEED)]
     pub seed: u64,
     /// How many random plies each game opens with: a number, or a range to draw from
-    #[arg(long, value_name = "MIN-MAX", default_value = "5-12")]
+    #[arg(long, value_name = "MIN-MAX", default_value_t = Self::default().opening_plies)]
     pub opening_plies: PlyRange,
     /// Play only every Nth game, from number I, into a folder that all N shards share
     #[arg(long, value_name = "I/N")]
@@ -65,7 +65,13 @@ impl SelfplaySettings {
 
 impl Default for SelfplaySettings {
     fn default() -> Self {
-        loa_jobs::defaults()
+        Self {
+            games: 10_000,
+            seed: SHARED_SEED,
+            opening_plies: PlyRange { min: 5, max: 12 },
+            shard: None,
+            game: GameSettings::default(),
+        }
     }
 }
 
@@ -128,7 +134,8 @@ fn play(
     index: u64,
     stop: &Stop,
 ) -> Result<Option<Played>, Error> {
-    let (mut rng, reserve) = (loa_jobs::rng(settings.seed, "selfplay", index), Reserve::new(settings.game.start));
+    let mut rng = loa_jobs::rng(settings.seed, "selfplay", index);
+    let reserve = Reserve::new(settings.game.start);
     let is_for_training = |game: &Game| !reserve.holds(game.position());
     for attempt in 0..MAX_ATTEMPTS {
         let PlyRange { min, max } = settings.opening_plies;

@@ -75,7 +75,7 @@ impl<'a> ArenaMatches<'a> {
         if let Opponent::Level(..) = opponent {
             entrant.set("name", &opponent.name())?;
         }
-        let mut settings = ArenaSettings { pairs: Some(pairs), ..loa_jobs::defaults() };
+        let mut settings = ArenaSettings { pairs: Some(pairs), ..ArenaSettings::default() };
         settings.conditions.seed = seed;
         settings.conditions.game = self.settings.clone();
         Arena::new(&[self.player.at_level(level), entrant], None, &settings)

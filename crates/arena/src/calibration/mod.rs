@@ -26,15 +26,21 @@ use crate::{Error, Forfeits};
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 pub struct CalibrationSettings {
     /// How far from its target a level may be; half the tolerance takes four times the games
-    #[arg(long, value_name = "ELO", default_value_t = 50, value_parser = clap::value_parser!(u16).range(10..=400))]
+    #[arg(long, value_name = "ELO", default_value_t = Self::default().tolerance, value_parser = clap::value_parser!(u16).range(10..=400))]
     pub tolerance: u16,
-    /// Chooses the openings and the noise of the calibration's games
-    #[arg(long, default_value_t = 1)]
+    /// The seed of the openings and the noise in the calibration's games
+    #[arg(long, default_value_t = Self::default().seed)]
     pub seed: u64,
     /// The rules of those games.
     #[command(flatten)]
     #[serde(flatten)]
     pub game: GameSettings,
+}
+
+impl Default for CalibrationSettings {
+    fn default() -> Self {
+        Self { tolerance: 50, seed: 1, game: GameSettings::default() }
+    }
 }
 
 /// How strong a level should be.

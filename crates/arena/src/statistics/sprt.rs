@@ -74,6 +74,17 @@ pub struct SprtSettings {
     pub sprt_beta: f64,
 }
 
+impl Default for SprtSettings {
+    fn default() -> Self {
+        Self {
+            sprt: None,
+            sprt_model: SprtModel::default(),
+            sprt_alpha: DEFAULT_ERROR_RATE,
+            sprt_beta: DEFAULT_ERROR_RATE,
+        }
+    }
+}
+
 impl SprtSettings {
     /// The test, if one was asked for.
     pub fn test(&self) -> Option<Sprt> {

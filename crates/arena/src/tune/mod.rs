@@ -185,7 +185,7 @@ impl Tuner {
         start.set("name", "start")?;
         drop(self.pool);
         let (pairs, conditions) = (Some(self.settings.match_pairs), self.settings.conditions);
-        let settings = ArenaSettings { pairs, conditions, ..loa_jobs::defaults() };
+        let settings = ArenaSettings { pairs, conditions, ..ArenaSettings::default() };
         Arena::with_book(&[tuned, start], &settings, self.closing_book).map(Some)
     }
 }

@@ -21,16 +21,16 @@ const USUAL_NODES: u64 = 100_000;
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct AnalysisSettings {
     /// Call a move a mistake when it gives up this share of a point; twice as much is a blunder
-    #[arg(long, value_name = "POINTS", default_value_t = 0.15, value_parser = share)]
+    #[arg(long, value_name = "POINTS", default_value_t = Self::default().mistake, value_parser = share)]
     pub mistake: f32,
     /// Multiply the player's scores by this, to make them 400 times the log-odds of winning
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = scale::parse)]
+    #[arg(long, value_name = "FACTOR", default_value_t = Self::default().scale, value_parser = scale::parse)]
     pub scale: f64,
 }
 
 impl Default for AnalysisSettings {
     fn default() -> Self {
-        loa_jobs::defaults()
+        Self { mistake: 0.15, scale: 1.0 }
     }
 }
 

@@ -59,7 +59,7 @@ impl fmt::Display for Strength {
 impl Request {
     /// The record from which [`recorded`](Self::recorded) repeats this request.
     pub fn basis(&self, settings: &CalibrationSettings, search: String) -> Basis {
-        let usual = json!(loa_jobs::defaults::<CalibrationSettings>());
+        let usual = json!(CalibrationSettings::default());
         let given = json!(settings);
         let changed = given.as_object().into_iter().flatten().filter(|(key, value)| usual[key] != **value);
         let flag = |(key, value): (&String, &Value)| {
