@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use loa_engine::api;
 
-use crate::{Game, LoaError, lock};
+use crate::{Game, LoaError, MoveAnalysis, lock};
 
 /// An export's weights and levels.
 #[derive(uniffi::Object)]
@@ -54,6 +54,13 @@ impl Engine {
         let result = engine.best_move(&game.snapshot(), &level, seed.cast_unsigned(), &cancelled);
         lock(&self.idle).push(engine);
         Ok(result?.best.to_string())
+    }
+
+    /// Judges every move of a game, finished or not, with searches of `nodes` each. It blocks while it searches.
+    #[uniffi::method(default(nodes = 100000))]
+    pub fn analyze(&self, game: &Game, nodes: u32) -> Result<Vec<MoveAnalysis>, LoaError> {
+        let cancelled = Arc::clone(&lock(&self.cancelled));
+        Ok(self.export.analyze(&game.snapshot(), nodes, &cancelled)?.into_iter().map(MoveAnalysis::from).collect())
     }
 
     /// Ends the searches that are under way, each with the error `Cancelled`. Later searches are not affected.

@@ -1,5 +1,6 @@
 //! `loa_engine::api` for Kotlin, Swift and Python. Every object may be used from any thread.
 
+mod analysis;
 mod engine;
 mod game;
 mod ugi;
@@ -8,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use loa_engine::{LevelsError, api};
 
+pub use analysis::MoveAnalysis;
 pub use engine::Engine;
 pub use game::{Game, GameResult};
 pub use ugi::{UgiAdapter, UgiStep};

@@ -1,4 +1,5 @@
-//! Choosing moves: the modern search, the classic player that ratings are anchored to, and the UGI protocol.
+//! Choosing moves: the modern search, the classic player that ratings are anchored to, the analysis of a game, and
+//! the UGI protocol.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -13,6 +14,7 @@
 //! assert!(game.legal_moves().contains(&result.best));
 //! ```
 
+pub mod analysis;
 pub mod api;
 mod classic;
 mod levels;

@@ -2,21 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
-use loa_rules::{Game, Move, Score};
+use loa_engine::analysis::Opinion;
+use loa_rules::{Game, Score};
 
 use crate::entrant::Kind;
 use crate::{Entrant, Player, PlayerError, Turn, TurnError};
-
-/// What a [`Judge`] makes of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Opinion {
-    /// The move that it would play.
-    pub best: Move,
-    /// The score for the mover, on the player's own scale.
-    pub score: Score,
-    /// The nodes that it searched.
-    pub nodes: u64,
-}
 
 /// Scores positions with any player that gives scores. There is no game to lose here, so a fault is an error.
 pub struct Judge(Box<dyn Player>);

@@ -21,7 +21,7 @@ mod ugi;
 
 pub use entrant::{Entrant, Shipped, Tunable};
 pub use error::{Fault, PlayerError, TurnError};
-pub use judge::{Judge, Opinion};
+pub use judge::Judge;
 pub use limits::{PlayerLimits, TimeControl, TimeControlError};
 pub use openings::{OpeningError, Openings, Reserve};
 pub use outdated::{level_signature, outdated_levels};

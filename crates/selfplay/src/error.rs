@@ -1,24 +1,15 @@
 use loa_jobs::SinkError;
 use loa_referee::PlayerError;
-use loa_rules::RecordError;
 
-/// Why games could not be made or judged.
+/// Why games could not be played.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The player cannot be used.
     #[error(transparent)]
     Player(#[from] PlayerError),
-    /// Games could not be read or stored.
+    /// Games could not be stored.
     #[error(transparent)]
     Storage(SinkError),
-    /// A stored game breaks the rules.
-    #[error("game {index}: {cause}")]
-    Game {
-        /// Its index among the games given.
-        index: u64,
-        /// What is wrong with it.
-        cause: RecordError,
-    },
     /// Random moves from the start keep ending the game.
     #[error(
         "random openings of {plies} plies keep ending the game\n\
@@ -27,16 +18,5 @@ pub enum Error {
     NoOpening {
         /// The lengths that were tried.
         plies: crate::PlyRange,
-    },
-    /// The scale of a player's scores cannot be learned from these games.
-    #[error(
-        "the scores of `{player}` are on a scale of its own, and {cause}\n\
-         hint: give --scale, the factor that turns them into 400 times the log-odds of winning"
-    )]
-    UnknownScale {
-        /// The player's name.
-        player: String,
-        /// Why the games do not tell it.
-        cause: &'static str,
     },
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use loa_rules::GameRecord;
+use loa_rules::{GameRecord, GameResult};
 use serde::Serialize;
 
 /// What a run of self-play or relabelling did.
@@ -50,18 +50,25 @@ impl Summary {
         record.moves.len().saturating_sub(record.opening_plies.into()) as u64
     }
 
-    pub(crate) fn count(&mut self, record: &GameRecord, nodes: u64) {
+    /// Counts a new game, whose searches took `nodes`.
+    pub fn count(&mut self, record: &GameRecord, nodes: u64) {
         self.new_games += 1;
         self.new_positions += Self::searched_positions(record);
         self.nodes = self.nodes.saturating_add(nodes);
         self.faults += u64::from(record.ending.is_fault());
-        if let Some(result) = record.result {
-            *[&mut self.second_wins, &mut self.draws, &mut self.first_wins][(result as i8 + 1) as usize] += 1;
+        match record.result {
+            Some(GameResult::FirstWins) => self.first_wins += 1,
+            Some(GameResult::Draw) => self.draws += 1,
+            Some(GameResult::SecondWins) => self.second_wins += 1,
+            None => {}
         }
     }
 
-    pub(crate) fn close(self, stored: u64, wanted: u64, elapsed: Duration) -> Self {
-        let (positions, seconds) = (self.new_positions as f64, elapsed.as_secs_f64());
+    /// Works out the totals and rates, once `stored` of the `wanted` games are there.
+    #[must_use]
+    pub fn close(self, stored: u64, wanted: u64, elapsed: Duration) -> Self {
+        let positions = self.new_positions as f64;
+        let seconds = elapsed.as_secs_f64();
         Self {
             games: stored,
             positions: self.new_positions,

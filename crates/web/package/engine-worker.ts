@@ -1,4 +1,4 @@
-import type { SearchResult } from "./generated/loa.js";
+import type { MoveAnalysis, SearchResult } from "./generated/loa.js";
 import type { GameRecord } from "./record.js";
 import { compiledModule } from "./wasm.js";
 import type { Load, Reply, Search } from "./worker.js";
@@ -39,20 +39,29 @@ export class EngineWorker {
 
   /** A level's move in the game as it stands now, exactly as `Engine.bestMove` gives it. */
   bestMove({ start, rules, moves }: GameRecord, level: string, seed: number): Promise<SearchResult> {
-    // These weights have loaded before, and whatever else stops the worker rejects the search too.
-    if (!this.#worker) this.#start().catch(() => {});
-    return this.#ask({ game: { start, rules, moves }, level, seed });
+    return this.#search({ game: { start, rules, moves }, level, seed });
   }
 
-  /** Stops thinking at once. Each unanswered `bestMove` rejects with an `AbortError`. */
+  /** Judges every move of the game as it stands now, exactly as `Engine.analyze` does. */
+  analyze({ start, rules, moves }: GameRecord, nodes: number): Promise<MoveAnalysis[]> {
+    return this.#search({ game: { start, rules, moves }, nodes });
+  }
+
+  /** Stops thinking at once. Each unanswered search rejects with an `AbortError`. */
   cancel(): void {
     // A busy worker reads no messages, and sharing a flag with it would need special headers from the server.
     if (this.#waiting.length > 0) this.close();
   }
 
-  /** Cancels, and frees the worker. A later `bestMove` starts another. */
+  /** Cancels, and frees the worker. A later search starts another. */
   close(): void {
     this.#stop(new DOMException("the search was cancelled", "AbortError"));
+  }
+
+  #search<T>(request: Search): Promise<T> {
+    // These weights have loaded before, and whatever else stops the worker rejects the search too.
+    if (!this.#worker) this.#start().catch(() => {});
+    return this.#ask(request);
   }
 
   #start(): Promise<string[]> {

@@ -1,5 +1,5 @@
 export { Engine, Game } from "./generated/loa.js";
-export type { Rules, Side, SearchResult, Verdict } from "./generated/loa.js";
+export type { MoveAnalysis, Rules, SearchResult, Side, Verdict } from "./generated/loa.js";
 /** @deprecated Version 0.1 had this name for `SearchResult`. */
 export type { SearchResult as Thought } from "./generated/loa.js";
 export { EngineWorker } from "./engine-worker.js";

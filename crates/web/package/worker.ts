@@ -1,5 +1,5 @@
 // The far side of EngineWorker. Every request gets one reply, in order.
-import { Engine, initSync, type SearchResult } from "./generated/loa.js";
+import { Engine, initSync, type MoveAnalysis, type SearchResult } from "./generated/loa.js";
 import { replay, type GameRecord } from "./record.js";
 
 export interface Load {
@@ -8,13 +8,10 @@ export interface Load {
   levels: string | undefined;
 }
 
-export interface Search {
-  game: GameRecord;
-  level: string;
-  seed: number;
-}
+/** A level's move, or an analysis. */
+export type Search = { game: GameRecord; level: string; seed: number } | { game: GameRecord; nodes: number };
 
-export type Reply = { value: string[] | SearchResult } | { error: string };
+export type Reply = { value: string[] | SearchResult | MoveAnalysis[] } | { error: string };
 
 let engine: Engine;
 
@@ -24,10 +21,11 @@ function load({ module, weights, levels }: Load): string[] {
   return engine.levels;
 }
 
-function search({ game: record, level, seed }: Search): SearchResult {
-  const game = replay(record);
+function search(request: Search): SearchResult | MoveAnalysis[] {
+  const game = replay(request.game);
   try {
-    return engine.bestMove(game, level, seed);
+    if ("nodes" in request) return engine.analyze(game, request.nodes);
+    return engine.bestMove(game, request.level, request.seed);
   } finally {
     game.free();
   }

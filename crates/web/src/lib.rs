@@ -3,7 +3,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use js_sys::{Object, Reflect, Uint8Array};
+use js_sys::{Array, Object, Reflect, Uint8Array};
 use loa_engine::api;
 use wasm_bindgen::prelude::*;
 
@@ -156,6 +156,26 @@ impl Engine {
             ("depth", result.depth.into()),
             ("nodes", (result.nodes as f64).into()),
         ]))
+    }
+
+    /// Judges every move of a game, finished or not, with searches of `nodes` each.
+    #[wasm_bindgen(unchecked_return_type = "MoveAnalysis[]")]
+    pub fn analyze(&self, game: &Game, nodes: u32) -> Result<Array, JsError> {
+        let moves = Array::new();
+        for analysis in self.0.analyze(&game.0, nodes, &AtomicBool::new(false))? {
+            moves.push(&object(&[
+                ("move", analysis.played.to_string().into()),
+                ("score", analysis.score.0.into()),
+                ("best", analysis.best.to_string().into()),
+                ("bestScore", analysis.best_score.0.into()),
+                ("loss", analysis.loss.into()),
+                ("mistake", analysis.mistake.into()),
+                ("blunder", analysis.blunder.into()),
+                ("missedWin", analysis.missed_win.map_or(JsValue::NULL, JsValue::from)),
+                ("helpedOpponent", analysis.helpful_capture.is_some().into()),
+            ]));
+        }
+        Ok(moves)
     }
 }
 

@@ -23,6 +23,24 @@ export interface SearchResult {
   nodes: number;
 }
 
+/** One move of an analysed game. Its scores are for the side that played it. */
+export interface MoveAnalysis {
+  move: string;
+  score: number;
+  /** The best move found, which may be the one that was played. */
+  best: string;
+  bestScore: number;
+  /** The expected points that the move gave up, from 0 to 1. */
+  loss: number;
+  /** A mistake gives up at least 0.15 points, and a blunder twice as much. */
+  mistake: boolean;
+  blunder: boolean;
+  /** The plies in which the best move wins by force, if this one is slower or does not win. */
+  missedWin: number | null;
+  /** Whether it was a needless capture that left the opponent in fewer groups. */
+  helpedOpponent: boolean;
+}
+
 /** What to do after a line of UGI input. */
 export interface UgiStep {
   /** The text to write. */

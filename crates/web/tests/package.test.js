@@ -64,6 +64,13 @@ describe("the API", () => {
     assert.equal(game.fen, game.start);
   });
 
+  test("an analysis finds the win that was missed", () => {
+    const game = replay({ moves: "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1 b8b7".split(" ") });
+    const moves = new Engine(exported("net").weights).analyze(game, 2000);
+    const { move, best, bestScore, missedWin } = moves[8];
+    assert.deepEqual([moves.length, move, best, bestScore, missedWin], [9, "b8b7", "e1e5", 29999, 1]);
+  });
+
   test("bad input throws its cause and leaves everything usable", () => {
     const { weights } = exported("net");
     const [game, engine] = [new Game(), new Engine(weights)];

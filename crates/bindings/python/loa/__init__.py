@@ -7,6 +7,6 @@
 <Side.SECOND: 1>
 """
 
-from ._native import Engine, Game, GameResult, LoaError, Reason, Side, feature_names
+from ._native import Engine, Game, GameResult, LoaError, MoveAnalysis, Reason, Side, feature_names
 
-__all__ = ["Engine", "Game", "GameResult", "LoaError", "Reason", "Side", "feature_names"]
+__all__ = ["Engine", "Game", "GameResult", "LoaError", "MoveAnalysis", "Reason", "Side", "feature_names"]

@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import loa
 import pytest
@@ -40,6 +41,14 @@ def test_a_capture_that_connects_the_opponent_is_named_and_can_be_taken_back():
     game.play("c1xc3")
     assert game.result() == loa.GameResult(winner=loa.Side.SECOND, reason=loa.Reason.OPPONENT_CONNECTED)
     assert [game.undo(), game.undo(), game.result()] == ["c1c3", None, None]
+
+
+def test_an_analysis_finds_the_win_that_was_missed(export: Path) -> None:
+    game = loa.Game()
+    for move in ["d1b3", "h5g4", "b1b4", "g4g1", "b4e7", "a3c1", "b3e6", "h3f1", "b8b7"]:
+        game.play(move)
+    last = loa.Engine.from_folder(str(export)).analyze(game, nodes=2000)[-1]
+    assert (last.played, last.best, last.missed_win) == ("b8b7", "e1e5", 1)
 
 
 def test_cancel_ends_a_search_and_spares_the_next(export):

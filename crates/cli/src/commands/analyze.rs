@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
+use loa_analysis::{AnalysisSettings, analyze};
 use loa_referee::PlayerSpec;
-use loa_selfplay::{AnalysisSettings, analyze};
 
 use super::relabel::{Judging, Stored};
 use crate::app::{App, Usage};

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
+use loa_analysis::{GameSource, RelabelSettings, relabel, relabel_identity};
 use loa_jobs::{Context, SinkError};
 use loa_pipeline::searched_positions;
 use loa_records::{Dataset, DatasetWriter};
 use loa_referee::{Entrant, GameSettings, PlayerError, PlayerSpec};
 use loa_rules::GameRecord;
-use loa_selfplay::{GameSource, RelabelSettings, relabel, relabel_identity};
 
 use super::selfplay::{Saving, tell_if_nothing_is_new};
 use crate::app::{App, Usage};

@@ -27,7 +27,8 @@ pub use export::{EXPORT_FILES, LEVELS_FILE};
 pub use game::{Game, Reason, Verdict, feature_names};
 pub use ugi::{UgiAdapter, UgiStep};
 
-use crate::{Level, Levels, LevelsError, Noise, SearchResult, SearchSettings, Searcher};
+use crate::analysis::{Analyst, MoveAnalysis, Opinion, USUAL_MISTAKE};
+use crate::{Level, Levels, LevelsError, Limits, Noise, SearchResult, SearchSettings, Searcher};
 
 /// Why a call failed. It changed nothing.
 #[derive(Debug, thiserror::Error)]
@@ -133,6 +134,19 @@ impl Engine {
         let noise = Noise { size: level.noise, seed };
         let result = searcher.search_as_level(game.as_ref(), noise, &level.limits(), cancel, &mut |_| {});
         if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(result) }
+    }
+
+    /// Judges every move of a game, finished or not, with searches of `nodes` each. It can be cancelled as
+    /// [`best_move`](Self::best_move) can.
+    pub fn analyze(&self, game: &Game, nodes: u32, cancel: &AtomicBool) -> Result<Vec<MoveAnalysis>, Error> {
+        let mut searcher = Searcher::new(self.weights.clone(), SearchSettings::default());
+        let limits = Limits { nodes: Some(nodes.into()), ..Limits::default() };
+        let mut judge = |game: &loa_rules::Game| {
+            let result = searcher.search(game, &limits, cancel, &mut |_| {});
+            let opinion = Opinion { best: result.best, score: result.score.unwrap_or_default(), nodes: result.nodes };
+            if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(opinion) }
+        };
+        Analyst { judge: &mut judge, mistake: USUAL_MISTAKE }.analyze(game.as_ref().clone(), 0)
     }
 }
 

@@ -51,6 +51,17 @@ fn a_cancelled_search_gives_no_move() {
 }
 
 #[test]
+fn an_app_can_analyse_a_game_and_cancel_that() {
+    let mut game = Game::default();
+    "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1 b8b7".split(' ').for_each(|mv| game.play(mv).unwrap());
+    let moves = engine().analyze(&game, 2000, &false.into()).unwrap();
+    assert_eq!((moves.len(), moves[8].missed_win, moves[8].best.to_string()), (9, Some(1), "e1e5".into()));
+    assert!(moves[7].blunder);
+    assert!(matches!(engine().analyze(&game, 2000, &true.into()), Err(Error::Cancelled)));
+    assert_eq!(engine().analyze(&Game::default(), 0, &false.into()).unwrap(), []);
+}
+
+#[test]
 fn an_export_loads_as_the_engine_that_made_it() {
     let (mut engine, folder) = (engine(), tempfile::tempdir().unwrap());
     let files = engine.export();

@@ -5,11 +5,12 @@ use std::time::Instant;
 use loa_jobs::{Context, Finish, Sink, Stop};
 use loa_referee::{Entrant, Judge, PlayerLimits};
 use loa_rules::{Game, GameRecord, Score};
+use loa_selfplay::Summary;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::source::judge_each;
-use crate::{Error, GameSource, Summary, scale};
+use crate::{Error, GameSource, scale};
 
 /// Raise this when a change gives other scores for the same settings.
 const VERSION: u32 = 1;
@@ -23,7 +24,7 @@ const LEAST_SCALE_GAMES: usize = 10;
 /// How games are relabelled.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct RelabelSettings {
-    /// Multiply the player's scores by this [default: fitted to the results for classic and ugi: players, else 1]
+    /// Multiply the player's scores by this [default: fitted to the results for classic and outside engines, and otherwise 1]
     #[arg(long, value_name = "FACTOR", value_parser = scale::parse)]
     pub scale: Option<f64>,
 }
@@ -42,7 +43,9 @@ pub fn relabel(
     sink: &mut dyn Sink<GameRecord>,
     context: &Context,
 ) -> Result<Summary, Error> {
-    let (entrant, started, remaining) = (with_limits(entrant), Instant::now(), sink.stored()..source.count());
+    let entrant = with_limits(entrant);
+    let started = Instant::now();
+    let remaining = sink.stored()..source.count();
     let mut summary = Summary { scale: settings.scale, ..Summary::default() };
     if summary.scale.is_none() && !entrant.scores_on_our_scale() && !remaining.is_empty() {
         summary.scale = fit_scale(&entrant, source, context)?;
@@ -94,7 +97,8 @@ fn rescore(
 
 /// Fits the scale on the first games. It gives `None` only if the context's stop came first.
 fn fit_scale(entrant: &Entrant, source: &dyn GameSource, context: &Context) -> Result<Option<f64>, Error> {
-    let (count, mut games) = (source.count().min(SCALE_GAMES), Vec::new());
+    let count = source.count().min(SCALE_GAMES);
+    let mut games = Vec::new();
     context.progress.begin("fit the scale", "games", 0, count);
     let work = |judge: &mut Judge, record: &GameRecord, _| rescore(judge, record, 1.0, &context.stop);
     let finish = judge_each(source, 0..count, entrant, context, work, |_, (record, _)| {

@@ -1,7 +1,8 @@
+use loa_analysis::{AnalysisSettings, GameAnalysis, analyze};
+use loa_engine::analysis::HelpfulCapture;
 use loa_jobs::Context;
 use loa_referee::Entrant;
 use loa_rules::{Game, GameRecord, Rules, Score};
-use loa_selfplay::{AnalysisSettings, GameAnalysis, HelpfulCapture, analyze};
 
 use crate::fixtures::{games_of, named, searcher, settings};
 

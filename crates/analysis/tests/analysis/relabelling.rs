@@ -1,7 +1,7 @@
+use loa_analysis::{Error, RelabelSettings, Summary, relabel};
 use loa_jobs::Context;
 use loa_referee::Entrant;
 use loa_rules::GameRecord;
-use loa_selfplay::{Error, RelabelSettings, Summary, relabel};
 
 use crate::fixtures::{games_of, named, searcher, settings};
 

@@ -1,0 +1,5 @@
+//! Analysis and relabelling.
+
+mod analysis;
+mod fixtures;
+mod relabelling;
