@@ -6,7 +6,6 @@
 mod arena;
 mod book;
 mod calibration;
-mod chart;
 mod conditions;
 mod error;
 mod forfeits;
@@ -19,7 +18,6 @@ mod tune;
 
 pub use arena::{Arena, ArenaSettings};
 pub use calibration::{CalibrationError, CalibrationSettings, Calibrator, Target};
-pub use chart::{Chart, Point};
 pub use conditions::Conditions;
 pub use error::Error;
 pub use forfeits::Forfeits;

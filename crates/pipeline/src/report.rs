@@ -1,6 +1,7 @@
 //! report.html: one page that needs no other file.
 
-use loa_arena::{Chart, PRIOR, Point};
+use loa_arena::PRIOR;
+use loa_chart::{Chart, Point};
 use loa_eval::Weights;
 use loa_eval::linear::FEATURES;
 use loa_train::ModelKind;

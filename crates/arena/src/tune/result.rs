@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use loa_chart::Chart;
 use loa_jobs::{FileError, Origin, Overwrite, Receipt};
 use loa_referee::PlayerSpec;
 use loa_wording::printable;
@@ -12,7 +13,7 @@ use super::parameters::options_set;
 use super::{Parameter, Tuner};
 use crate::summary::Align::{Left, Right};
 use crate::summary::TextTable;
-use crate::{Chart, Error, Summary};
+use crate::{Error, Summary};
 
 const COMMAND: &str = "tune";
 const PLAYER_FILE: &str = "tuned.player";

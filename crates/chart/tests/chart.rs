@@ -1,4 +1,6 @@
-use loa_arena::{Chart, Point};
+//! Charts of awkward names and numbers.
+
+use loa_chart::{Chart, Point};
 
 #[test]
 fn names_stay_text() {

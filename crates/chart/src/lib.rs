@@ -51,7 +51,7 @@ impl From<(f64, f64)> for Point {
 /// A line chart. All its text is escaped, so the SVG can be put straight into a page.
 ///
 /// ```
-/// use loa_arena::{Chart, Point};
+/// use loa_chart::{Chart, Point};
 ///
 /// let svg = Chart::new("Strength", "Generation", "Elo")
 ///     .series("linear", [(1.0, 210.0), (2.0, 340.0)])
@@ -116,8 +116,8 @@ impl Chart {
         let points = || self.series.iter().flat_map(|(_, points)| points);
         let heights =
             points().flat_map(|point| point.interval.map_or([point.y; 3], |(low, high)| [low, point.y, high]));
-        let (x_range, y_range) =
-            (padded(points().map(|point| point.x), 0.03), padded(heights.chain(self.span.iter().copied()), 0.06));
+        let x_range = padded(points().map(|point| point.x), 0.03);
+        let y_range = padded(heights.chain(self.span.iter().copied()), 0.06);
         let whole_x = points().all(|point| point.x.fract() == 0.0);
         let x_tick = |&x: &f64| if whole_x && (x - x.round()).abs() > 1e-6 { String::new() } else { tick(x) };
         let room = |label: &str| if label.is_empty() { 0 } else { 20 };
@@ -177,7 +177,8 @@ impl Chart {
         for ((name, _), colour) in self.series.iter().zip(COLOURS.iter().cycle()).filter(|(s, _)| !s.0.is_empty()) {
             let width = 36 + LETTER_WIDTH * name.chars().count() as i32;
             if x > area.dim_in_pixel().0 as i32 - width {
-                (x, bottom) = (LEFT, bottom + LEGEND_ROW);
+                x = LEFT;
+                bottom += LEGEND_ROW;
             }
             let y = bottom - LEGEND_ROW;
             area.draw(&PathElement::new([(x, y + 5), (x + 16, y + 5)], colour.stroke_width(3)))?;
