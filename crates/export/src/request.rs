@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context as _, anyhow};
 use clap::{Args, FromArgMatches};
 use loa_arena::CalibrationSettings;
 use loa_engine::{Basis, Level};
@@ -13,14 +12,15 @@ use serde_json::{Value, json};
 /// Far beyond what any level reaches, at either end.
 const MAX_ELO: f64 = 4000.0;
 
-#[derive(Clone)]
+/// A level to calibrate, written `NAME=ELO` or `NAME=PLAYER`.
+#[derive(Clone, Debug)]
 pub struct Request {
-    pub name: String,
-    pub strength: Strength,
+    pub(crate) name: String,
+    pub(crate) strength: Strength,
 }
 
-#[derive(Clone)]
-pub enum Strength {
+#[derive(Clone, Debug)]
+pub(crate) enum Strength {
     Elo(f64),
     Player(PlayerSpec),
 }
@@ -58,7 +58,7 @@ impl fmt::Display for Strength {
 
 impl Request {
     /// The record from which [`recorded`](Self::recorded) repeats this request.
-    pub fn basis(&self, settings: &CalibrationSettings, search: String) -> Basis {
+    pub(crate) fn basis(&self, settings: &CalibrationSettings, search: String) -> Basis {
         let usual = json!(CalibrationSettings::default());
         let given = json!(settings);
         let changed = given.as_object().into_iter().flatten().filter(|(key, value)| usual[key] != **value);
@@ -69,20 +69,20 @@ impl Request {
     }
 
     /// What a level was calibrated for, and under which settings. A level of version 0.1 gets those `given`.
-    pub fn recorded(level: &Level, given: &CalibrationSettings) -> anyhow::Result<(Self, CalibrationSettings)> {
+    pub(crate) fn recorded(level: &Level, given: &CalibrationSettings) -> Result<(Self, CalibrationSettings), String> {
         let (strength, settings) = match &level.basis {
-            Some(basis) => (basis.target.parse().map_err(|cause: String| anyhow!(cause))?, settings_of(&basis.flags)?),
-            None => (measured_strength(level).context("it does not record its target")?, given.clone()),
+            Some(basis) => (basis.target.parse()?, settings_of(&basis.flags)?),
+            None => (measured_strength(level).ok_or("it does not record its target")?, given.clone()),
         };
         Ok((Self { name: level.name.clone(), strength }, settings))
     }
 }
 
 /// The flags' own parser checks them, since the file may have been edited.
-fn settings_of(flags: &[String]) -> anyhow::Result<CalibrationSettings> {
+fn settings_of(flags: &[String]) -> Result<CalibrationSettings, String> {
     let command = CalibrationSettings::augment_args(clap::Command::new("flags")).no_binary_name(true);
     let settings = command.try_get_matches_from(flags).and_then(|flags| CalibrationSettings::from_arg_matches(&flags));
-    settings.map_err(|error| anyhow!("its `flags` are not those of a calibration: {}", error.kind()))
+    settings.map_err(|error| format!("its `flags` are not those of a calibration: {}", error.kind()))
 }
 
 /// Version 0.1 recorded only a result, as in "+36 ± 55 Elo against classic, 144 games".

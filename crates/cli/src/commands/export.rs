@@ -1,0 +1,46 @@
+use std::path::PathBuf;
+
+use loa_arena::CalibrationSettings;
+use loa_eval::Weights;
+use loa_export::{Error, Request, export};
+
+use crate::app::{App, Usage};
+use crate::shipped;
+
+const EXAMPLES: &str = "\
+Examples:
+  loa export runs/first/best.safetensors --out app/assets/loa
+  loa export net --out export --level club=300 --level medium=classic,depth=4 --level 'old=ugi:./engine,movetime=20'
+
+Ratings count from classic, which is 0. Try a level with `loa play --player export,level=club`.";
+
+/// Write what an app needs: the weights, its levels and test vectors
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A weights file, or net or linear for the shipped weights
+    weights: PathBuf,
+    /// The folder to write; an earlier export there keeps its levels
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Add or replace a level, calibrated to a rating or to be as strong as a player
+    #[arg(long, value_name = "NAME=ELO_OR_PLAYER")]
+    level: Vec<Request>,
+    #[command(flatten, next_help_heading = "Calibration")]
+    settings: CalibrationSettings,
+}
+
+pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    let shipped = shipped::named(&args.weights);
+    let weights = match shipped {
+        Some(bytes) => Weights::from_bytes(bytes)?,
+        None => Weights::load(&args.weights)?,
+    };
+    let context = app.context().reading(shipped.is_none().then_some(&args.weights));
+    match export(weights, &args.level, &args.settings, &|spec| app.entrant(spec), &args.out, &context) {
+        Err(error @ Error::Doubled(_)) => Err(Usage(error.to_string()).into()),
+        // A mistake in a player's keys decides the exit status.
+        Err(Error::Player(error)) => Err(error.into()),
+        exported => app.print(&exported?),
+    }
+}
