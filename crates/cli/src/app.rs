@@ -13,7 +13,7 @@ use crate::progress::{Terminal, say};
 
 const MAX_THREADS: i64 = 4096;
 /// What shells report for a command that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
 
 /// An error in how the command was called, which exits with 2.
 #[derive(Debug, thiserror::Error)]

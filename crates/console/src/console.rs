@@ -7,11 +7,12 @@ use std::path::Path;
 use loa_jobs::Overwrite;
 use loa_rules::{Game, Move};
 
-use super::command::Command;
-use super::list::Saver;
-use super::opponent::Opponent;
-use super::{list, text};
+use crate::command::Command;
+use crate::list::Saver;
+use crate::opponent::Opponent;
+use crate::{list, text};
 
+/// A game against an [`Opponent`], which is shown on the output `W`.
 pub struct Console<W> {
     game: Game,
     opponent: Opponent,
@@ -36,15 +37,18 @@ impl From<String> for Halt {
 type Done = Result<(), Halt>;
 
 impl<W: Write> Console<W> {
+    /// `overwrite` says which files a saved list may replace.
     pub fn new(game: Game, opponent: Opponent, overwrite: Overwrite, output: W) -> Self {
         Self { game, opponent, saver: Saver::new(overwrite), is_verbose: false, output }
     }
 
+    /// Prints the banner and the board.
     pub fn greet(&mut self) -> io::Result<()> {
         writeln!(self.output, "{}\nYour opponent is {}. Type h for help.", text::BANNER, self.opponent.name())?;
         self.obey(Command::Board)
     }
 
+    /// Carries out a command. It fails only if the output does.
     pub fn obey(&mut self, command: Command) -> io::Result<()> {
         let done = match command {
             Command::Nothing | Command::Quit => Ok(()),
@@ -111,7 +115,8 @@ impl<W: Write> Console<W> {
 
     fn computer_move(&mut self) -> Done {
         self.check_unfinished()?;
-        let (answer, position) = (self.opponent.answer(&self.game)?, *self.game.position());
+        let answer = self.opponent.answer(&self.game)?;
+        let position = *self.game.position();
         if self.is_verbose {
             self.say(&answer.report)?;
         }

@@ -5,26 +5,43 @@ use std::path::PathBuf;
 use loa_rules::Move;
 use loa_wording::excerpt;
 
+/// A command of the console.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
+    /// An empty line.
     Nothing,
+    /// Plays a move.
     Move {
+        /// The move.
         mv: Move,
+        /// Whether the computer answers it.
         wants_reply: bool,
     },
+    /// Lets the computer move.
     ComputerMove,
-    /// With no value, each only shows the present one.
+    /// Sets the search depth, or shows it if no value is given.
     Depth(Option<String>),
+    /// Sets the classic player's width, or shows it if no value is given.
     Width(Option<String>),
+    /// Shows the classic distances.
     Evaluate,
+    /// Lists the game, on the screen or into a file.
     List(Option<PathBuf>),
+    /// Plays the moves of a file.
     Execute(PathBuf),
+    /// Turns the reports on searches on or off.
     Verbose,
+    /// Starts a new game.
     NewGame,
+    /// Takes back one move.
     Undo,
+    /// Shows the board.
     Board,
+    /// Shows the rules.
     Rules,
+    /// Lists the commands.
     Help,
+    /// Ends the session.
     Quit,
 }
 
@@ -44,7 +61,7 @@ const WORDS: [(&str, &str); 11] = [
 ];
 
 impl Command {
-    /// The error is a message for the person who typed the line.
+    /// Reads a line. The error is a message for the person who typed the line.
     pub fn read(line: &str) -> Result<Self, String> {
         let line = line.trim();
         // Before the letters, as `d1d3` is a move and `d1` is a depth.

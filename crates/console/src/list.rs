@@ -6,7 +6,7 @@ use loa_jobs::{Context, Origin, Overwrite, read_text};
 use loa_records::{Dataset, Reading};
 use loa_rules::{Game, GameRecord, Start};
 
-use super::text::digits;
+use crate::text::digits;
 
 /// Each round on a line, after an empty one, with a space after every move.
 pub fn of(game: &Game) -> String {

@@ -1,24 +1,8 @@
-//! The console of `loa play`. It is part of a binary, so its modules are compiled again here.
+//! The console of `loa play`.
 
-#![expect(dead_code, reason = "the banner belongs to the real prompt")]
-#![expect(clippy::module_inception, reason = "the modules keep the names by which they find each other")]
-
-#[path = "../../../cli/src/commands/play/command.rs"]
-mod command;
-#[path = "../../../cli/src/commands/play/console.rs"]
-mod console;
-#[path = "../../../cli/src/commands/play/list.rs"]
-mod list;
-#[path = "../../../cli/src/commands/play/opponent.rs"]
-mod opponent;
-#[path = "../../../cli/src/commands/play/text.rs"]
-mod text;
-
+use loa_console::{Command, Console, Opponent};
 use loa_rules::Game;
 
-use self::command::Command;
-use self::console::Console;
-use self::opponent::Opponent;
 use crate::files::scratch_path;
 use crate::text::entrant;
 

@@ -1,21 +1,11 @@
-//! The console of Stephen Ness's `lines`, in front of any player.
-
-mod command;
-mod console;
-mod list;
-mod opponent;
-mod text;
-
 use std::io::{self, BufRead, Read, Write};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use loa_console::{Command, Console, Opponent};
 use loa_referee::PlayerSpec;
 use loa_rules::{Game, Rules, Start};
 
-use self::command::Command;
-use self::console::Console;
-use self::opponent::Opponent;
-use crate::app::App;
+use crate::app::{App, INTERRUPTED};
 
 /// Room for `x` and the longest path.
 const MAX_LINE_BYTES: u64 = 8192;
@@ -27,13 +17,13 @@ pub struct Args {
     /// Who answers your moves, as WHO[,key=value]...
     #[arg(long, default_value = "classic")]
     player: PlayerSpec,
-    /// standard, scrambled or the FEN of an unfinished game
+    /// Where the game starts: standard, scrambled or the FEN of an unfinished game
     #[arg(long, default_value_t)]
     start: Start,
-    /// standard, or olympiad, where a move that connects both sides draws
+    /// The rule set. A move that connects both sides wins under standard, and draws under olympiad
     #[arg(long, default_value_t)]
     rules: Rules,
-    /// Fixes the choices of a level or of random [default: another each time]
+    /// The seed of the choices that a level or the random player makes [default: a new one each time]
     #[arg(long)]
     seed: Option<u64>,
 }
@@ -42,11 +32,19 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let now = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64);
     let entrant = app.entrant(&args.player)?;
     let opponent = Opponent::new(&entrant, args.seed.unwrap_or_else(now))?;
+    let stop_search = opponent.stopper();
+    // Ctrl-C stops a search and keeps the game. At the prompt it exits, as it also does if no handler can be set.
+    let _ = ctrlc::set_handler(move || {
+        if !stop_search() {
+            std::process::exit(INTERRUPTED);
+        }
+    });
     let overwrite = app.overwrite().reading(entrant.files());
     let mut console = Console::new(Game::new(args.start, args.rules), opponent, overwrite, io::stdout());
     console.greet()?;
 
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
     loop {
         write!(io::stdout(), "? ").and_then(|()| io::stdout().flush())?;
         line.clear();
