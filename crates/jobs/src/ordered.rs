@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::Context;
@@ -22,10 +22,57 @@ pub enum Finish {
     Stopped,
 }
 
+/// Hands out indices, and makes workers wait while they are too far ahead of delivery.
 struct Queue {
-    next: AtomicU64,
-    delivered: AtomicU64,
-    closed: AtomicBool,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+struct State {
+    /// The indices that are still to be handed out. Closing the queue empties it.
+    pending: Range<u64>,
+    /// How many more may be handed out before another is delivered.
+    room: u64,
+    /// How many workers are waiting. Waking them is a system call, which is left out while there are none.
+    sleepers: usize,
+}
+
+impl Queue {
+    fn new(pending: Range<u64>, room: u64) -> Self {
+        Self { state: Mutex::new(State { pending, room, sleepers: 0 }), changed: Condvar::new() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The next index, if any is left. If it has to wait for room, it calls `before_waiting` first.
+    fn take(&self, before_waiting: impl FnOnce()) -> Option<u64> {
+        let is_full = |state: &mut State| state.room == 0 && !state.pending.is_empty();
+        let mut state = self.state();
+        if is_full(&mut state) {
+            before_waiting();
+            state.sleepers += 1;
+            state = self.changed.wait_while(state, is_full).unwrap_or_else(PoisonError::into_inner);
+            state.sleepers -= 1;
+        }
+        let index = state.pending.next()?;
+        state.room -= 1;
+        Some(index)
+    }
+
+    fn make_room(&self) {
+        let mut state = self.state();
+        state.room += 1;
+        if state.sleepers > 0 {
+            self.changed.notify_one();
+        }
+    }
+
+    fn close(&self) {
+        self.state().pending = 0..0;
+        self.changed.notify_all();
+    }
 }
 
 /// Closes the queue when dropped, so that no thread is left waiting on one that failed or panicked.
@@ -33,7 +80,7 @@ struct CloseOnDrop<'a>(&'a Queue);
 
 impl Drop for CloseOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.closed.store(true, Relaxed);
+        self.0.close();
     }
 }
 
@@ -66,22 +113,19 @@ pub fn run_in_order_within<W, T: Send, E: Send>(
         return Ok(Finish::Complete);
     }
     let threads = (context.threads.max(1) as u64).min(indices.end - indices.start);
-    let queue = Queue { next: indices.start.into(), delivered: indices.start.into(), closed: false.into() };
-    let is_open = || !queue.closed.load(Relaxed) && !context.stop.is_due();
+    let queue = Queue::new(indices.clone(), threads * lead);
 
     let run_worker = |results: Sender<Batch<T, E>>| {
-        let close_on_panic = CloseOnDrop(&queue);
-        let (mut worker, mut batch, mut handed_over) = (None, Vec::new(), Instant::now());
-        while is_open() {
-            if queue.next.load(Relaxed).saturating_sub(queue.delivered.load(Relaxed)) >= threads * lead {
-                let _ = results.send(std::mem::take(&mut batch));
-                std::thread::sleep(Duration::from_micros(200));
-                continue;
-            }
-            let index = queue.next.fetch_add(1, Relaxed);
-            if index >= indices.end {
-                break;
-            }
+        // Whatever ends one worker ends them all: a stop, a failure, a panic or the last index.
+        let _close = CloseOnDrop(&queue);
+        // Sending fails only once the receiver has seen enough.
+        let hand_over = |batch: &mut Batch<T, E>| _ = results.send(std::mem::take(batch));
+        let mut worker = None;
+        let mut batch = Vec::new();
+        let mut handed_over = Instant::now();
+        while let Some(index) = queue.take(|| hand_over(&mut batch))
+            && !context.stop.is_due()
+        {
             let result = match &mut worker {
                 Some(worker) => work(worker, index),
                 None => new_worker().and_then(|new| work(worker.insert(new), index)),
@@ -89,14 +133,14 @@ pub fn run_in_order_within<W, T: Send, E: Send>(
             let goes_on = matches!(result, Ok(Some(_)));
             batch.push((index, result));
             if !goes_on {
-                queue.closed.store(true, Relaxed);
-            } else if handed_over.elapsed() >= HANDOVER || batch.len() as u64 >= lead / 4 {
-                let _ = results.send(std::mem::take(&mut batch));
+                break;
+            }
+            if handed_over.elapsed() >= HANDOVER || batch.len() as u64 >= lead / 4 {
+                hand_over(&mut batch);
                 handed_over = Instant::now();
             }
         }
-        let _ = results.send(batch);
-        std::mem::forget(close_on_panic);
+        hand_over(&mut batch);
     };
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build().expect("threads can start");
@@ -106,7 +150,8 @@ pub fn run_in_order_within<W, T: Send, E: Send>(
             scope.spawn(|_| run_worker(sender));
         }
         let _close = CloseOnDrop(&queue);
-        let (mut waiting, mut index) = (BTreeMap::new(), indices.start);
+        let mut waiting = BTreeMap::new();
+        let mut index = indices.start;
         for batch in receiver {
             waiting.extend(batch);
             while let Some(result) = waiting.remove(&index) {
@@ -115,7 +160,7 @@ pub fn run_in_order_within<W, T: Send, E: Send>(
                     return Ok(Finish::Satisfied);
                 }
                 index += 1;
-                queue.delivered.store(index, Relaxed);
+                queue.make_room();
             }
         }
         Ok(if index == indices.end { Finish::Complete } else { Finish::Stopped })

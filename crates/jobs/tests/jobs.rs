@@ -2,8 +2,11 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use loa_jobs::{Context, Finish, Lock, WholeFile, check_identity, read_text, run_in_order, write_whole};
+use loa_jobs::{
+    Context, Finish, Lock, WholeFile, check_identity, read_text, run_in_order, run_in_order_within, write_whole,
+};
 use serde_json::json;
 
 fn squares(
@@ -29,6 +32,18 @@ fn results_arrive_in_order_behind_a_slow_item() {
     };
     let (finish, delivered) = squares(&Context::silent(4), slow_start, u64::MAX);
     assert_eq!((finish, delivered.len()), (Ok(Finish::Complete), 8997));
+}
+
+#[test]
+fn workers_wait_for_a_slow_receiver_and_get_no_further_ahead_than_their_lead() {
+    let started = AtomicU64::new(0);
+    let work = |(): &mut (), _| Ok::<_, ()>(Some(started.fetch_add(1, Relaxed)));
+    let deliver = |index, _| {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        assert!(started.load(Relaxed) <= index + 3 * 2);
+        Ok(ControlFlow::Continue(()))
+    };
+    assert_eq!(run_in_order_within(2, 0..50, &Context::silent(3), || Ok(()), work, deliver), Ok(Finish::Complete));
 }
 
 #[test]
