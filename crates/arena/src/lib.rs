@@ -24,8 +24,8 @@ pub use forfeits::Forfeits;
 pub use ratings::{MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
 pub use scoreboard::{Entry, Scoreboard};
 pub use statistics::{
-    EloBounds, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, Tally, Verdict, elo_of_score,
-    expected_score,
+    EloBounds, EloInterval, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, Tally, Verdict,
+    elo_of_score, expected_score,
 };
 pub use summary::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary};
 pub use tune::{Parameter, ParameterChoice, TuneSettings, TuneSummary, TunedValue, Tuner};

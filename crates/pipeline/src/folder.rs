@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use loa_jobs::{Lock, Origin, Overwrite, check_identity, fill_unset, read_text, write_whole};
 use loa_train::ModelKind;
+use loa_wording::FormatVersion;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use crate::ledger::{Candidate, Ledger};
 use crate::{Error, Recipe};
 
 /// Version 1 stored its defaults in its identity. Version 2 leaves unset the settings that grow.
-const FORMAT: u64 = 2;
+const FORMAT: u32 = 2;
 const STATE: &str = "run.json";
 const WEIGHTS: &str = "weights";
 const MAX_STATE_BYTES: u64 = 1 << 28;
@@ -21,7 +22,7 @@ pub const LOSSES: &str = "losses.csv";
 
 #[derive(Serialize, Deserialize)]
 struct State {
-    format: u64,
+    format: u32,
     identity: Value,
     #[serde(flatten)]
     ledger: Ledger,
@@ -30,7 +31,7 @@ struct State {
 /// A run's folder, locked for this process.
 pub struct Folder {
     pub path: PathBuf,
-    format: u64,
+    format: u32,
     identity: Value,
     _lock: Lock,
 }
@@ -96,11 +97,9 @@ impl Folder {
 }
 
 fn parse_state(text: &str) -> Result<State, String> {
-    let state: Value = serde_json::from_str(text).map_err(|error| damaged(&error))?;
-    if !state["format"].as_u64().is_some_and(|format| (1..=FORMAT).contains(&format)) {
-        return Err(format!("{STATE} has format version {}, and this loa reads up to {FORMAT}", state["format"]));
-    }
-    serde_json::from_value(state).map_err(|error| damaged(&error))
+    let version: FormatVersion = serde_json::from_str(text).map_err(|error| damaged(&error))?;
+    version.check(FORMAT).map_err(|unknown| format!("{STATE} has {unknown}"))?;
+    serde_json::from_str(text).map_err(|error| damaged(&error))
 }
 
 fn damaged(error: &serde_json::Error) -> String {

@@ -1,6 +1,6 @@
 //! report.html: one page that needs no other file.
 
-use loa_arena::PRIOR;
+use loa_arena::{EloInterval, PRIOR};
 use loa_chart::{Chart, Point};
 use loa_eval::Weights;
 use loa_eval::linear::FEATURES;
@@ -9,7 +9,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::json;
 
 use crate::ledger::{Candidate, Ledger, Stage};
-use crate::summary::elo_text;
 use crate::tables::{self, RatingRow};
 use crate::{Recipe, Summary};
 
@@ -56,7 +55,7 @@ fn headline(summary: &Summary) -> Markup {
             @for best in [&summary.net, &summary.linear].into_iter().flatten() {
                 div.card {
                     div.note { (best.path.file_name().unwrap_or_default().display()) " is " (best.rating.name) }
-                    div.figure { "Elo " (best.elo_text()) }
+                    div.figure { "Elo " (best.rating.interval()) }
                     div { (best.record_text()) }
                 }
             }
@@ -116,7 +115,7 @@ fn candidates(ledger: &Ledger, ratings: &[RatingRow]) -> Markup {
             @for (row, candidate) in ratings.iter().zip(&ledger.candidates) {
                 tr.rejected[!row.promoted] {
                     td { (row.player) }
-                    td { (elo_text(row.elo, row.elo_low, row.elo_high)) }
+                    td { (EloInterval { elo: row.elo, low: row.elo_low, high: row.elo_high }) }
                     td.number { (row.games) }
                     td {
                         @if let Some(gate) = ledger.gate(&row.player) {

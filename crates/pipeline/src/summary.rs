@@ -78,21 +78,7 @@ impl Summary {
     }
 }
 
-/// A rating and its 95% interval, which is open on a side where the games set no bound.
-pub(crate) fn elo_text(elo: Option<f64>, low: Option<f64>, high: Option<f64>) -> String {
-    match (elo, low, high) {
-        (Some(elo), Some(low), Some(high)) => format!("{elo:+.0} ({low:+.0} to {high:+.0})"),
-        (_, Some(low), None) => format!("above {low:+.0}"),
-        (_, None, Some(high)) => format!("below {high:+.0}"),
-        _ => "unknown".into(),
-    }
-}
-
 impl Best {
-    pub(crate) fn elo_text(&self) -> String {
-        elo_text(self.rating.elo, self.rating.elo_low, self.rating.elo_high)
-    }
-
     pub(crate) fn record_text(&self) -> String {
         format!("{:.1}% of {} games against classic", 100.0 * self.score_against_classic, self.games_against_classic)
     }
@@ -132,7 +118,7 @@ impl fmt::Display for Summary {
                 f,
                 "  {:<11}{:<26}{}  {}",
                 best.rating.name,
-                best.elo_text(),
+                best.rating.interval().to_string(),
                 best.record_text(),
                 best.path.display()
             )?;

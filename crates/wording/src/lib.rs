@@ -1,6 +1,10 @@
-//! Pieces of messages: counts, lists, quoted text and hints for mistyped names.
+//! Pieces of messages: counts, lists, quoted text, hints for mistyped names and the refusal of a newer format.
+
+mod version;
 
 use std::fmt::Display;
+
+pub use version::{FormatVersion, UnknownVersion};
 
 /// Text from outside, without the control characters that steer a terminal, end a line or break XML.
 pub fn printable(text: &str) -> String {

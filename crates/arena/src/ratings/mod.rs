@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use self::graph::Graph;
 use self::model::Model;
 use crate::Error;
-use crate::statistics::{Tally, Z_95};
+use crate::statistics::{EloInterval, Tally, Z_95};
 
 /// The prior, in words. It keeps the rating of a player who won every game finite.
 pub const PRIOR: &str = "half a drawn game for each player, shared among its opponents";
@@ -48,6 +48,13 @@ pub struct Rating {
     pub games: u64,
     /// The points that it won.
     pub points: f64,
+}
+
+impl Rating {
+    /// The Elo and its interval, for showing.
+    pub fn interval(&self) -> EloInterval {
+        EloInterval { elo: self.elo, low: self.elo_low, high: self.elo_high }
+    }
 }
 
 /// Everybody's ratings.

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::likelihood::Sample;
-use super::{NELO_PER_DEVIATION, Z_95, elo_of_score};
+use super::{EloInterval, NELO_PER_DEVIATION, Z_95, elo_of_score};
 
 /// The normal interval is used while its ends are within this share of its half-width from the likelihood's.
 const NORMAL_TOLERANCE: f64 = 0.12;
@@ -69,12 +69,9 @@ impl Estimate {
 /// The Elo and its interval, as in `+55.6 ± 27.7`, `+676.1 [+520.3, +921.0]` or `above +1086.5`.
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.elo, self.elo_error95, self.elo_low, self.elo_high) {
-            (Some(elo), Some(error), ..) => write!(f, "{elo:+.1} ± {error:.1}"),
-            (Some(elo), _, Some(low), Some(high)) => write!(f, "{elo:+.1} [{low:+.1}, {high:+.1}]"),
-            (.., Some(low), _) => write!(f, "above {low:+.1}"),
-            (.., Some(high)) => write!(f, "below {high:+.1}"),
-            _ => f.write_str("unknown"),
+        match self.elo.zip(self.elo_error95) {
+            Some((elo, error)) => write!(f, "{elo:+.1} ± {error:.1}"),
+            None => write!(f, "{:.1}", EloInterval { elo: self.elo, low: self.elo_low, high: self.elo_high }),
         }
     }
 }

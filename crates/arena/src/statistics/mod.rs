@@ -1,11 +1,14 @@
 //! Match statistics, as pure functions of how the pairs ended.
 
 mod estimate;
+mod interval;
 mod likelihood;
 mod sprt;
 mod tally;
 
 pub use estimate::Estimate;
+pub use interval::EloInterval;
+pub(crate) use interval::signed;
 pub use sprt::{EloBounds, Sprt, SprtModel, SprtSettings, SprtState, Verdict};
 pub use tally::{Pentanomial, Tally};
 

@@ -6,7 +6,8 @@ use loa_wording::{counted, printable};
 
 use super::Align::{Left, Right};
 use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, TextTable};
-use crate::{PRIOR, Rating, Sprt, SprtState, Verdict};
+use crate::statistics::signed;
+use crate::{EloInterval, PRIOR, Rating, Sprt, SprtState, Verdict};
 
 /// A cross table of more players would not fit a terminal.
 const MAX_CROSS_TABLE: usize = 16;
@@ -38,11 +39,15 @@ impl Summary {
 
     fn write_tournament(&self, f: &mut Formatter) -> fmt::Result {
         let anchor = self.anchor.as_deref().unwrap_or_default();
-        let interval = |rating: &Rating| if rating.name == anchor { "anchor".into() } else { interval(rating) };
+        let interval = |rating: &Rating| match rating.elo {
+            _ if rating.name == anchor => "anchor".into(),
+            Some(_) => EloInterval { elo: None, ..rating.interval() }.to_string(),
+            None => "not connected".into(),
+        };
         let mut table = TextTable::default()
             .column("#", Right, (1..=self.players.len()).map(|rank| rank.to_string()))
             .column("Player", Left, self.cells(|p| p.rating.name.clone()))
-            .column("Elo", Right, self.cells(|p| p.rating.elo.map_or_else(String::new, signed)))
+            .column("Elo", Right, self.cells(|p| p.rating.elo.map_or_else(String::new, |elo| signed(elo, 0))))
             .column("95% interval", Right, self.cells(|p| interval(&p.rating)))
             .column("Games", Right, self.cells(|p| p.rating.games.to_string()))
             .column("Score", Right, self.cells(|p| percent(p.rating.points, p.rating.games)));
@@ -155,21 +160,6 @@ fn write_sprt(f: &mut Formatter, test: &Sprt, state: SprtState) -> fmt::Result {
 fn llr_text(test: &Sprt, state: SprtState) -> String {
     let [lower, upper] = test.llr_limits();
     format!("LLR {:.2} ({lower:.2}, {upper:.2})", state.llr)
-}
-
-fn interval(rating: &Rating) -> String {
-    match (rating.elo, rating.elo_low, rating.elo_high) {
-        (None, ..) => "not connected".into(),
-        (_, Some(low), Some(high)) => format!("{} to {}", signed(low), signed(high)),
-        (_, Some(low), None) => format!("above {}", signed(low)),
-        (_, None, Some(high)) => format!("below {}", signed(high)),
-        (_, None, None) => "unbounded".into(),
-    }
-}
-
-/// Adding 0 turns -0 into 0.
-fn signed(elo: f64) -> String {
-    format!("{:+}", elo.round() + 0.0)
 }
 
 fn percent(points: f64, games: u64) -> String {

@@ -5,7 +5,7 @@ mod choice;
 use std::time::Duration;
 
 use loa_eval::{Linear, Weights};
-use loa_wording::excerpt;
+use loa_wording::{FormatVersion, UnknownVersion, excerpt};
 use serde::{Deserialize, Serialize};
 
 pub use choice::Noise;
@@ -139,8 +139,8 @@ pub enum LevelsError {
     #[error("{0}\nhint: levels are a levels.json, as `loa export` writes")]
     Foreign(String),
     /// A format version that this build does not know.
-    #[error("the levels have format version {0}, and this loa reads up to {FORMAT}\nhint: use a newer loa")]
-    Version(u32),
+    #[error("the levels have {0}")]
+    Version(UnknownVersion),
     /// There are no levels, or too many.
     #[error("there must be from 1 to {most} levels", most = Levels::MAX)]
     Count,
@@ -170,12 +170,6 @@ impl LevelsError {
 
 /// Version 2 adds a level's `basis`.
 const FORMAT: u32 = 2;
-
-/// Read before the rest of a file, which a later format may have changed.
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -222,10 +216,7 @@ impl Levels {
         }
         let text = text.trim_start_matches('\u{feff}');
         let foreign = |error: serde_json::Error| LevelsError::Foreign(json_complaint(&error));
-        match serde_json::from_str(text).map_err(foreign)? {
-            Version { format: 1..=FORMAT } => {}
-            Version { format } => return Err(LevelsError::Version(format)),
-        }
+        serde_json::from_str::<FormatVersion>(text).map_err(foreign)?.check(FORMAT).map_err(LevelsError::Version)?;
         let file: File = serde_json::from_str(text).map_err(foreign)?;
         if file.levels.is_empty() {
             return Err(LevelsError::Count);
