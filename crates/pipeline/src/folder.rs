@@ -84,7 +84,7 @@ impl Folder {
     }
 
     pub fn weights(&self, candidate: &Candidate) -> PathBuf {
-        weights(&self.path, candidate)
+        weights(&self.path, candidate.model, candidate.generation)
     }
 
     pub fn best(&self, model: ModelKind) -> PathBuf {
@@ -106,10 +106,16 @@ fn damaged(error: &serde_json::Error) -> String {
     format!("{STATE} is damaged ({error}); restore it, or use another --out")
 }
 
-/// Where the run in `run` keeps a candidate.
-pub fn weights(run: &Path, candidate: &Candidate) -> PathBuf {
-    let extension = if candidate.model == ModelKind::Net { "safetensors" } else { "toml" };
-    run.join(WEIGHTS).join(candidate.name()).with_extension(extension)
+/// Where the run in `run` keeps the candidate of this name, if it is a candidate's name.
+pub fn weights_named(run: &Path, name: &str) -> Option<PathBuf> {
+    let (model, generation) = name.split_once('-')?;
+    let model = [ModelKind::Net, ModelKind::Linear].into_iter().find(|known| known.to_string() == model)?;
+    Some(weights(run, model, generation.parse().ok()?))
+}
+
+fn weights(run: &Path, model: ModelKind, generation: u32) -> PathBuf {
+    let extension = if model == ModelKind::Net { "safetensors" } else { "toml" };
+    run.join(WEIGHTS).join(format!("{model}-{generation}.{extension}"))
 }
 
 fn best_name(model: ModelKind) -> &'static str {

@@ -7,16 +7,18 @@ use std::path::Path;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
-use loa_arena::{Arena, ArenaSettings, MatchEnd, Pairing, Tally};
-use loa_jobs::Context;
-use loa_records::Format;
-use loa_referee::GameSettings;
+use loa_arena::{ArenaSettings, Pairing, Tally};
+use loa_jobs::{Context, Shard};
+use loa_referee::{GameSettings, PlayerSpec};
 use loa_train::{ModelKind, Source};
 
 use crate::folder::Folder;
 use crate::ledger::{ANCHOR, Candidate, Generation, Ledger, Stage};
-use crate::work::{Seat, Work};
-use crate::{Error, Recipe, SlurmSettings, play_itself, play_match, slurm};
+use crate::work::{Played, Work};
+use crate::{Error, Recipe, SlurmSettings, slurm};
+
+/// The first generation's player. It is shallow because only the results of its games are used.
+const BEGINNER: &str = "classic,depth=2";
 
 /// Why a generation ended early.
 pub enum Halt {
@@ -79,20 +81,25 @@ impl Step<'_> {
     }
 
     fn play_itself(&self, leader: Option<&Candidate>) -> Result<Generation, Halt> {
-        let teacher = |leader: &Candidate| Seat::Teacher(leader.clone(), self.recipe.selfplay_nodes(self.number));
-        let (seat, settings) = (leader.map_or(Seat::Beginner, teacher), self.recipe.selfplay(self.number));
-        let (player, out) = (seat.entrant(&self.folder.path)?, self.folder.games(self.number));
-        self.hand_out(&Work::Selfplay(seat, settings.clone()), &out)?;
-        let summary = play_itself(&player, &settings, &out, Format::Parquet, self.context)?;
-        finished(summary.finished)?;
-        Ok(Generation { player: player.name().into(), games: summary.games, positions: summary.positions })
+        let name = leader.map_or(BEGINNER.into(), Candidate::name);
+        let limit = leader.map(|_| format!(",soft_nodes={}", self.recipe.selfplay_nodes(self.number)));
+        let player = format!("{name}{}", limit.unwrap_or_default()).parse::<PlayerSpec>()?;
+        let settings = self.recipe.selfplay(self.number);
+        let games = settings.games;
+        let played = self.play(&Work::Selfplay(player, settings), &self.folder.games(self.number))?;
+        Ok(Generation { player: name, games, positions: played.positions })
     }
 
-    /// With a cluster, has it play the games into `out`, which leaves only the counting to do here.
-    fn hand_out(&self, work: &Work, out: &Path) -> Result<(), Halt> {
-        let Some(settings) = self.slurm else { return Ok(()) };
-        slurm::fill(settings, work, &self.folder.path, out, self.context)?;
-        finished(!self.context.stop.is_due())
+    /// Plays the games into `out`. If a cluster plays them first, only the counting is left to do here.
+    fn play(&self, work: &Work, out: &Path) -> Result<Played, Halt> {
+        let ready = work.prepare(&self.folder.path, Shard::WHOLE)?;
+        if let Some(settings) = self.slurm {
+            slurm::fill(settings, work, &ready, &self.folder.path, out, self.context)?;
+            finished(!self.context.stop.is_due())?;
+        }
+        let played = ready.play(out, self.context)?;
+        finished(played.finished)?;
+        Ok(played)
     }
 
     /// A net goes on from the latest one, promoted or not, so that no training is thrown away.
@@ -125,13 +132,13 @@ impl Step<'_> {
         let best = self.ledger.best(candidate.model).cloned();
         let long = self.recipe.gate_pairs(self.number);
         let short = long.div_ceil(4);
-        let gate = self.play(&candidate, best.as_ref(), long)?;
+        let gate = self.play_match(&candidate, best.as_ref(), long)?;
         candidate.promoted = best.is_none() || passes_gate(&gate);
         if let Some(neighbour) = self.ledger.nearest_unplayed_opponent(&name)?.cloned() {
-            self.play(&candidate, Some(&neighbour), short)?;
+            self.play_match(&candidate, Some(&neighbour), short)?;
         }
         if candidate.promoted && self.ledger.tally(&name, ANCHOR).is_none() {
-            self.play(&candidate, None, short)?;
+            self.play_match(&candidate, None, short)?;
         }
         self.ledger.candidates.push(candidate);
         Ok(())
@@ -143,22 +150,18 @@ impl Step<'_> {
     }
 
     /// The results of `candidate` against `opponent`, or else against the anchor.
-    fn play(&mut self, candidate: &Candidate, opponent: Option<&Candidate>, pairs: u64) -> Result<Tally, Halt> {
-        let contender = |candidate: &Candidate| Seat::Contender(candidate.clone(), self.recipe.match_nodes);
-        let seats = [contender(candidate), opponent.map_or(Seat::Anchor, contender)];
-        let players = [seats[0].entrant(&self.folder.path)?, seats[1].entrant(&self.folder.path)?];
-        let [name, opponent] = [players[0].name(), players[1].name()];
+    fn play_match(&mut self, candidate: &Candidate, opponent: Option<&Candidate>, pairs: u64) -> Result<Tally, Halt> {
+        let limited = |candidate: &Candidate| format!("{},nodes={}", candidate.name(), self.recipe.match_nodes);
+        let players = [limited(candidate).parse::<PlayerSpec>()?, opponent.map_or(ANCHOR.into(), limited).parse()?];
+        let [name, opponent] = players.each_ref().map(|player| player.who().to_owned());
         let mut settings = ArenaSettings { pairs: Some(pairs), ..ArenaSettings::default() };
         settings.conditions.seed = self.recipe.seed_of(&format!("{name} against {opponent}"), self.number);
         settings.conditions.game = GameSettings { adjudicate: None, ..self.recipe.game.clone() };
 
-        let out = self.folder.match_games(name, opponent);
-        self.hand_out(&Work::Match(seats.into(), settings.clone()), &out)?;
-        let summary = play_match(Arena::new(&players, None, &settings)?, &out, Format::Parquet, self.context)?;
-        finished(summary.finish != Some(MatchEnd::Stopped))?;
-        let duel = summary.duel.expect("two players make a duel");
-        self.ledger.matches.push(Pairing::new(name, opponent, duel.tally));
-        Ok(duel.tally)
+        let Played { tally, .. } =
+            self.play(&Work::Match(players, settings), &self.folder.match_games(&name, &opponent))?;
+        self.ledger.matches.push(Pairing::new(name, opponent, tally));
+        Ok(tally)
     }
 }
 

@@ -2,53 +2,24 @@
 
 use std::path::Path;
 
-use loa_arena::{Arena, ArenaSettings};
+use loa_arena::{Arena, ArenaSettings, MatchEnd, Tally};
 use loa_eval::Weights;
-use loa_jobs::{Shard, Share};
-use loa_referee::{Entrant, Shipped};
+use loa_jobs::{Context, Shard, Share};
+use loa_records::Format;
+use loa_referee::{Entrant, PlayerError, PlayerSpec, Shipped};
 use loa_selfplay::SelfplaySettings;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::ledger::Candidate;
-use crate::{Error, folder};
+use crate::ledger::ANCHOR;
+use crate::{Error, folder, play_itself, play_match};
 
-/// One of a run's players. It can name no file outside the run, and no program.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Seat {
-    /// The first generation's player. It is shallow because only its games' results are used.
-    Beginner,
-    Anchor,
-    /// Weights in self-play, with their `soft_nodes`.
-    Teacher(Candidate, u64),
-    /// Weights in a match, with their `nodes`.
-    Contender(Candidate, u64),
-}
-
-impl Seat {
-    pub fn entrant(&self, run: &Path) -> Result<Entrant, Error> {
-        let builtin = |spec: &str| Ok(Entrant::resolve(&spec.parse()?, &Shipped::default())?);
-        let trained = |candidate: &Candidate, limit, nodes: &u64| {
-            let mut entrant =
-                Entrant::from_weights(&candidate.name(), Weights::load(&folder::weights(run, candidate))?);
-            entrant.set(limit, &nodes.to_string())?;
-            Ok(entrant)
-        };
-        match self {
-            Self::Beginner => builtin("classic,depth=2"),
-            Self::Anchor => builtin(crate::ledger::ANCHOR),
-            Self::Teacher(candidate, nodes) => trained(candidate, "soft_nodes", nodes),
-            Self::Contender(candidate, nodes) => trained(candidate, "nodes", nodes),
-        }
-    }
-}
-
+/// Games to play. Each player is `classic` or one of the run's candidates, by a name such as `net-3`, with any keys.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Work {
-    Selfplay(Seat, SelfplaySettings),
-    Match(Box<[Seat; 2]>, ArenaSettings),
+    Selfplay(PlayerSpec, SelfplaySettings),
+    Match([PlayerSpec; 2], ArenaSettings),
 }
 
 /// Work whose players are loaded.
@@ -57,19 +28,42 @@ pub enum Ready {
     Match(Box<Arena>),
 }
 
+/// What the games of some work came to.
+#[derive(Default)]
+pub struct Played {
+    pub finished: bool,
+    /// The searched positions of self-play.
+    pub positions: u64,
+    /// The results of a match, from its first player's side.
+    pub tally: Tally,
+}
+
 impl Work {
     pub fn prepare(&self, run: &Path, shard: Shard) -> Result<Ready, Error> {
         let shard = Some(shard);
         Ok(match self {
-            Self::Selfplay(seat, settings) => {
-                Ready::Selfplay(Box::new(seat.entrant(run)?), SelfplaySettings { shard, ..settings.clone() })
+            Self::Selfplay(player, settings) => {
+                Ready::Selfplay(Box::new(load(player, run)?), SelfplaySettings { shard, ..settings.clone() })
             }
-            Self::Match(seats, settings) => {
-                let players = [seats[0].entrant(run)?, seats[1].entrant(run)?];
+            Self::Match([player, opponent], settings) => {
+                let players = [load(player, run)?, load(opponent, run)?];
                 Ready::Match(Box::new(Arena::new(&players, None, &ArenaSettings { shard, ..settings.clone() })?))
             }
         })
     }
+}
+
+/// Work is read back from a run's folder, which may have come from anywhere. So its players can name no program, and
+/// no file but the run's own weights.
+fn load(player: &PlayerSpec, run: &Path) -> Result<Entrant, Error> {
+    if player.who() == ANCHOR {
+        return Ok(Entrant::resolve(player, &Shipped::default())?);
+    }
+    let refusal = || PlayerError::new(player.who(), "a run plays only classic and its own weights");
+    let weights = Weights::load(&folder::weights_named(run, player.who()).ok_or_else(refusal)?)?;
+    let mut entrant = Entrant::from_weights(player.who(), weights);
+    player.keys().try_for_each(|(key, value)| entrant.set(key, value))?;
+    Ok(entrant)
 }
 
 impl Ready {
@@ -85,5 +79,28 @@ impl Ready {
             Self::Selfplay(_, settings) => settings.share(),
             Self::Match(arena) => arena.share(),
         }
+    }
+
+    /// Plays the games that the dataset `out` lacks.
+    pub fn play(self, out: &Path, context: &Context) -> Result<Played, Error> {
+        Ok(match self {
+            Self::Selfplay(player, settings) => {
+                let summary = play_itself(&player, &settings, out, Format::Parquet, context)?;
+                Played { finished: summary.finished, positions: summary.positions, ..Played::default() }
+            }
+            Self::Match(arena) => {
+                let summary = play_match(*arena, out, Format::Parquet, context)?;
+                let tally = summary.duel.expect("two players make a duel").tally;
+                Played { finished: summary.finish != Some(MatchEnd::Stopped), tally, ..Played::default() }
+            }
+        })
+    }
+}
+
+#[test]
+fn work_can_name_no_program_and_no_file_outside_the_run() {
+    for player in ["ugi:sh", "uci:sh", "engine.player", "../net-1", "net-1/../../x", "/net-1", "net"] {
+        let error = load(&player.parse().unwrap(), Path::new("run")).unwrap_err().to_string();
+        assert!(error.contains("only classic and its own weights"), "{player}: {error}");
     }
 }

@@ -14,10 +14,9 @@ use loa_records::{Dataset, DatasetWriter, Format, games_in_shard};
 
 use self::array::Array;
 pub use self::settings::SlurmSettings;
-use self::task::Order;
 pub use self::task::run_task;
 use crate::Error;
-use crate::work::Work;
+use crate::work::{Ready, Work};
 
 /// The controller is asked after a tenth of the time waited so far, within these bounds.
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(15)];
@@ -27,17 +26,24 @@ const OUTAGE: Duration = Duration::from_secs(300);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Has the cluster play the games of `work` that the dataset `out` of the run in `run` lacks, unless a stop comes first.
-pub fn fill(settings: &SlurmSettings, work: &Work, run: &Path, out: &Path, context: &Context) -> Result<(), Error> {
-    let ready = work.prepare(run, Shard::WHOLE)?;
-    let (identity, whole) = (ready.identity(), ready.share());
+pub fn fill(
+    settings: &SlurmSettings,
+    work: &Work,
+    ready: &Ready,
+    run: &Path,
+    out: &Path,
+    context: &Context,
+) -> Result<(), Error> {
+    let identity = ready.identity();
+    let whole = ready.share();
     let name = out.strip_prefix(run).unwrap_or(out).to_string_lossy().replace(std::path::is_separator, "-");
     let folder = fs::canonicalize(run).map_err(FileError::on("find", run))?.join("slurm").join(&name);
     let mut games = DatasetWriter::open(out, identity.clone(), Format::Parquet)?;
     if games.stored() < whole.size() {
         let most_tasks = u32::try_from(whole.total >> u32::from(whole.in_pairs)).unwrap_or(u32::MAX);
-        let order = Order::place(settings.tasks.min(most_tasks), work.clone(), &folder)?;
+        let tasks = task::place_order(settings.tasks.min(most_tasks), work, &folder)?;
         let array = Array::of(&folder)?;
-        let shares = Shard::all(order.tasks).map(|shard| Share { shard, ..whole }).collect();
+        let shares = Shard::all(tasks).map(|shard| Share { shard, ..whole }).collect();
         let watch = Watch { settings, array: &array, shards: &task::shards(&folder), shares, context };
         context.progress.begin(&format!("slurm {name}"), "games", 0, whole.total);
         let ending = watch.until_done();

@@ -2,44 +2,42 @@
 
 use std::path::{Path, PathBuf};
 
-use loa_arena::MatchEnd;
 use loa_jobs::{Context, Shard, read_text, write_whole};
-use loa_records::Format;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::work::{Ready, Work};
-use crate::{Error, play_itself, play_match};
+use crate::Error;
+use crate::work::Work;
 
 const NAME: &str = "order.json";
-const FORMAT: u32 = 1;
+/// Version 1 wrote the players in another form.
+const FORMAT: u32 = 2;
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+struct Order<W> {
     format: u32,
-    pub tasks: u32,
-    pub work: Work,
+    tasks: u32,
+    work: W,
 }
 
-impl Order {
-    /// Leaves an order in `folder`, unless there is one: work that has begun stays split as it was.
-    pub fn place(tasks: u32, work: Work, folder: &Path) -> Result<Self, Error> {
-        if !folder.join(NAME).exists() {
-            write_whole(
-                &folder.join(NAME),
-                format!("{:#}\n", serde_json::json!(Self { format: FORMAT, tasks, work })),
-            )?;
-        }
-        Self::read(folder)
+/// Leaves an order in `folder`, and gives its number of tasks. Work that has begun stays split as it was.
+pub fn place_order(tasks: u32, work: &Work, folder: &Path) -> Result<u32, Error> {
+    let path = folder.join(NAME);
+    let earlier = path.exists().then(|| read_order::<IgnoredAny>(folder)).transpose()?;
+    let tasks = earlier.as_ref().map_or(tasks, |order| order.tasks);
+    if earlier.is_none_or(|order| order.format < FORMAT) {
+        write_whole(&path, format!("{:#}\n", serde_json::json!(Order { format: FORMAT, tasks, work })))?;
     }
+    Ok(tasks)
+}
 
-    fn read(folder: &Path) -> Result<Self, Error> {
-        let order = serde_json::from_str::<Self>(&read_text(&folder.join(NAME), MAX_BYTES)?).ok();
-        order.filter(|order| order.format == FORMAT).ok_or_else(|| Error::Folder {
-            path: folder.into(),
-            cause: format!("{NAME} is damaged or another version's; remove the folder to play its games again"),
-        })
-    }
+fn read_order<W: DeserializeOwned>(folder: &Path) -> Result<Order<W>, Error> {
+    let order = serde_json::from_str::<Order<W>>(&read_text(&folder.join(NAME), MAX_BYTES)?).ok();
+    order.filter(|order| order.format <= FORMAT).ok_or_else(|| Error::Folder {
+        path: folder.into(),
+        cause: format!("{NAME} is damaged or another version's; remove the folder to play its games again"),
+    })
 }
 
 /// Where the tasks that work in `folder` put their games.
@@ -49,11 +47,7 @@ pub fn shards(folder: &Path) -> PathBuf {
 
 /// Plays one task's share of the order in `folder`, and says whether it finished.
 pub fn run_task(folder: &Path, task: u32, context: &Context) -> Result<bool, Error> {
-    let Order { tasks, work, .. } = Order::read(folder)?;
+    let Order { tasks, work, .. } = read_order::<Work>(folder)?;
     let shard = format!("{task}/{tasks}").parse::<Shard>().map_err(Error::Usage)?;
-    let (run, out) = (folder.join("../.."), shards(folder));
-    Ok(match work.prepare(&run, shard)? {
-        Ready::Selfplay(player, settings) => play_itself(&player, &settings, &out, Format::Parquet, context)?.finished,
-        Ready::Match(arena) => play_match(*arena, &out, Format::Parquet, context)?.finish != Some(MatchEnd::Stopped),
-    })
+    Ok(work.prepare(&folder.join("../.."), shard)?.play(&shards(folder), context)?.finished)
 }
