@@ -1,7 +1,8 @@
-use loa_analysis::{Error, RelabelSettings, Summary, relabel};
+use loa_analysis::{Error, RelabelSettings, relabel};
 use loa_jobs::Context;
 use loa_referee::Entrant;
 use loa_rules::GameRecord;
+use loa_selfplay::Summary;
 
 use crate::fixtures::{games_of, named, searcher, settings};
 

@@ -106,7 +106,8 @@ fn per_second(count: impl FnOnce() -> anyhow::Result<u64>) -> anyhow::Result<f64
 
 /// The nodes searched in all the positions.
 fn search_all(weights: &Weights, limits: &Limits) -> anyhow::Result<u64> {
-    let (mut game, mut searcher) = (Game::default(), Searcher::new(weights.clone(), SearchSettings::default()));
+    let mut game = Game::default();
+    let mut searcher = Searcher::new(weights.clone(), SearchSettings::default());
     let mut nodes = 0;
     for moves in GAME.split(' ').collect::<Vec<_>>().chunks(4) {
         game.play_text(&moves.join(" "))?;
