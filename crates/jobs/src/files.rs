@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -43,7 +44,7 @@ impl WholeFile {
             let draft = std::path::absolute(path)?.with_file_name(format!(".{}.draft", name.display()));
             draft.parent().map_or(Ok(()), fs::create_dir_all)?;
             let file = File::options().write(true).create(true).truncate(false).open(&draft)?;
-            crate::lock::hold(&file)?;
+            crate::lock::hold_if_possible(&file)?;
             file.set_len(0)?;
             let draft = tempfile::TempPath::try_from_path(draft)?;
             Ok(Self { writer: BufWriter::with_capacity(1 << 16, file), draft, path: path.to_owned() })
@@ -61,7 +62,26 @@ impl WholeFile {
     pub fn commit(mut self) -> Result<(), FileError> {
         let failed = FileError::on("write", &self.path);
         self.writer.flush().and_then(|()| self.writer.get_ref().sync_all()).map_err(&failed)?;
-        self.draft.persist(&self.path).map_err(|error| failed(error.error))
+        // Windows refuses to replace a file while a reader, such as a virus scanner, has it open.
+        let patience = if cfg!(windows) { Duration::from_secs(10) } else { Duration::ZERO };
+        retry_while_in_use(patience, || fs::rename(&self.draft, &self.path)).map_err(failed)?;
+        self.draft.disable_cleanup(true);
+        Ok(())
+    }
+}
+
+fn retry_while_in_use(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const PAUSE: Duration = Duration::from_millis(20);
+    const WINDOWS_SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION)
+    };
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if is_in_use(&error) && started.elapsed() < patience => std::thread::sleep(PAUSE),
+            done => return done,
+        }
     }
 }
 
@@ -104,7 +124,8 @@ pub fn open_text(path: &Path) -> Result<impl Read + Send + use<>, FileError> {
 
 /// Reads a text file of at most `max_bytes`. Bytes that are not UTF-8 become U+FFFD.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
-    let (mut bytes, failed) = (Vec::new(), FileError::on("read", path));
+    let failed = FileError::on("read", path);
+    let mut bytes = Vec::new();
     open_text(path)?.take(max_bytes + 1).read_to_end(&mut bytes).map_err(&failed)?;
     if bytes.len() as u64 > max_bytes {
         return Err(failed(io::Error::other(format!("it is larger than the limit of {max_bytes} bytes"))));
@@ -125,11 +146,24 @@ pub fn hash_bytes(bytes: &[u8]) -> String {
 /// What [`hash_bytes`] gives for the file's contents.
 pub fn hash_file(path: &Path) -> Result<String, FileError> {
     let failed = FileError::on("read", path);
-    let (mut file, mut hasher, mut block) = (File::open(path).map_err(&failed)?, Xxh3::new(), vec![0; 1 << 16]);
+    let mut file = File::open(path).map_err(&failed)?;
+    let mut hasher = Xxh3::new();
+    let mut block = vec![0; 1 << 16];
     loop {
         match file.read(&mut block).map_err(&failed)? {
             0 => return Ok(format!("{:016x}", hasher.digest())),
             length => hasher.update(&block[..length]),
         }
     }
+}
+
+#[test]
+fn only_a_file_that_is_in_use_is_tried_again_and_not_for_ever() {
+    let replace = |patience, kind: io::ErrorKind| {
+        let mut failures = [kind; 2].into_iter();
+        retry_while_in_use(patience, || failures.next().map_or(Ok(()), |kind| Err(kind.into())))
+    };
+    assert!(replace(Duration::from_secs(60), io::ErrorKind::PermissionDenied).is_ok());
+    assert!(replace(Duration::from_secs(60), io::ErrorKind::StorageFull).is_err());
+    assert!(replace(Duration::ZERO, io::ErrorKind::PermissionDenied).is_err());
 }

@@ -25,7 +25,7 @@ impl Lock {
         let take = || {
             fs::create_dir_all(folder)?;
             let mut lock = Self { files: vec![open(shard)?] };
-            hold(&lock.files[0])?;
+            lock.files[0].try_lock().map_err(explained)?;
             if shard != Shard::WHOLE {
                 lock.files.push(open(Shard::WHOLE)?);
                 lock.files[1].try_lock_shared().map_err(explained)?;
@@ -45,13 +45,21 @@ impl Drop for Lock {
     }
 }
 
-pub(crate) fn hold(file: &File) -> io::Result<()> {
-    file.try_lock().map_err(explained)
+/// Keeps a second writer off a draft. One file can be written safely enough without that, so a file system that has no
+/// locks is no obstacle.
+pub(crate) fn hold_if_possible(draft: &File) -> io::Result<()> {
+    match draft.try_lock() {
+        Err(error @ TryLockError::WouldBlock) => Err(explained(error)),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    }
 }
 
 fn explained(error: TryLockError) -> io::Error {
-    match error {
-        TryLockError::WouldBlock => io::Error::other("another loa is writing there; wait for it, or use another --out"),
-        TryLockError::Error(error) => error,
-    }
+    io::Error::other(match error {
+        TryLockError::WouldBlock => "another loa is writing there; wait for it, or use another --out".into(),
+        TryLockError::Error(error) => format!(
+            "its file system does not support flock ({error}), which keeps two commands from writing the same games\n\
+             hint: use an --out on another file system, or have this one mounted with locks (on Lustre, -o flock)"
+        ),
+    })
 }
