@@ -85,6 +85,27 @@ fn claimed_wins_hold_near_the_end_of_real_games() {
 }
 
 #[test]
+fn two_threads_find_the_same_forced_wins_as_one() {
+    let settings = SearchSettings { threads: 2, ..SearchSettings::default() };
+    let mut pair = Searcher::new(Linear::classic_distance().into(), settings);
+    let mut wins = 0;
+    for seed in 0..12 {
+        let mut game = played_game(seed, Rules::Standard);
+        for _ in 0..5 {
+            game.undo();
+            let alone = think(&mut searcher(), &game, Limits::depth(9)).score.unwrap();
+            let Some(plies @ 1..=5) = alone.plies_to_win() else { continue };
+            pair.new_game();
+            let together = think(&mut pair, &game, Limits::depth(9));
+            assert_eq!(together.score, Some(alone), "{}", game.position());
+            assert!(forces_win(&game.position().play(together.best), game.rules(), false, plies - 1));
+            wins += 1;
+        }
+    }
+    assert!(wins >= 20, "only {wins} wins were compared");
+}
+
+#[test]
 fn every_vector_level_searches_the_same_tree() {
     let untied = random_net(Architecture::windows(96));
     for weights in [untied, net_with_policy(), Linear::classic_distance().into()] {
