@@ -93,7 +93,8 @@ impl Arena {
         if entrants.len() < 2 {
             return Err(Error::TooFewPlayers);
         }
-        let (mut scoreboard, mut named) = (Scoreboard::default(), Vec::new());
+        let mut scoreboard = Scoreboard::default();
+        let mut named = Vec::new();
         for entrant in entrants {
             let mut limited = settings.conditions.limited(entrant, DEFAULT_CLOCK)?;
             let mut copies = 1;
@@ -160,12 +161,15 @@ impl Arena {
 
     /// Plays the remaining games into `sink`, whose earlier games must have been [recalled](Self::recall).
     pub fn play(self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<Summary, Error> {
-        let (share, Self { schedule, mut standings }) = (self.share(), self);
+        let share = self.share();
+        let Self { schedule, mut standings } = self;
         Error::check_recalled(standings.games, sink.stored())?;
-        let (progress, anchor) = (&*context.progress, schedule.settings.anchor.as_deref());
+        let progress = &*context.progress;
+        let anchor = schedule.settings.anchor.as_deref();
         let total = if standings.end.is_some() { standings.games } else { share.size() };
         let mut efforts = vec![Effort::default(); schedule.pools.len()];
-        let (mut notes, mut shown) = (FaultNotes::default(), Instant::now());
+        let mut notes = FaultNotes::default();
+        let mut shown = Instant::now();
 
         let conditions = &schedule.settings.conditions;
         standings.check_forfeits(total, conditions)?;
@@ -227,7 +231,8 @@ impl Schedule {
     /// Meetings get different openings, since their results are taken to be independent. Each starts at its own
     /// place in a book of known length, so that it sees the whole book before any opening again.
     fn opening(&self, game: u64) -> u64 {
-        let (pair, meetings) = (game / 2, self.meetings.len() as u64);
+        let pair = game / 2;
+        let meetings = self.meetings.len() as u64;
         self.book.count().map_or(pair, |count| pair / meetings + pair % meetings * (count / meetings).max(1))
     }
 
@@ -284,7 +289,8 @@ impl Standings {
 }
 
 fn speed(effort: &Effort) -> Option<Speed> {
-    let (moves, seconds) = (effort.moves as f64, effort.time.as_secs_f64());
+    let moves = effort.moves as f64;
+    let seconds = effort.time.as_secs_f64();
     let nodes = (effort.nodes > 0).then_some(effort.nodes as f64);
     (effort.moves > 0).then(|| Speed {
         nodes_per_second: nodes.filter(|_| seconds > 0.0).map(|nodes| nodes / seconds),

@@ -75,7 +75,9 @@ fn read(path: &Path, command: &Command, given: &ArgMatches) -> Result<(Vec<Strin
         .map_err(|error| Usage(format!("{}: {}", path.display(), error.to_string().trim_end())))?;
     let is_given = |arg: &Arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
 
-    let (mut flags, mut positionals, mut seen) = (Vec::new(), BTreeMap::new(), Vec::new());
+    let mut flags = Vec::new();
+    let mut positionals = BTreeMap::new();
+    let mut seen = Vec::new();
     for (line, key, value) in entries(&text, table) {
         let refuse = |cause: String| Usage(format!("{}, line {line}: {cause}", path.display()));
         let arg = find_argument(command, &key).map_err(refuse)?;
@@ -97,7 +99,9 @@ fn read(path: &Path, command: &Command, given: &ArgMatches) -> Result<(Vec<Strin
 
 /// Each setting with its line. A section stands for the flag of its name, and its keys for the flags that start so.
 fn entries(text: &str, table: BTreeMap<Spanned<String>, Value>) -> Vec<(usize, String, Value)> {
-    let (mut entries, mut line, mut counted) = (Vec::new(), 1, 0);
+    let mut entries = Vec::new();
+    let mut line = 1;
+    let mut counted = 0;
     let mut in_order: Vec<_> = table.into_iter().collect();
     in_order.sort_by_key(|(key, _)| key.span().start);
     for (key, value) in in_order {

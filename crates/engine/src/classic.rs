@@ -131,7 +131,8 @@ impl PieceLists {
         for (place, piece) in (0u8..).zip(&self.by_side[board.position().side().index()]) {
             places[piece.index()] = place;
         }
-        let (mut slots, mut filled) = ([Move::PASS; 128], 0u128);
+        let mut slots = [Move::PASS; 128];
+        let mut filled = 0u128;
         for &mv in &board.moves(simd) {
             let sense = |order: Ordering| (order as isize + 1) as usize;
             let (ranks, files) = (mv.to().rank().cmp(&mv.from().rank()), mv.to().file().cmp(&mv.from().file()));

@@ -16,7 +16,8 @@ pub fn commands(bytes: &[u8]) {
     let asks_for_much = text.contains("hash") || text.contains("threads");
     let player = entrant(if asks_for_much { "random" } else { ["linear", "classic", "easy"][bytes.len() % 3] });
     let lines = bytes.split(|&byte| byte == b'\n').map(|line| [line, b"\nstop\n"].concat());
-    let (input, mut output) = (lines.chain([b"isready\n".to_vec()]).collect::<Vec<_>>().concat(), Vec::new());
+    let input = lines.chain([b"isready\n".to_vec()]).collect::<Vec<_>>().concat();
+    let mut output = Vec::new();
     serve(&player, &input[..], &mut output).unwrap();
     assert!(text.contains("quit") || output.ends_with(b"readyok\n"));
 }
@@ -41,7 +42,8 @@ pub fn replies(bytes: &[u8]) {
 }
 
 fn ask_for_a_move(player: &mut dyn Player) {
-    let (mut game, interrupt) = (Game::default(), &AtomicBool::new(false));
+    let mut game = Game::default();
+    let interrupt = &AtomicBool::new(false);
     let allowed = Duration::from_secs(5);
     if player.new_game(&game, 0, interrupt).is_ok()
         && let Ok(reply) = player.choose(&Turn { game: &game, clocks: [None; 2], allowed, interrupt })

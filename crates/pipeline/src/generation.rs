@@ -159,7 +159,7 @@ impl Step<'_> {
         settings.conditions.game = GameSettings { adjudicate: None, ..self.recipe.game.clone() };
 
         let Played { tally, .. } =
-            self.play(&Work::Match(players, settings), &self.folder.match_games(&name, &opponent))?;
+            self.play(&Work::Match(players, settings.into()), &self.folder.match_games(&name, &opponent))?;
         self.ledger.matches.push(Pairing::new(name, opponent, tally));
         Ok(tally)
     }

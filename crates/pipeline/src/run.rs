@@ -74,7 +74,8 @@ fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger) -> Result<Summary,
             write_whole(&folder.best(model), Weights::load(&folder.weights(best))?.to_bytes())?;
         }
     }
-    let (ratings, summary) = (tables::ratings(ledger)?, Summary::of(recipe, folder, ledger)?);
+    let ratings = tables::ratings(ledger)?;
+    let summary = Summary::of(recipe, folder, ledger)?;
     let linear = ledger.best(ModelKind::Linear).map(|best| Weights::load(&folder.weights(best))).transpose()?;
     write_rows(&folder.file(RATINGS), &ratings)?;
     write_rows(&folder.file(LOSSES), &tables::losses(ledger))?;

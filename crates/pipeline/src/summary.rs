@@ -85,7 +85,8 @@ impl Best {
 }
 
 pub(crate) fn of_last_generation(ledger: &Ledger) -> Result<String, Error> {
-    let (number, ratings) = (ledger.generations.len(), ledger.ratings()?);
+    let number = ledger.generations.len();
+    let ratings = ledger.ratings()?;
     let mut parts: Vec<_> =
         ledger.generations.last().iter().map(|last| format!("{} games by {}", last.games, last.player)).collect();
     for candidate in ledger.candidates.iter().filter(|candidate| candidate.generation as usize == number) {

@@ -19,7 +19,7 @@ use crate::{Error, folder, play_itself, play_match};
 #[serde(rename_all = "snake_case")]
 pub enum Work {
     Selfplay(PlayerSpec, SelfplaySettings),
-    Match([PlayerSpec; 2], ArenaSettings),
+    Match([PlayerSpec; 2], Box<ArenaSettings>),
 }
 
 /// Work whose players are loaded.
@@ -47,7 +47,11 @@ impl Work {
             }
             Self::Match([player, opponent], settings) => {
                 let players = [load(player, run)?, load(opponent, run)?];
-                Ready::Match(Box::new(Arena::new(&players, None, &ArenaSettings { shard, ..settings.clone() })?))
+                Ready::Match(Box::new(Arena::new(
+                    &players,
+                    None,
+                    &ArenaSettings { shard, ..ArenaSettings::clone(settings) },
+                )?))
             }
         })
     }

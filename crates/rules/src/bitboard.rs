@@ -90,7 +90,9 @@ impl BitBoard {
     /// Groups minus holes, found without a loop by counting corners that point out and in.
     #[inline(always)]
     pub fn euler_number(self) -> i32 {
-        let (right, above, across) = (self.west(), self.south(), self.west().south());
+        let right = self.west();
+        let above = self.south();
+        let across = self.west().south();
         (self & !(right | above | across)).len() as i32 - (right & above & !across).len() as i32
     }
 

@@ -53,10 +53,12 @@ impl Board {
     /// Which of `squares` these `pieces` of the mover's can land on.
     #[inline(always)]
     pub fn targets_of<S: Simd>(&self, simd: S, pieces: BitBoard, squares: BitBoard) -> Targets {
-        let (them, landings) = (self.position.them().0, (squares & !self.position.us()).0);
+        let them = self.position.them().0;
+        let landings = (squares & !self.position.us()).0;
         let (mut up, mut down) = (u64x4::splat(simd, pieces.0), u64x4::splat(simd, pieces.0));
         // No step may start on an enemy piece, which lets a move end on one but not cross it.
-        let (mut open_up, mut open_down) = (MAY_STEP[0].load(simd) & !them, MAY_STEP[1].load(simd) & !them);
+        let mut open_up = MAY_STEP[0].load(simd) & !them;
+        let mut open_down = MAY_STEP[1].load(simd) & !them;
         let mut stride = u64x4::load_array(simd, STEPS);
         // A line has one count all along it, so its pieces can make their way in strides of 1, 2 and 4.
         for plane in &self.counts.0 {

@@ -22,7 +22,8 @@ impl Bridges {
             return Self::default();
         }
         let lone = pieces & !pieces.neighbours();
-        let (mut for_any, mut for_lone) = (!pieces, !pieces);
+        let mut for_any = !pieces;
+        let mut for_lone = !pieces;
         for piece in lone {
             let near = piece.bit().neighbours();
             for_lone &= for_any | near;

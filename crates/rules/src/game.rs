@@ -45,7 +45,8 @@ impl Game {
     /// A game with no moves yet.
     pub fn new(start: Start, rules: Rules) -> Self {
         const USUAL_LENGTH: usize = 80;
-        let (moves, mut positions) = (Vec::with_capacity(USUAL_LENGTH), Vec::with_capacity(USUAL_LENGTH));
+        let moves = Vec::with_capacity(USUAL_LENGTH);
+        let mut positions = Vec::with_capacity(USUAL_LENGTH);
         positions.push(start.position());
         Self { start, rules, ply_limit: Self::MAX_PLIES, moves, positions, outcome: None }
     }
@@ -60,7 +61,8 @@ impl Game {
 
     /// Clears the moves and starts again, keeping the ply limit and the memory.
     pub fn restart(&mut self, start: Start, rules: Rules) {
-        (self.start, self.rules) = (start, rules);
+        self.start = start;
+        self.rules = rules;
         self.moves.clear();
         self.positions.clear();
         self.positions.push(start.position());
@@ -182,7 +184,9 @@ impl Game {
 
     #[inline(always)]
     fn is_third_occurrence(&self) -> bool {
-        let (now, mut ply, mut occurrences) = (self.position(), self.moves.len(), 1);
+        let now = self.position();
+        let mut ply = self.moves.len();
+        let mut occurrences = 1;
         // Nothing from before a capture can come back.
         while ply >= 2 && self.positions[ply - 2].occupied().len() == now.occupied().len() {
             ply -= 2;

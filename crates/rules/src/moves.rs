@@ -75,7 +75,8 @@ impl Move {
 
     /// As people write it: `b1-b3`, `c1xa3` or `pass`.
     pub fn notation(self, is_capture: bool) -> String {
-        let ([a, b, c, d], sign) = (self.text(), if is_capture { b'x' } else { b'-' });
+        let [a, b, c, d] = self.text();
+        let sign = if is_capture { b'x' } else { b'-' };
         if self.is_pass() { "pass".into() } else { [a, b, sign, c, d].map(char::from).iter().collect() }
     }
 

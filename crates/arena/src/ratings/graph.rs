@@ -14,7 +14,8 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn of(pairings: &'a [Pairing]) -> Self {
-        let (mut graph, mut numbers) = (Self { names: Vec::new(), opponents: Vec::new() }, HashMap::new());
+        let mut graph = Self { names: Vec::new(), opponents: Vec::new() };
+        let mut numbers = HashMap::new();
         for Pairing { player, opponent, tally } in pairings {
             let [a, b] = [player, opponent].map(|name| {
                 *numbers.entry(name).or_insert_with(|| {

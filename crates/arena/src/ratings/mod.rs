@@ -121,7 +121,8 @@ impl Ratings {
 /// The anchor that gives the most players an interval with two ends. Of equals it is the last to be named.
 pub(crate) fn best_anchor(pairings: &[Pairing]) -> Option<&str> {
     let graph = Graph::of(pairings);
-    let (mut tried, mut best) = (vec![false; graph.names.len()], (0, None));
+    let mut tried = vec![false; graph.names.len()];
+    let mut best = (0, None);
     while let Some(anchor) = tried.iter().rposition(|tried| !tried) {
         let [has_floor, has_ceiling] = graph.bounded_from(anchor);
         // Each of these would bound just the same players.

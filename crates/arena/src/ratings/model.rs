@@ -55,7 +55,8 @@ pub(super) struct Model {
 
 impl Model {
     pub fn new(graph: &Graph, anchor: usize) -> Self {
-        let (connected, mut links) = (graph.reachable(anchor, |_| true), Vec::new());
+        let connected = graph.reachable(anchor, |_| true);
+        let mut links = Vec::new();
         let prior_share = |player: usize| PRIOR_DRAWS / graph.opponents[player].len() as f64;
         for a in (0..connected.len()).filter(|&player| connected[player]) {
             for (&b, &tally) in graph.opponents[a].range(a..) {
@@ -70,7 +71,8 @@ impl Model {
         let pinned = |player: usize| f64::from(player == self.anchor || !self.connected[player]);
         let mut matrix = DMatrix::from_diagonal(&DVector::from_fn(elos.len(), |player, _| pinned(player)));
         for link in &self.links {
-            let ([a, b], expected) = (link.players, link.expected_score(elos));
+            let [a, b] = link.players;
+            let expected = link.expected_score(elos);
             let weight = link.games() * expected * (1.0 - expected);
             for (cell, sign) in [((a, a), 1.0), ((b, b), 1.0), ((a, b), -1.0), ((b, a), -1.0)] {
                 matrix[cell] += sign * weight;

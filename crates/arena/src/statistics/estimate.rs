@@ -78,7 +78,8 @@ impl fmt::Display for Estimate {
 
 /// The score furthest towards `extreme` that a likelihood-ratio test accepts at the 5% level (Wilks' interval).
 fn likelihood_bound(sample: &Sample, extreme: f64) -> f64 {
-    let (mut accepted, mut rejected) = (sample.moments().0, extreme);
+    let mut accepted = sample.moments().0;
+    let mut rejected = extreme;
     if accepted == extreme {
         return extreme;
     }

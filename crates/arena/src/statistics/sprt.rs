@@ -156,7 +156,8 @@ impl Sprt {
     /// The ratio is taken for a Brownian motion, and this is its mean time to either limit.
     pub fn expected_pairs_left(&self, tally: &Tally) -> u64 {
         let SprtState { llr, verdict: None } = self.judge(tally) else { return 0 };
-        let (pairs, EloBounds { elo0, elo1 }) = (tally.pairs.total() as f64, self.bounds);
+        let pairs = tally.pairs.total() as f64;
+        let EloBounds { elo0, elo1 } = self.bounds;
         // A lost pair and a won one keep the spread above 0 while there are few.
         let mut sample = tally.sample();
         sample.counts[0] += 1.0;
@@ -165,7 +166,9 @@ impl Sprt {
             SprtModel::Normalized => (elo1 - elo0) / NELO_PER_DEVIATION * sample.games_each.sqrt(),
             SprtModel::Logistic => (expected_score(elo1) - expected_score(elo0)) / sample.moments().1,
         };
-        let (variance, drift, [lower, upper]) = (spread * spread, llr / (pairs + 1.0), self.llr_limits());
+        let variance = spread * spread;
+        let drift = llr / (pairs + 1.0);
+        let [lower, upper] = self.llr_limits();
         // Mirrored so that the drift is upwards, which keeps the exponentials small.
         let (ahead, behind) = if drift > 0.0 { (upper - llr, llr - lower) } else { (llr - lower, upper - llr) };
         let pull = 2.0 * drift.abs() / variance;

@@ -94,7 +94,7 @@ impl Summary {
 
 impl Display for Duel {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let (tally, estimate) = (&self.tally, &self.estimate);
+        let Self { tally, estimate, .. } = self;
         if let Some([player, opponent]) = &self.names {
             writeln!(f, "{} against {}", printable(player), printable(opponent))?;
         }
@@ -148,7 +148,9 @@ impl Display for LeftOut {
 }
 
 fn write_sprt(f: &mut Formatter, test: &Sprt, state: SprtState) -> fmt::Result {
-    let (model, elo0, elo1) = (test.model, test.bounds.elo0, test.bounds.elo1);
+    let model = test.model;
+    let elo0 = test.bounds.elo0;
+    let elo1 = test.bounds.elo1;
     write!(f, "\nSPRT   {model} Elo {elo0} (H0) against {elo1} (H1): {}\n       ", llr_text(test, state))?;
     match state.verdict {
         Some(Verdict::H1) => write!(f, "H1 accepted: the lead is above {elo0}"),

@@ -131,7 +131,8 @@ impl Tuner {
     }
 
     fn play_batches(&mut self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<(), Error> {
-        let (batch_games, mut notes) = (2 * self.settings.batch, FaultNotes::default());
+        let batch_games = 2 * self.settings.batch;
+        let mut notes = FaultNotes::default();
         while !self.is_finished() {
             self.settings.conditions.check_forfeits(&self.course.forfeits)?;
             let first = self.course.games;
@@ -184,7 +185,8 @@ impl Tuner {
         tuned.set("name", "tuned")?;
         start.set("name", "start")?;
         drop(self.pool);
-        let (pairs, conditions) = (Some(self.settings.match_pairs), self.settings.conditions);
+        let pairs = Some(self.settings.match_pairs);
+        let conditions = self.settings.conditions;
         let settings = ArenaSettings { pairs, conditions, ..ArenaSettings::default() };
         Arena::with_book(&[tuned, start], &settings, self.closing_book).map(Some)
     }

@@ -89,7 +89,8 @@ impl Parameter {
     }
 
     fn narrowed(&self, range: Option<(i64, i64)>, step: Option<f64>) -> Result<Self, Error> {
-        let (name, start) = (&self.name, self.start);
+        let name = &self.name;
+        let start = self.start;
         let (min, max) = range.unwrap_or((self.min, self.max));
         if min < self.min || max > self.max {
             return Err(Error::Untunable(format!("{name} can only be from {} to {}", self.min, self.max)));
@@ -116,7 +117,8 @@ fn plain(name: &str) -> String {
 pub(super) fn choose(player: &Entrant, settings: &TuneSettings) -> Result<Vec<Parameter>, Error> {
     let refuse = |cause: String| Error::Untunable(format!("player `{}` {cause}", excerpt(player.name())));
     let keys = player.tunables()?.into_iter().map(Parameter::of_key).filter(|key| key.min < key.max);
-    let (keys, weights): (Vec<_>, _) = (keys.collect(), linear(player).map_or_else(Vec::new, weights_of));
+    let keys: Vec<_> = keys.collect();
+    let weights = linear(player).map_or_else(Vec::new, weights_of);
     let is_set = |key: &Parameter| options_set(player).any(|(name, _)| name.eq_ignore_ascii_case(&key.name));
     let is_tuned_unasked = |key: &&Parameter| !BYSTANDERS.contains(&&*plain(&key.name)) && !is_set(key);
     let mut chosen: Vec<Parameter> = match (settings.weights, settings.param.is_empty()) {

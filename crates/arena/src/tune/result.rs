@@ -90,7 +90,8 @@ impl Tuner {
 
     /// Writes the values so far into `folder`: `tuned.player`, `trajectories.svg`, and `tuned.toml` for weights.
     pub fn save(&self, folder: &Path) -> Result<TuneSummary, Error> {
-        let (pairs, values) = (self.course.games / 2, self.values());
+        let pairs = self.course.games / 2;
+        let values = self.values();
         let variation = self.variation(&self.course.spsa.result());
         let story =
             format!("SPSA over {pairs} pairs from {}, seed {}", self.original.name(), self.settings.conditions.seed);

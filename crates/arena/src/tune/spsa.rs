@@ -91,7 +91,8 @@ mod tests {
 
     /// Tunes against simulated games, in which values are worth `elo`.
     fn tuned(parameters: Vec<Parameter>, elo: impl Fn(&[i64]) -> f64) -> Vec<i64> {
-        let (mut spsa, mut rng) = (Spsa::new(parameters, 1, 0.02, 16), loa_jobs::rng(1, "games", 0));
+        let mut spsa = Spsa::new(parameters, 1, 0.02, 16);
+        let mut rng = loa_jobs::rng(1, "games", 0);
         for pair in 0..5000 {
             let [plus, minus] = spsa.trial(pair);
             let score = expected_score(elo(&plus) - elo(&minus));

@@ -67,10 +67,12 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 fn measure(player: &Entrant, context: &Context) -> anyhow::Result<Speeds> {
     let context = &Context { threads: 1, ..context.clone() };
     let weights = player.weights().ok_or_else(|| Usage("--player must be net, linear or a weights file".into()))?;
-    let (limits, folder) = (Limits { nodes: Some(NODES_PER_POSITION), ..Limits::default() }, tempfile::tempdir()?);
+    let limits = Limits { nodes: Some(NODES_PER_POSITION), ..Limits::default() };
+    let folder = tempfile::tempdir()?;
 
     let selfplay = play(player, TIMED_GAMES, &folder.path().join("timed"), context)?;
-    let (hasty, games) = (Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?, folder.path().join("games"));
+    let hasty = Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?;
+    let games = folder.path().join("games");
     play(&hasty, TRAINING_GAMES, &games, context)?;
     let sources = [Source { paths: vec![games], weight: 1.0 }];
     let training = TrainSettings { samples: Some(SAMPLES), ..loa_jobs::defaults() };

@@ -37,7 +37,8 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
         |position: &Position| position.legal_moves().into_iter().map(|mv| position.play(mv)).collect::<Vec<_>>();
     let roots = (0..split).fold(vec![args.start.position()], |roots, _| roots.iter().flat_map(children).collect());
 
-    let (context, mut nodes) = (app.context(), 0);
+    let context = app.context();
+    let mut nodes = 0;
     context.progress.begin("perft", "branches", 0, roots.len() as u64);
     let finish = loa_jobs::run_in_order(
         0..roots.len() as u64,

@@ -98,11 +98,13 @@ impl GameSource for Stored {
     }
 
     fn games_from(&self, index: u64) -> Box<dyn Iterator<Item = Result<GameRecord, SinkError>> + '_> {
-        let (mut chunks, mut to_skip) = (self.0.chunks(), index as usize);
+        let mut chunks = self.0.chunks();
+        let mut to_skip = index as usize;
         // Pairs are numbered within one match, so those of several would be confused in one dataset.
         let keeps_pairs = chunks.iter().all(|chunk| chunk.source() == chunks[0].source());
         while let Some((chunk, rest)) = chunks.split_first().filter(|(chunk, _)| chunk.games() <= to_skip) {
-            (chunks, to_skip) = (rest, to_skip - chunk.games());
+            chunks = rest;
+            to_skip -= chunk.games();
         }
         Box::new(chunks.iter().flat_map(move |chunk| match chunk.read() {
             Ok(games) => {

@@ -54,7 +54,8 @@ pub(super) fn of_positions(weights: &Weights) -> String {
     let games = games();
     let played = games.iter().flat_map(|game| game.positions()).copied().filter(|position| !position.is_finished());
     let vector = |position: Position| {
-        let (moves, evaluation) = (sorted_texts(&position.legal_moves()), weights.evaluate(&position).0);
+        let moves = sorted_texts(&position.legal_moves());
+        let evaluation = weights.evaluate(&position).0;
         let mut vector = json!({ "fen": position.to_string(), "legal_moves": moves, "evaluation": evaluation });
         if let Weights::Linear(_) = weights {
             vector["features"] = features_of(&position).into();

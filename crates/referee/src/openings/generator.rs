@@ -54,11 +54,13 @@ impl Generator {
             return Err(PlayerError::new(judge.name(), cause).into());
         }
         let prover = untrained.with_default_limits(&PlayerLimits { nodes: Some(PROOF_NODES), ..Default::default() });
-        let (empty, prover) = (settings.new_game(), Some(JudgePool::new(prover)));
+        let empty = settings.new_game();
+        let prover = Some(JudgePool::new(prover));
         let candidates = Mutex::new(Candidates::new(&empty, seed));
         let mut generator = Self { empty, seed, judge: JudgePool::new(judge), prover, candidates };
 
-        let (mut sample, mut decided) = (Candidates::new(&generator.empty, seed), 0);
+        let mut sample = Candidates::new(&generator.empty, seed);
+        let mut decided = 0;
         sample.extend_to(SAMPLE, &generator.empty, |game| {
             decided += usize::from(generator.is_decided(game)?);
             Ok(true)
@@ -143,7 +145,8 @@ struct Candidates {
 impl Candidates {
     fn new(empty: &Game, seed: u64) -> Self {
         let max_plies = MAX_PLIES.min(empty.ply_limit().saturating_sub(1));
-        let (reserve, rng) = (Reserve::new(empty.start()), loa_jobs::rng(seed, "match openings", 0));
+        let reserve = Reserve::new(empty.start());
+        let rng = loa_jobs::rng(seed, "match openings", 0);
         let plies = USUAL_PLIES.min(max_plies);
         Self { found: Vec::new(), seen: HashSet::new(), reserve, rng, plies, max_plies, misses: 0 }
     }
@@ -162,7 +165,8 @@ impl Candidates {
                     self.misses = 0;
                 }
                 _ if self.misses >= MISSES_TO_LENGTHEN && self.plies < self.max_plies => {
-                    (self.plies, self.misses) = (self.plies + 1, 0);
+                    self.plies += 1;
+                    self.misses = 0;
                 }
                 _ => self.misses += 1,
             }
@@ -172,7 +176,8 @@ impl Candidates {
 
     /// Plays random moves, and looks among all the last moves for one that reaches a new reserved position.
     fn walk(&mut self, empty: &Game) -> Option<Line> {
-        let (mut position, mut moves) = (*empty.position(), [Move::PASS; MAX_PLIES]);
+        let mut position = *empty.position();
+        let mut moves = [Move::PASS; MAX_PLIES];
         let (last, before) = moves[..self.plies].split_last_mut()?;
         for mv in before {
             *mv = *position.legal_moves().choose(&mut self.rng)?;
@@ -200,7 +205,8 @@ impl JudgePool {
     /// How far the game's last position favours either side.
     fn imbalance(&self, game: &Game) -> Result<i32, PlayerError> {
         let idle = lock(&self.idle).pop();
-        let (mut judge, never) = (idle.map_or_else(|| Judge::new(&self.entrant), Ok)?, AtomicBool::new(false));
+        let mut judge = idle.map_or_else(|| Judge::new(&self.entrant), Ok)?;
+        let never = AtomicBool::new(false);
         judge.new_game(game, &never)?;
         let opinion = judge.score(game, &never)?.expect("nothing interrupts it");
         lock(&self.idle).push(judge);
