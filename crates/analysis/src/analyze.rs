@@ -17,7 +17,7 @@ const USUAL_NODES: u64 = 100_000;
 /// How games are analysed.
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct AnalysisSettings {
-    /// Call a move a mistake when it gives up this share of a point; twice as much is a blunder
+    /// Call a move a mistake when it gives up this share of a point, and a blunder when it gives up twice as much
     #[arg(long, value_name = "POINTS", default_value_t = Self::default().mistake, value_parser = share)]
     pub mistake: f32,
     /// Multiply the player's scores by this, to make them 400 times the log-odds of winning

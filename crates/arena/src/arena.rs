@@ -29,16 +29,16 @@ const STATUS_INTERVAL: Duration = Duration::from_millis(200);
 /// How a match or a tournament is played.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
 pub struct ArenaSettings {
-    /// Pairs of games for each two players who meet [default: 100, or at most 100000 with --sprt]
+    /// How many pairs of games each two players play [default: 100, or at most 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_PAIRS))]
     pub pairs: Option<u64>,
-    /// The first player meets each of the others, who do not meet each other
+    /// Have the first player meet each of the others, who do not meet each other
     #[arg(long)]
     pub gauntlet: bool,
     /// The name of the player who is rated 0 [default: classic, or else the last well-connected player]
     #[arg(long, value_name = "NAME")]
     pub anchor: Option<String>,
-    /// Play only every Nth pair, from number I, into an --out that all N shards share; `loa elo` rates them
+    /// Play only every Nth pair, starting with number I. All N shards share one --out, which `loa elo` rates
     #[arg(long, value_name = "I/N")]
     #[serde(skip)]
     pub shard: Option<Shard>,

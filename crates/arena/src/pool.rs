@@ -1,4 +1,4 @@
-//! Players waiting for their next game, and the one way that the arena seats them.
+//! A pool of players that are waiting for their next game.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

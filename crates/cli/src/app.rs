@@ -23,19 +23,19 @@ pub struct Usage(pub String);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct GlobalArgs {
-    /// A TOML file of settings, named like the flags; flags win over it, and --no-NAME undoes its NAME = true
+    /// Read settings from a TOML file whose keys are named like the flags. Flags override it, and --no-NAME turns off a switch that it sets
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Replace files that another job wrote, or that record none; an input is never replaced
+    /// Replace files even if this job did not write them. An input is never replaced
     #[arg(long, global = true)]
     force: bool,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
-    /// Worker threads [default: every core]
+    /// How many threads to work on [default: every core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
-    /// Vector instructions to use, such as avx2; results do not depend on it [default: the fastest]
+    /// Use these vector instructions, such as avx2. They change only the speed [default: the fastest]
     #[arg(long, global = true, value_name = "NAME")]
     simd: Option<String>,
 }

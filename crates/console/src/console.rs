@@ -21,7 +21,7 @@ pub struct Console<W> {
     output: W,
 }
 
-/// Why a command went no further.
+/// Why a command was not carried out.
 enum Halt {
     /// A message for the person, after which the console goes on.
     Refused(String),

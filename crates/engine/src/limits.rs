@@ -64,7 +64,7 @@ impl Limits {
         self.depth.unwrap_or(Self::MAX_DEPTH).clamp(1, Self::MAX_DEPTH)
     }
 
-    /// More nodes than the search is likely to visit.
+    /// A generous estimate of the nodes that the search will visit.
     pub(crate) fn node_ceiling(&self) -> u64 {
         const NODES_PER_MICROSECOND: u64 = 8;
         let by_time =
@@ -123,7 +123,7 @@ impl<'a> Budget<'a> {
 
     #[cold]
     fn check(&mut self) -> bool {
-        /// More than a position has moves, so that only a node limit can cut the first ply short.
+        /// This is more than any position has moves, so that only a node limit can cut the first ply short.
         const NODES_BETWEEN_CHECKS: u64 = 256;
         let is_late = || self.max_time != Duration::MAX && self.elapsed() >= self.max_time;
         self.spent |=

@@ -8,7 +8,7 @@ use loa_eval::Weights;
 use loa_jobs::{FileError, Origin, Overwrite, Receipt};
 use loa_referee::outdated_levels;
 
-/// Hidden, so that packagers leave it out of an app.
+/// The file is hidden, so that packagers leave it out of an app.
 const JOURNAL_FILE: &str = ".calibration.json";
 
 pub struct Folder {

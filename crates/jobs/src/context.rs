@@ -15,7 +15,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(10);
 pub struct Stop {
     requested: Arc<AtomicBool>,
     deadline: Option<Instant>,
-    /// Set by either. With no deadline it is `requested` itself.
+    /// It is set by a request or by the deadline. With no deadline, it is the same flag as `requested`.
     due: Arc<AtomicBool>,
 }
 
@@ -131,7 +131,7 @@ impl Context {
     }
 }
 
-/// Keeps an old result from passing for a new one.
+/// Says so if all the games were saved earlier, so that an old result is not taken for a new one.
 pub fn tell_if_nothing_to_play(task: &str, saved: u64, wanted: u64, progress: &dyn Progress) {
     if saved > 0 && saved >= wanted {
         let games = counted(saved, "game");

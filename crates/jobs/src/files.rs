@@ -63,14 +63,14 @@ impl WholeFile {
         let failed = FileError::on("write", &self.path);
         self.writer.flush().and_then(|()| self.writer.get_ref().sync_all()).map_err(&failed)?;
         // Windows refuses to replace a file while a reader, such as a virus scanner, has it open.
-        let patience = if cfg!(windows) { Duration::from_secs(10) } else { Duration::ZERO };
-        retry_while_in_use(patience, || fs::rename(&self.draft, &self.path)).map_err(failed)?;
+        let timeout = if cfg!(windows) { Duration::from_secs(10) } else { Duration::ZERO };
+        retry_while_in_use(timeout, || fs::rename(&self.draft, &self.path)).map_err(failed)?;
         self.draft.disable_cleanup(true);
         Ok(())
     }
 }
 
-fn retry_while_in_use(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+fn retry_while_in_use(timeout: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     const PAUSE: Duration = Duration::from_millis(20);
     const WINDOWS_SHARING_VIOLATION: i32 = 32;
     let is_in_use = |error: &io::Error| {
@@ -79,7 +79,7 @@ fn retry_while_in_use(patience: Duration, mut attempt: impl FnMut() -> io::Resul
     let started = Instant::now();
     loop {
         match attempt() {
-            Err(error) if is_in_use(&error) && started.elapsed() < patience => std::thread::sleep(PAUSE),
+            Err(error) if is_in_use(&error) && started.elapsed() < timeout => std::thread::sleep(PAUSE),
             done => return done,
         }
     }
@@ -159,9 +159,9 @@ pub fn hash_file(path: &Path) -> Result<String, FileError> {
 
 #[test]
 fn only_a_file_that_is_in_use_is_tried_again_and_not_for_ever() {
-    let replace = |patience, kind: io::ErrorKind| {
+    let replace = |timeout, kind: io::ErrorKind| {
         let mut failures = [kind; 2].into_iter();
-        retry_while_in_use(patience, || failures.next().map_or(Ok(()), |kind| Err(kind.into())))
+        retry_while_in_use(timeout, || failures.next().map_or(Ok(()), |kind| Err(kind.into())))
     };
     assert!(replace(Duration::from_secs(60), io::ErrorKind::PermissionDenied).is_ok());
     assert!(replace(Duration::from_secs(60), io::ErrorKind::StorageFull).is_err());

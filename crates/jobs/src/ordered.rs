@@ -8,7 +8,7 @@ use crate::Context;
 
 /// Workers hand over results at most this often, so that quick items do not each cost a thread switch.
 const HANDOVER: Duration = Duration::from_millis(4);
-/// How many items a thread may be ahead of delivery. It bounds the memory that one slow item can tie up.
+/// How many items a thread may be ahead of delivery. This bounds the results that pile up behind one slow item.
 const LEAD_PER_THREAD: u64 = 1024;
 
 /// Why [`run_in_order`] returned.

@@ -27,7 +27,7 @@ pub struct Candidate {
     pub generation: u32,
     /// Whether it became the best of its model.
     pub promoted: bool,
-    /// `None` for given weights.
+    /// It is `None` for weights that the run was given.
     pub training: Option<Report>,
     /// The run's processor time when these weights were ready.
     #[serde(default)]
@@ -71,7 +71,7 @@ impl Ledger {
         self.candidates.iter().rfind(|candidate| candidate.model == model)
     }
 
-    /// `None` before the first match.
+    /// There are no ratings before the first match.
     pub fn ratings(&self) -> Result<Option<Ratings>, Error> {
         Ok(if self.matches.is_empty() { None } else { Some(Ratings::fit(&self.matches, ANCHOR)?) })
     }

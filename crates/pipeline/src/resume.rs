@@ -70,7 +70,7 @@ pub fn searched_positions(games: &DatasetWriter, context: &Context) -> Result<u6
 
 /// Counts over all the games of a dataset.
 struct Census {
-    /// Those that were searched.
+    /// The positions that were searched.
     positions: u64,
     duplicate_games: u64,
 }

@@ -41,10 +41,10 @@ pub struct Summary {
 #[derive(Clone, Debug, Serialize)]
 pub struct Best {
     pub path: PathBuf,
-    /// Over the whole ladder.
+    /// Its rating, fitted to all the run's matches.
     #[serde(flatten)]
     pub rating: Rating,
-    /// Of its own games against the classic player.
+    /// Its share of the points in its own games against the classic player.
     pub score_against_classic: f64,
     pub games_against_classic: u64,
 }

@@ -19,7 +19,7 @@ pub(crate) struct Builtin {
     entrant: Entrant,
     /// Takes the place of the entrant's weights.
     evaluator: Option<CustomEvaluator>,
-    /// For the modern search, with the memory of its transposition table.
+    /// The modern search, with its transposition table's claim on the memory.
     searcher: Option<(Searcher, Claim)>,
     seed: u64,
 }

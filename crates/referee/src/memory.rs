@@ -22,7 +22,7 @@ static MACHINE_MIB: LazyLock<u64> = LazyLock::new(|| {
 pub(crate) struct Claim(u64);
 
 impl Claim {
-    /// A table of the usual size is never refused, since a small search touches little of it.
+    /// A table of the default size is never refused, since a small search touches little of it.
     pub fn new(settings: &SearchSettings) -> Result<Self, String> {
         let claim = Self(settings.hash_mib as u64);
         let total = CLAIMED_MIB.fetch_add(claim.0, Ordering::Relaxed) + claim.0;

@@ -9,7 +9,7 @@ use crate::limits::MAX_SECONDS;
 use crate::{GameSettings, PlayerLimits, TurnError};
 
 pub(crate) struct Timekeeper {
-    /// The time left plus the margin. An overrun is carried as a debt, so the margin cannot be spent on every move.
+    /// The time left plus the margin. An overrun is taken off it, so the margin cannot be spent on every move.
     credit: Option<Duration>,
     increment: Duration,
     margin: Duration,

@@ -28,7 +28,7 @@ const ATTEMPTS_TO_LENGTHEN: u32 = 100;
 /// What decides the games, and how many there are.
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct SelfplaySettings {
-    /// How many games the dataset should hold; raise it to extend one
+    /// How many games the dataset should hold. Raise this to extend a dataset
     #[arg(long, value_name = "N", default_value_t = Self::default().games, value_parser = clap::value_parser!(u64).range(1..1 << 48))]
     pub games: u64,
     /// The seed of the openings.
@@ -37,7 +37,7 @@ pub struct SelfplaySettings {
     /// How many random plies each game opens with: a number, or a range to draw from
     #[arg(long, value_name = "MIN-MAX", default_value_t = Self::default().opening_plies)]
     pub opening_plies: PlyRange,
-    /// Play only every Nth game, from number I, into a folder that all N shards share
+    /// Play only every Nth game, starting with number I. All N shards share one --out
     #[arg(long, value_name = "I/N")]
     #[serde(skip)]
     pub shard: Option<Shard>,

@@ -52,7 +52,7 @@ pub(super) struct ArenaMatches<'a> {
     /// The batches show no progress of their own.
     quiet: Context,
     journal: Journal,
-    /// Those that the journal did not hold.
+    /// How many batches had to be played, because the journal did not hold them.
     pub batches_played: u64,
 }
 

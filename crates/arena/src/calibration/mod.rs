@@ -25,7 +25,7 @@ use crate::{Error, Forfeits};
 /// How levels are calibrated.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 pub struct CalibrationSettings {
-    /// How far from its target a level may be; half the tolerance takes four times the games
+    /// How far a level may be from its target. Halving this takes four times as many games
     #[arg(long, value_name = "ELO", default_value_t = Self::default().tolerance, value_parser = clap::value_parser!(u16).range(10..=400))]
     pub tolerance: u16,
     /// The seed of the openings and the noise in the calibration's games

@@ -84,7 +84,7 @@ impl<'a> Selection<'a> {
 
     /// Strength falls about evenly with the logarithm of the noise, so that is what is bisected.
     fn choose_noise(&mut self, goal: &Goal, depth: u8) -> Result<Level, CalibrationError> {
-        /// Ends this close in ratio play alike.
+        /// Two amounts of noise that are this close in ratio play alike.
         const NARROWEST: f64 = 1.04;
         let mut trial = self.try_candidate(depth, Level::MAX_NOISE, goal, 0)?;
         match trial.compare(goal) {

@@ -147,7 +147,7 @@ impl Serialize for Summary {
     }
 }
 
-/// The keys are always there, and null where there is no duel.
+/// The keys are always present, and their values are null if there is no duel.
 fn duel_json(duel: Option<&Duel>) -> Value {
     let name = |seat: usize| duel.and_then(|duel| duel.names.as_ref()).map(|names| &names[seat]);
     let results = |kind: usize| duel.and_then(Duel::results).map(|results| results[kind]);

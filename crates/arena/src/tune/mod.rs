@@ -32,20 +32,20 @@ const TRIAL_NAMES: [&str; 2] = ["plus", "minus"];
 /// What is tuned, and for how long.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 pub struct TuneSettings {
-    /// Tune this search parameter, linear weight or engine option; repeat it for more
+    /// Tune this search parameter, linear weight or engine option. Repeat the flag for more
     /// [default: every search parameter, or every numeric option that the player does not set]
     #[arg(long, value_name = "NAME[=MIN..MAX][:STEP]", value_delimiter = ',')]
     pub param: Vec<ParameterChoice>,
     /// Tune every linear weight
     #[arg(long)]
     pub weights: bool,
-    /// Pairs of games to tune on
+    /// How many pairs of games to tune on
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = value_parser!(u64).range(1..=MAX_PAIRS))]
     pub pairs: u64,
-    /// Pairs of the closing match against the starting values; 0 skips it
+    /// How many pairs the tuned values play against the starting ones at the end. 0 skips that match
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u64).range(..=MAX_PAIRS))]
     pub match_pairs: u64,
-    /// Pairs between updates; keep it at twice the threads or more
+    /// How many pairs are played between updates of the values. Use at least twice the number of threads
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u64).range(1..=1 << 16))]
     pub batch: u64,
     /// How far one won game moves a value at first, as a share of its step
@@ -75,7 +75,7 @@ pub struct Tuner {
 struct Course {
     spsa: Spsa,
     games: u64,
-    /// The first trial player's wins less its losses, in the open pair.
+    /// The first trial player's wins minus its losses in the pair that is being played.
     lead: i8,
     forfeits: Forfeits,
 }

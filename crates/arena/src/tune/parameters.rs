@@ -21,7 +21,7 @@ const STEP_POINTS: f64 = 15.0;
 /// Beyond this, floats no longer tell whole numbers apart with room to spare.
 const MAX_VALUE: i64 = 1 << 40;
 /// Common options that are not about how well an engine plays. They are tuned only when named.
-const BYSTANDERS: [&str; 3] = ["multipv", "moveoverhead", "seed"];
+const UNRELATED_OPTIONS: [&str; 3] = ["multipv", "moveoverhead", "seed"];
 
 /// One `--param`: a name, and perhaps a range and a step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,7 +120,7 @@ pub(super) fn choose(player: &Entrant, settings: &TuneSettings) -> Result<Vec<Pa
     let keys: Vec<_> = keys.collect();
     let weights = linear(player).map_or_else(Vec::new, weights_of);
     let is_set = |key: &Parameter| options_set(player).any(|(name, _)| name.eq_ignore_ascii_case(&key.name));
-    let is_tuned_unasked = |key: &&Parameter| !BYSTANDERS.contains(&&*plain(&key.name)) && !is_set(key);
+    let is_tuned_unasked = |key: &&Parameter| !UNRELATED_OPTIONS.contains(&&*plain(&key.name)) && !is_set(key);
     let mut chosen: Vec<Parameter> = match (settings.weights, settings.param.is_empty()) {
         (true, _) if weights.is_empty() => return Err(refuse("has no linear weights to tune".into())),
         (true, _) => weights.clone(),
@@ -194,7 +194,7 @@ fn feature_spreads() -> [f64; FEATURE_COUNT] {
 /// One set of values, ready to be given to a player.
 pub(super) struct Variation {
     pub keys: Vec<(String, String)>,
-    /// `None` if no weight is tuned.
+    /// It is `None` if no weight is tuned.
     pub linear: Option<Linear>,
 }
 

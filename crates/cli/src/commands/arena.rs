@@ -14,7 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   loa arena net classic --pairs 200
   loa arena new.toml old.toml --tc 0.2+0.002 --sprt 0,10 --out runs/new-weights
-  loa arena net,nodes=1000 linear,nodes=1000 'ugi:./engine,movetime=5' classic
+  loa arena net,nodes=1000 linear,nodes=1000 'uci:./engine,movetime=5' classic
 
 Players with no limit of their own get a clock of 1+0.01, unless they are untimed. Bare classic always searches 3 plies.
 The same command with the same --out resumes.";
@@ -23,7 +23,7 @@ The same command with the same --out resumes.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Two or more players, each WHO[,key=value]...; a match is told from the side of the first
+    /// Two or more players, each written WHO[,key=value]... A match's result is given from the first one's side
     #[arg(value_name = "PLAYER", required = true, num_args = 2..)]
     players: Vec<PlayerSpec>,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub(super) struct Output {
     /// How the games are saved
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
-    /// Stop after this long, and print the result so far
+    /// Stop after this many minutes, and print the result so far
     #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     minutes: Option<f64>,
     /// Add the conversation with outside engines to this log

@@ -39,7 +39,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Figures {
-    /// Of fixed-depth searches with the classic distance, so that new weights leave it alone.
+    /// The nodes of fixed-depth searches. They use the classic distance, so that new weights do not change the count.
     nodes: u64,
     #[serde(flatten)]
     speeds: Option<Speeds>,
@@ -71,9 +71,9 @@ fn measure(player: &Entrant, context: &Context) -> anyhow::Result<Speeds> {
     let folder = tempfile::tempdir()?;
 
     let selfplay = play(player, TIMED_GAMES, &folder.path().join("timed"), context)?;
-    let hasty = Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?;
+    let shallow = Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?;
     let games = folder.path().join("games");
-    play(&hasty, TRAINING_GAMES, &games, context)?;
+    play(&shallow, TRAINING_GAMES, &games, context)?;
     let sources = [Source { paths: vec![games], weight: 1.0 }];
     let training = TrainSettings { samples: Some(SAMPLES), ..loa_jobs::defaults() };
     let trained = loa_train::train(&sources, &training, &folder.path().join("net"), context)?;

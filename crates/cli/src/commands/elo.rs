@@ -25,7 +25,7 @@ pub struct Args {
     /// How many pairs gave the first player 0, 0.5, 1, 1.5 and 2 points
     #[arg(long, value_name = "N0,N1,N2,N3,N4", conflicts_with_all = ["games", "player", "anchor"], allow_hyphen_values = true)]
     counts: Option<Pentanomial>,
-    /// Of two players, the one whose side is told [default: who moved first in the first game]
+    /// Give the result of two players from this one's side [default: who moved first in the first game]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// The name of the player who is rated 0 [default: classic, or else the last well-connected player]
@@ -55,22 +55,22 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 /// Finds out which names stand for several players, and says where each of those plays.
 fn label_players(dataset: &Dataset, context: &Context) -> anyhow::Result<Labels> {
     let mut roster = Roster::default();
-    let mut debuts = Vec::new();
+    let mut first_games = Vec::new();
     for_each_game(dataset, context, |index, game| {
         for (name, identity) in [(game.first, game.first_identity), (game.second, game.second_identity)] {
             if roster.add(&name, &identity) {
-                debuts.push((name, identity, index));
+                first_games.push((name, identity, index));
             }
         }
         Ok(())
     })?;
     let labels = roster.labels();
-    debuts.retain(|(name, ..)| labels.is_shared(name));
-    debuts.sort_by(|(one, ..), (other, ..)| one.cmp(other));
-    if !debuts.is_empty() {
+    first_games.retain(|(name, ..)| labels.is_shared(name));
+    first_games.sort_by(|(one, ..), (other, ..)| one.cmp(other));
+    if !first_games.is_empty() {
         context.progress.note("These players share a name with another, and are rated apart:");
     }
-    for (name, identity, index) in debuts {
+    for (name, identity, index) in first_games {
         let label = printable(labels.of(&name, &identity));
         context.progress.note(&format!("  {label} plays in {}", file_of(dataset, index)));
     }

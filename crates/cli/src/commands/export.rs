@@ -20,7 +20,7 @@ Ratings count from classic, which is 0. Try a level with `loa play --player expo
 pub struct Args {
     /// A weights file, or net or linear for the shipped weights
     weights: PathBuf,
-    /// The folder to write; an earlier export there keeps its levels
+    /// The folder to write. The levels of an earlier export there are kept
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Add or replace a level, calibrated to a rating or to be as strong as a player

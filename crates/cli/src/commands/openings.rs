@@ -24,7 +24,7 @@ pub struct Args {
     /// The text file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// How many openings
+    /// How many openings to write
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     count: u64,
     /// The player that judges their balance, limited by depth or nodes
@@ -33,10 +33,10 @@ pub struct Args {
     /// The seed of the random moves
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// standard, scrambled or the FEN of an unfinished game
+    /// Where the openings start: standard, scrambled or the FEN of an unfinished game
     #[arg(long, default_value_t)]
     start: Start,
-    /// standard or olympiad
+    /// The rule set that the openings are judged under
     #[arg(long, default_value_t)]
     rules: Rules,
     #[command(flatten)]

@@ -12,7 +12,7 @@ pub struct Args {
     /// How many plies each line has
     #[arg(value_parser = clap::value_parser!(u32).range(..=11))]
     depth: u32,
-    /// standard, scrambled or a FEN
+    /// The position to count from: standard, scrambled or a FEN
     #[arg(long, default_value_t)]
     start: Start,
 }

@@ -7,7 +7,7 @@ use loa_rules::{Game, Rules, Start};
 
 use crate::app::{App, INTERRUPTED};
 
-/// Room for `x` and the longest path.
+/// This leaves room for `x` and the longest path.
 const MAX_LINE_BYTES: u64 = 8192;
 
 /// Play in the terminal, with the commands of the classic console

@@ -38,10 +38,10 @@ pub struct Args {
     judging: Judging,
 }
 
-/// What the commands share in which a player scores positions, and plays no game.
+/// The flags of the commands in which a player only scores positions.
 #[derive(clap::Args)]
 pub(super) struct Judging {
-    /// Seconds that an outside engine may take to start, and over a position beyond its own time limit
+    /// How many seconds an outside engine has to start, and to answer after its own time limit
     #[arg(long, value_name = "SECONDS", default_value_t = GameSettings::USUAL_TIMEOUT.as_secs_f64(),
           value_parser = GameSettings::parse_timeout)]
     timeout: f64,

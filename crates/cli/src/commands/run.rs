@@ -22,13 +22,13 @@ It leaves best.safetensors, linear.toml, report.html and its games in --out. The
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A TOML file of settings, named like the flags; flags win over it
+    /// A TOML file of settings whose keys are named like the flags. Flags override it
     #[arg(value_name = "CONFIG", conflicts_with = "config")]
     recipe: Option<PathBuf>,
     /// The run's folder
     #[arg(long, value_name = "DIR", default_value = "runs/default")]
     out: PathBuf,
-    /// Stop after this long; the same command goes on
+    /// Stop after this many minutes. The same command resumes
     #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     minutes: Option<f64>,
     /// Stop once the run has this many generations [default: 12, or with --minutes as many as fit]

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::app::App;
 
-/// One task of a job array that `loa run` submitted
+/// Run one task of a job array that `loa run` submitted
 #[derive(clap::Args)]
 #[command(hide = true, after_help = "Examples:\n  loa run-task runs/cluster/slurm/games-003 5")]
 pub struct Args {

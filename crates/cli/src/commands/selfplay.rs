@@ -25,7 +25,7 @@ pub struct Args {
     /// The dataset's folder
     #[arg(long, value_name = "DIR", default_value = "runs/selfplay")]
     out: PathBuf,
-    /// The seed of the openings [default: drawn for a new dataset and stored in it; 1 with --shard]
+    /// The seed of the openings [default: a random one, which the dataset stores, or 1 with --shard]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub(super) struct Saving {
     /// How the games are saved
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
-    /// Stop after this long; the same command resumes
+    /// Stop after this many minutes. The same command resumes
     #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     pub minutes: Option<f64>,
 }

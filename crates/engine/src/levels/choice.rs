@@ -25,7 +25,7 @@ impl Noise {
     }
 }
 
-/// What a move leads to within one reply, worst first.
+/// What a move leads to within one reply. The variants go from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Prospect {
     ConnectsOpponent,
@@ -35,7 +35,7 @@ enum Prospect {
 }
 
 impl Prospect {
-    /// Leaves `game` as it was.
+    /// Tries the move, and leaves `game` as it was.
     fn of(game: &mut Game, mv: Move) -> Self {
         let mover = game.position().side();
         game.play(mv);

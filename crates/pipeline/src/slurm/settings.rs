@@ -10,13 +10,13 @@ const OTHERS: [&str; 6] = ["tasks", "cpus", "partition", "time", "args", "retrie
 /// The `[slurm]` section of a config.
 #[derive(Clone, Debug, clap::Args)]
 pub struct SlurmSettings {
-    /// Submit self-play and matches to Slurm, as job arrays; a [slurm] section or any flag below does so too
+    /// Submit self-play and matches to Slurm as job arrays. A [slurm] section or any flag below implies this
     #[arg(long = "slurm", default_value_ifs = OTHERS.map(|id| (id, ArgPredicate::IsPresent, "true")))]
     pub is_used: bool,
-    /// Tasks in each job array
+    /// How many tasks each job array has
     #[arg(long = "slurm-tasks", value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(1..=MAX_TASKS))]
     pub tasks: u32,
-    /// CPUs for each task
+    /// How many CPUs each task gets
     #[arg(long = "slurm-cpus", value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=4096))]
     pub cpus: u16,
     /// The partition to submit to [default: the cluster's]
@@ -25,7 +25,7 @@ pub struct SlurmSettings {
     /// Each task's time limit, as sbatch reads it: 30, 1:30:00 or 1-12 [default: the partition's]
     #[arg(long = "slurm-time", value_name = "TIME")]
     pub time: Option<String>,
-    /// One more argument for sbatch, such as --account=games; repeat it for more
+    /// Pass an argument such as --account=games to sbatch. Repeat the flag for each argument
     #[arg(long = "slurm-args", value_name = "ARG", allow_hyphen_values = true, value_parser = one_argument)]
     pub args: Vec<String>,
     /// How many times a task that fails or is pre-empted is submitted again

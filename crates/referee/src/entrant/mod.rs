@@ -208,7 +208,7 @@ impl Entrant {
         self.timeout
     }
 
-    /// Takes an engine's word that it is untimed, unless its spec says how it is to be timed.
+    /// Accepts an engine's declaration that it is untimed, unless its spec says how it is to be timed.
     pub(crate) fn accept_untimed(&mut self) {
         if [UNTIMED_KEY, "tc", "movetime"].iter().all(|key| self.spec.get(key).is_none()) {
             self.is_untimed = true;

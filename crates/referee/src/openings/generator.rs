@@ -26,7 +26,7 @@ const HANDFUL: usize = 6;
 const USUAL_PLIES: usize = 6;
 /// After this many walks in a row find nothing new, openings get a ply longer.
 const MISSES_TO_LENGTHEN: u32 = 100;
-/// After this many at the greatest length, there are no more.
+/// After this many misses at the greatest length, there are taken to be no more openings.
 const MISSES_TO_GIVE_UP: u32 = 5000;
 /// How many candidates are searched to learn whether the start is so near an end that all must be.
 const SAMPLE: usize = 32;
@@ -39,7 +39,7 @@ pub(super) struct Generator {
     empty: Game,
     seed: u64,
     judge: JudgePool,
-    /// Present when the start is near an end: it keeps decided positions from becoming candidates.
+    /// If the start is near the end of a game, this search keeps decided positions from becoming candidates.
     prover: Option<JudgePool>,
     candidates: Mutex<Candidates>,
 }
