@@ -16,6 +16,17 @@ fn piped_commands_get_their_answers_before_it_exits() {
     assert!(text.contains("info depth 4 ") && text.lines().last().unwrap().starts_with("bestmove "), "{text}");
 }
 
+/// Mona announced this win against YL in 2000.
+#[test]
+fn the_published_mate_in_eleven_is_found() {
+    let sandbox = crate::sandbox::Sandbox::new();
+    sandbox.write("commands", "position fen 8/8/3lL3/1l2lll1/2lLL3/8/l7/3L4 w\ngo nodes 20000000\n");
+    let commands = std::fs::File::open(sandbox.path("commands")).unwrap();
+    let text = String::from_utf8(sandbox.command("ugi").stdin(commands).output().unwrap().stdout).unwrap();
+    let last_score = text.lines().rfind(|line| line.contains(" score ")).unwrap();
+    assert!(last_score.contains(" score mate 11 ") && text.ends_with("bestmove e4d5\n"), "{text}");
+}
+
 #[test]
 fn a_player_makes_the_same_moves_over_ugi_and_uci_as_in_process() {
     let sandbox = with_weights();

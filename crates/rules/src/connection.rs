@@ -29,8 +29,8 @@ impl Connected {
     #[inline(always)]
     pub const fn sign_for_mover(self, rules: Rules) -> i32 {
         match (self, rules) {
-            (Self::Both, Rules::Olympiad) => 0,
-            (Self::Mover | Self::Both, _) => 1,
+            (Self::Mover, _) | (Self::Both, Rules::Standard) => 1,
+            (Self::Both, _) => 0,
             (Self::Opponent, _) => -1,
         }
     }
