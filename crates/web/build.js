@@ -24,7 +24,7 @@ bundle({
   external: ["node:*"],
   define,
 });
-copy("package/generated", ["loa_bg.wasm"], "dist");
+copy("package/generated", ["loa_bg.wasm", "ugi_bg.wasm"], "dist");
 copy("package/generated", ["loa.d.ts"], "dist/generated");
 copy(exportDir, [weightsFile, "levels.json"], "dist/export");
 

@@ -1,8 +1,9 @@
 // Makes a function that chooses moves into an engine that speaks UGI, for Node.
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
-import { UgiAdapter, type Game } from "./generated/loa.js";
-import "./node.js";
+import { initSync, UgiAdapter } from "./generated/ugi.js";
+import { replay, type Game } from "./node.js";
 
 /** Gives one of `legalMoves`. `position` is a copy of the game, to change as you like. A forced pass never asks. */
 export type Choose = (position: Game, legalMoves: string[]) => string | PromiseLike<string>;
@@ -24,11 +25,12 @@ async function chosenMove(game: Game, choose: Choose): Promise<string> {
 export async function serve(choose: Choose, { name = "JavaScript player" } = {}): Promise<never> {
   const write = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
+  initSync({ module: readFileSync(new URL("./ugi_bg.wasm", import.meta.url)) });
   const adapter = new UgiAdapter(name);
   for await (const line of createInterface({ input: process.stdin })) {
     const { output, game, quit } = adapter.receive(line);
     if (quit) break;
-    write(game ? `bestmove ${await chosenMove(game, choose)}\n` : output);
+    write(game ? `bestmove ${await chosenMove(replay(game), choose)}\n` : output);
   }
   // A model's threads or timers would otherwise keep the process alive.
   await new Promise((flushed) => write("", flushed));

@@ -178,24 +178,3 @@ impl Engine {
         Ok(moves)
     }
 }
-
-/// The protocol behind `loa-engine/ugi`, without any I/O.
-#[wasm_bindgen]
-pub struct UgiAdapter(api::UgiAdapter);
-
-#[wasm_bindgen]
-impl UgiAdapter {
-    /// The handshake gives this `name`.
-    #[wasm_bindgen(constructor)]
-    pub fn new(name: String) -> Self {
-        Self(api::UgiAdapter::new(name))
-    }
-
-    /// Takes in one line of input.
-    #[wasm_bindgen(unchecked_return_type = "UgiStep")]
-    pub fn receive(&mut self, line: &str) -> JsValue {
-        let step = self.0.receive(line);
-        let game = step.game.map_or(JsValue::NULL, |game| Game(game).into());
-        object(&[("output", step.output.into()), ("game", game), ("quit", step.quit.into())])
-    }
-}

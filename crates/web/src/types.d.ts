@@ -40,12 +40,3 @@ export interface MoveAnalysis {
   /** Whether it was a needless capture that left the opponent in fewer groups. */
   helpedOpponent: boolean;
 }
-
-/** What to do after a line of UGI input. */
-export interface UgiStep {
-  /** The text to write. */
-  output: string;
-  /** The game to choose a move in, if one is wanted. */
-  game: Game | null;
-  quit: boolean;
-}

@@ -55,9 +55,9 @@ pub fn counted(number: u64, noun: &str) -> String {
 /// ```
 pub fn nearest_name<N: AsRef<str>>(text: &str, names: impl IntoIterator<Item = N>) -> Option<N> {
     const SHORTEST_PART: usize = 4;
-    let text = excerpt(text).to_lowercase();
+    let text = excerpt(text).to_ascii_lowercase();
     let edits_if_near = |name: &str| {
-        let name = excerpt(name).to_lowercase();
+        let name = excerpt(name).to_ascii_lowercase();
         let edits = strsim::osa_distance(&text, &name);
         let (short, long) = if text.len() <= name.len() { (&text, &name) } else { (&name, &text) };
         let is_part = short.len() >= SHORTEST_PART && long.contains(short);

@@ -138,10 +138,13 @@ impl AsRef<loa_rules::Game> for Game {
     }
 }
 
+/// The lists are short, and an insertion sort keeps a general one out of the browser's download.
 pub(super) fn sorted_texts(moves: &[Move]) -> Vec<String> {
-    let mut texts: Vec<_> = moves.iter().map(Move::to_string).collect();
-    texts.sort_unstable();
-    texts
+    let mut sorted = Vec::with_capacity(moves.len());
+    for &mv in moves {
+        sorted.insert(sorted.partition_point(|earlier: &Move| earlier.text() < mv.text()), mv);
+    }
+    sorted.iter().map(Move::to_string).collect()
 }
 
 pub(super) fn features_of(position: &Position) -> Vec<i32> {

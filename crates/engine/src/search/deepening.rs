@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use loa_eval::Evaluator;
 use loa_rules::simd::Simd;
-use loa_rules::{Board, Bridges, Move, Score};
+use loa_rules::{Board, Move, Score};
 
 use super::node::{Node, Search};
 use crate::SearchResult;
@@ -18,7 +18,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     pub fn deepen(mut self, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
         let board = Board::new(self.simd, *self.task.game.position());
         let mut result = SearchResult { best: self.task.root_moves[0], ..SearchResult::default() };
-        if let Some(mv) = self.mate_in_one(&board) {
+        if let Some(mv) = self.mate_in_one() {
             self.root_best = Some((mv, Score::WIN - 1));
             result.depth = 1;
             self.budget.take_node();
@@ -45,10 +45,9 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         result
     }
 
-    #[inline(always)]
-    fn mate_in_one(&self, board: &Board) -> Option<Move> {
-        let position = board.position();
-        board.winning_move(self.simd, &Bridges::of(position.us()), self.rules)?;
+    fn mate_in_one(&self) -> Option<Move> {
+        let position = self.task.game.position();
+        position.winning_move(self.rules)?;
         self.task.root_moves.iter().copied().find(|&mv| position.is_winning_move(mv, self.rules))
     }
 
