@@ -13,19 +13,21 @@ pub struct MovePicker {
     first: Option<Move>,
     /// The squares that generated moves may land on.
     targets: BitBoard,
+    queue: MoveQueue,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a node must not allocate")]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     First,
     Generate,
-    Rest(MoveQueue),
+    Rest,
 }
 
 impl MovePicker {
     #[inline(always)]
     pub fn new(first: Option<Move>, targets: BitBoard) -> Self {
-        Self { stage: Stage::First, first, targets }
+        let stage = if first.is_some() { Stage::First } else { Stage::Generate };
+        Self { stage, first, targets, queue: MoveQueue::new() }
     }
 
     #[inline(always)]
@@ -35,33 +37,29 @@ impl MovePicker {
         board: &Board,
         ply: usize,
     ) -> Option<Move> {
+        if self.stage == Stage::First {
+            self.stage = Stage::Generate;
+            return self.first;
+        }
+        if self.stage == Stage::Generate {
+            self.stage = Stage::Rest;
+            search.score_moves(board, ply, self.targets, &mut self.queue);
+        }
         loop {
-            match &mut self.stage {
-                Stage::First if self.first.is_some() => {
-                    self.stage = Stage::Generate;
-                    return self.first;
-                }
-                Stage::First | Stage::Generate => {
-                    self.stage = Stage::Rest(search.scored_moves(board, ply, self.targets))
-                }
-                Stage::Rest(queue) => {
-                    let mv = queue.take_best(search.simd)?;
-                    if Some(mv) != self.first {
-                        return Some(mv);
-                    }
-                }
+            let mv = self.queue.take_best(search.simd)?;
+            if Some(mv) != self.first {
+                return Some(mv);
             }
         }
     }
 }
 
 impl<S: Simd, E: Evaluator> Search<'_, S, E> {
-    /// The moves that land on `targets`, each with its priority.
+    /// Fills the queue with the moves that land on `targets`.
     #[inline(always)]
-    fn scored_moves(&mut self, board: &Board, ply: usize, targets: BitBoard) -> MoveQueue {
+    fn score_moves(&mut self, board: &Board, ply: usize, targets: BitBoard, queue: &mut MoveQueue) {
         let position = board.position();
         let frame = self.stack.frames[ply];
-        let mut queue = MoveQueue::new();
         // The quiescence search has too few moves to be worth the policy's time.
         if self.evaluator.has_policy() && targets == BitBoard::FULL {
             let moves = if ply == 0 { self.task.root_moves } else { &board.moves(self.simd) };
@@ -85,7 +83,6 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
                 queue.push(Move::PASS, 0);
             }
         }
-        queue
     }
 
     /// Moves are ordered by their history and their recent gains, with a bonus for captures and the killer move.

@@ -89,7 +89,8 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     /// How far the policy rates `mv` below its favourite, in 256ths of a logit. It is 0 where the policy was not asked.
     #[inline(always)]
     fn policy_gap(&self, mv: Move, node: &Node) -> i32 {
-        self.stack.frames[node.ply].best_logit.map_or(0, |best| best - self.evaluator.logit(node.ply, mv))
+        let Some(best_logit) = self.stack.frames[node.ply].best_logit else { return 0 };
+        best_logit - self.evaluator.logit(node.ply, mv)
     }
 
     /// Policy pruning: once the order reaches a move that the policy thinks very unlikely, the rest are no better.
