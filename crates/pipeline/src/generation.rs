@@ -4,11 +4,12 @@
 //! run again.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
 use loa_arena::{ArenaSettings, Pairing, Tally};
-use loa_jobs::{Context, Shard};
+use loa_jobs::{Context, Shard, Silent};
 use loa_referee::{GameSettings, PlayerSpec};
 use loa_train::{ModelKind, Source};
 
@@ -93,11 +94,16 @@ impl Step<'_> {
     /// Plays the games into `out`. If a cluster plays them first, only the counting is left to do here.
     fn play(&self, work: &Work, out: &Path) -> Result<Played, Halt> {
         let ready = work.prepare(&self.folder.path, Shard::WHOLE)?;
+        let mut context = self.context.clone();
         if let Some(settings) = self.slurm {
             slurm::fill(settings, work, &ready, &self.folder.path, out, self.context)?;
             finished(!self.context.stop.is_due())?;
+            // The arena would say that the cluster's games were left by an earlier command.
+            if let Work::Match(..) = work {
+                context.progress = Arc::new(Silent);
+            }
         }
-        let played = ready.play(out, self.context)?;
+        let played = ready.play(out, &context)?;
         finished(played.finished)?;
         Ok(played)
     }
