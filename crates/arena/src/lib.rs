@@ -4,13 +4,12 @@
 //! games into a [`Summary`]. Beneath them, [`Tally`], [`Sprt`] and [`Ratings`] are pure statistics.
 
 mod arena;
-mod bench;
 mod book;
 mod calibration;
-mod chart;
 mod conditions;
 mod error;
 mod forfeits;
+mod pool;
 mod ratings;
 mod scoreboard;
 mod statistics;
@@ -19,15 +18,14 @@ mod tune;
 
 pub use arena::{Arena, ArenaSettings};
 pub use calibration::{CalibrationError, CalibrationSettings, Calibrator, Target};
-pub use chart::{Chart, Point};
 pub use conditions::Conditions;
 pub use error::Error;
 pub use forfeits::Forfeits;
 pub use ratings::{MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
 pub use scoreboard::{Entry, Scoreboard};
 pub use statistics::{
-    EloBounds, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, Tally, Verdict, elo_of_score,
-    expected_score,
+    EloBounds, EloInterval, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, Tally, Verdict,
+    elo_of_score, expected_score,
 };
 pub use summary::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary};
 pub use tune::{Parameter, ParameterChoice, TuneSettings, TuneSummary, TunedValue, Tuner};

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use loa_engine::api;
 
-use crate::{Game, LoaError, lock};
+use crate::{Game, LoaError, MoveAnalysis, lock};
 
 /// An export's weights and levels.
 #[derive(uniffi::Object)]
@@ -51,9 +51,16 @@ impl Engine {
     pub fn best_move(&self, game: &Game, level: String, seed: i64) -> Result<String, LoaError> {
         let cancelled = Arc::clone(&lock(&self.cancelled));
         let mut engine = lock(&self.idle).pop().unwrap_or_else(|| self.export.clone());
-        let thought = engine.best_move(&game.snapshot(), &level, seed.cast_unsigned(), &cancelled);
+        let result = engine.best_move(&game.snapshot(), &level, seed.cast_unsigned(), &cancelled);
         lock(&self.idle).push(engine);
-        Ok(thought?.best.to_string())
+        Ok(result?.best.to_string())
+    }
+
+    /// Judges every move of a game, finished or not, with searches of `nodes` each. It blocks while it searches.
+    #[uniffi::method(default(nodes = 100000))]
+    pub fn analyze(&self, game: &Game, nodes: u32) -> Result<Vec<MoveAnalysis>, LoaError> {
+        let cancelled = Arc::clone(&lock(&self.cancelled));
+        Ok(self.export.analyze(&game.snapshot(), nodes, &cancelled)?.into_iter().map(MoveAnalysis::from).collect())
     }
 
     /// Ends the searches that are under way, each with the error `Cancelled`. Later searches are not affected.

@@ -1,4 +1,5 @@
-//! Choosing moves: the modern search, and the classic player that ratings are anchored to.
+//! Choosing moves: the modern search, the classic player that ratings are anchored to, the analysis of a game, and
+//! the UGI protocol.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -9,21 +10,23 @@
 //!
 //! let mut searcher = Searcher::new(Linear::classic_distance().into(), SearchSettings::default());
 //! let game = Game::default();
-//! let thought = searcher.search(&game, &Limits::depth(4), &AtomicBool::new(false), &mut |_| {});
-//! assert!(game.legal_moves().contains(&thought.best));
+//! let result = searcher.search(&game, &Limits::depth(4), &AtomicBool::new(false), &mut |_| {});
+//! assert!(game.legal_moves().contains(&result.best));
 //! ```
 
+pub mod analysis;
 pub mod api;
 mod classic;
 mod levels;
 mod limits;
+mod result;
 mod search;
 mod signature;
-mod thought;
+pub mod ugi;
 
 pub use classic::{Classic, ClassicCounts};
 pub use levels::{Basis, Level, LevelEvaluator, Levels, LevelsError, Noise};
 pub use limits::{Clock, Limits};
+pub use result::SearchResult;
 pub use search::{Param, ParamError, Params, SearchSettings, Searcher};
 pub use signature::search_signature;
-pub use thought::Thought;

@@ -12,17 +12,25 @@ pub struct Clock {
     pub remaining: Duration,
     /// What each move adds.
     pub increment: Duration,
+    /// How many moves must be made before the clock is refilled, if it ever is.
+    pub moves_to_go: Option<u32>,
 }
 
 impl Clock {
-    /// The time after which no iteration starts, and the time at which one is abandoned.
-    pub(crate) fn allowance(self) -> (Duration, Duration) {
-        /// Never spent: the system may look away for this long.
+    /// A clock that has to last for the rest of the game.
+    pub const fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment, moves_to_go: None }
+    }
+
+    /// The soft bound, after which no iteration starts, and the hard bound, at which one is abandoned.
+    pub(crate) fn time_bounds(self) -> (Duration, Duration) {
+        /// This much is never spent, since the system may pause the process for so long.
         const RESERVE: Duration = Duration::from_millis(25);
         /// Games are short, and their last moves are forced and quick.
-        const MOVES_TO_GO: u32 = 12;
+        const MOST_MOVES_TO_GO: u32 = 12;
         let usable = self.remaining.saturating_sub(RESERVE).max(self.remaining / 8);
-        let share = (usable / MOVES_TO_GO).saturating_add(self.increment);
+        let moves_to_go = self.moves_to_go.unwrap_or(MOST_MOVES_TO_GO).clamp(1, MOST_MOVES_TO_GO);
+        let share = (usable / moves_to_go).saturating_add(self.increment);
         let most = share.saturating_mul(3).min(usable / 2);
         ((share / 8 * 5).min(most), most)
     }
@@ -56,17 +64,17 @@ impl Limits {
         self.depth.unwrap_or(Self::MAX_DEPTH).clamp(1, Self::MAX_DEPTH)
     }
 
-    /// More nodes than the search is likely to visit.
+    /// A generous estimate of the nodes that the search will visit.
     pub(crate) fn node_ceiling(&self) -> u64 {
-        const NODES_A_MICROSECOND: u64 = 8;
+        const NODES_PER_MICROSECOND: u64 = 8;
         let by_time =
-            |time: Duration| u64::try_from(time.as_micros()).unwrap_or(u64::MAX).saturating_mul(NODES_A_MICROSECOND);
+            |time: Duration| u64::try_from(time.as_micros()).unwrap_or(u64::MAX).saturating_mul(NODES_PER_MICROSECOND);
         let ceilings = [
             self.depth.map(|depth| 3u64.saturating_pow(depth).saturating_mul(64)),
             self.nodes,
             self.soft_nodes.map(|nodes| nodes.saturating_mul(4)),
             self.movetime.map(by_time),
-            self.clock.map(|clock| by_time(clock.allowance().1)),
+            self.clock.map(|clock| by_time(clock.time_bounds().1)),
         ];
         ceilings.into_iter().flatten().min().unwrap_or(u64::MAX)
     }
@@ -86,10 +94,10 @@ pub(crate) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// The share of one of `threads`.
+    /// The budget of one thread, when `threads` of them share the limits.
     pub fn new(limits: &Limits, threads: usize, stop: &'a AtomicBool) -> Self {
         let share = |nodes: Option<u64>| nodes.map_or(u64::MAX, |nodes| nodes / threads as u64);
-        let (soft_time, max_time) = limits.clock.map_or((Duration::MAX, Duration::MAX), Clock::allowance);
+        let (soft_time, max_time) = limits.clock.map_or((Duration::MAX, Duration::MAX), Clock::time_bounds);
         Self {
             nodes: 0,
             next_check: 0,
@@ -115,7 +123,7 @@ impl<'a> Budget<'a> {
 
     #[cold]
     fn check(&mut self) -> bool {
-        /// More than a position has moves, so that only a node limit can cut the first ply short.
+        /// This is more than any position has moves, so that only a node limit can cut the first ply short.
         const NODES_BETWEEN_CHECKS: u64 = 256;
         let is_late = || self.max_time != Duration::MAX && self.elapsed() >= self.max_time;
         self.spent |=
@@ -141,4 +149,12 @@ impl<'a> Budget<'a> {
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
+}
+
+#[test]
+fn a_clock_that_is_soon_refilled_is_spent_faster_but_never_used_up() {
+    let whole_game = Clock::new(Duration::from_secs(10), Duration::ZERO);
+    let bounds = |moves| Clock { moves_to_go: Some(moves), ..whole_game }.time_bounds();
+    assert_eq!(bounds(40), whole_game.time_bounds());
+    assert!(bounds(2).0 > 5 * bounds(40).0 && bounds(1).1 < whole_game.remaining);
 }

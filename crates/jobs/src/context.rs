@@ -8,14 +8,14 @@ use loa_wording::counted;
 use crate::Overwrite;
 
 /// How soon after a deadline or a request the flag of a [`Stop`] with a deadline is set.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// When to stop early: on request, as for Ctrl-C, or at a deadline. Clones share the request.
 #[derive(Clone, Debug)]
 pub struct Stop {
     requested: Arc<AtomicBool>,
     deadline: Option<Instant>,
-    /// Set by either. With no deadline it is `requested` itself.
+    /// It is set by a request or by the deadline. With no deadline, it is the same flag as `requested`.
     due: Arc<AtomicBool>,
 }
 
@@ -36,7 +36,7 @@ impl Stop {
         std::thread::spawn(move || {
             let is_in_use = || Arc::strong_count(&watched.due) > 1;
             while is_in_use() && !watched.is_due() {
-                std::thread::sleep(GLANCE);
+                std::thread::sleep(POLL_INTERVAL);
             }
             watched.due.store(true, Ordering::Relaxed);
         });
@@ -131,7 +131,7 @@ impl Context {
     }
 }
 
-/// Keeps an old result from passing for a new one.
+/// Says so if all the games were saved earlier, so that an old result is not taken for a new one.
 pub fn tell_if_nothing_to_play(task: &str, saved: u64, wanted: u64, progress: &dyn Progress) {
     if saved > 0 && saved >= wanted {
         let games = counted(saved, "game");

@@ -27,7 +27,7 @@ pub struct Candidate {
     pub generation: u32,
     /// Whether it became the best of its model.
     pub promoted: bool,
-    /// `None` for given weights.
+    /// It is `None` for weights that the run was given.
     pub training: Option<Report>,
     /// The run's processor time when these weights were ready.
     #[serde(default)]
@@ -71,7 +71,7 @@ impl Ledger {
         self.candidates.iter().rfind(|candidate| candidate.model == model)
     }
 
-    /// `None` before the first match.
+    /// There are no ratings before the first match.
     pub fn ratings(&self) -> Result<Option<Ratings>, Error> {
         Ok(if self.matches.is_empty() { None } else { Some(Ratings::fit(&self.matches, ANCHOR)?) })
     }
@@ -85,12 +85,12 @@ impl Ledger {
     }
 
     /// The earlier candidate nearest in rating to `name` that it has not played.
-    pub fn nearest_stranger(&self, name: &str) -> Result<Option<&Candidate>, Error> {
+    pub fn nearest_unplayed_opponent(&self, name: &str) -> Result<Option<&Candidate>, Error> {
         let ratings = self.ratings()?;
         let gap = |other: &Candidate| (elo_of(ratings.as_ref(), &other.name()) - elo_of(ratings.as_ref(), name)).abs();
-        let strangers =
+        let unplayed =
             self.candidates.iter().filter(|other| other.name() != name && self.tally(name, &other.name()).is_none());
-        Ok(strangers.min_by(|a, b| gap(a).total_cmp(&gap(b))))
+        Ok(unplayed.min_by(|a, b| gap(a).total_cmp(&gap(b))))
     }
 
     pub fn tally(&self, name: &str, opponent: &str) -> Option<&Tally> {

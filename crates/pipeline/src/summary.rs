@@ -41,10 +41,10 @@ pub struct Summary {
 #[derive(Clone, Debug, Serialize)]
 pub struct Best {
     pub path: PathBuf,
-    /// Over the whole ladder.
+    /// Its rating, fitted to all the run's matches.
     #[serde(flatten)]
     pub rating: Rating,
-    /// Of its own games against the classic player.
+    /// Its share of the points in its own games against the classic player.
     pub score_against_classic: f64,
     pub games_against_classic: u64,
 }
@@ -78,28 +78,15 @@ impl Summary {
     }
 }
 
-/// A rating and its 95% interval, which is open on a side where the games set no bound.
-pub(crate) fn elo_text(elo: Option<f64>, low: Option<f64>, high: Option<f64>) -> String {
-    match (elo, low, high) {
-        (Some(elo), Some(low), Some(high)) => format!("{elo:+.0} ({low:+.0} to {high:+.0})"),
-        (_, Some(low), None) => format!("above {low:+.0}"),
-        (_, None, Some(high)) => format!("below {high:+.0}"),
-        _ => "unknown".into(),
-    }
-}
-
 impl Best {
-    pub(crate) fn elo_text(&self) -> String {
-        elo_text(self.rating.elo, self.rating.elo_low, self.rating.elo_high)
-    }
-
     pub(crate) fn record_text(&self) -> String {
         format!("{:.1}% of {} games against classic", 100.0 * self.score_against_classic, self.games_against_classic)
     }
 }
 
 pub(crate) fn of_last_generation(ledger: &Ledger) -> Result<String, Error> {
-    let (number, ratings) = (ledger.generations.len(), ledger.ratings()?);
+    let number = ledger.generations.len();
+    let ratings = ledger.ratings()?;
     let mut parts: Vec<_> =
         ledger.generations.last().iter().map(|last| format!("{} games by {}", last.games, last.player)).collect();
     for candidate in ledger.candidates.iter().filter(|candidate| candidate.generation as usize == number) {
@@ -132,7 +119,7 @@ impl fmt::Display for Summary {
                 f,
                 "  {:<11}{:<26}{}  {}",
                 best.rating.name,
-                best.elo_text(),
+                best.rating.interval().to_string(),
                 best.record_text(),
                 best.path.display()
             )?;

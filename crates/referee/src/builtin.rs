@@ -3,14 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use loa_engine::{Classic, Clock, Limits, Noise, Searcher, Thought};
+use loa_engine::{Classic, Clock, Limits, Noise, SearchResult, Searcher};
 use loa_eval::CustomEvaluator;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
 
+use crate::entrant::Kind;
 use crate::memory::{Claim, does_not_fit};
-use crate::program::Program;
-use crate::{Entrant, Player, PlayerError, Reply, Setback, Turn};
+use crate::{Entrant, Player, PlayerError, Reply, Turn, TurnError};
 
 /// What the modern search spends on a move when nothing limits it.
 const UNLIMITED_MOVETIME: Duration = Duration::from_secs(1);
@@ -19,13 +19,13 @@ pub(crate) struct Builtin {
     entrant: Entrant,
     /// Takes the place of the entrant's weights.
     evaluator: Option<CustomEvaluator>,
-    /// For the modern search, with the memory of its hash table.
+    /// The modern search, with its transposition table's claim on the memory.
     searcher: Option<(Searcher, Claim)>,
     seed: u64,
 }
 
 impl Builtin {
-    /// Fails if its hash table does not fit.
+    /// Fails if its transposition table does not fit.
     pub fn new(entrant: Entrant, evaluator: Option<CustomEvaluator>) -> Result<Self, PlayerError> {
         let mut player = Self { entrant, evaluator, searcher: None, seed: 0 };
         player.make_searcher()?;
@@ -33,7 +33,7 @@ impl Builtin {
     }
 
     fn make_searcher(&mut self) -> Result<(), PlayerError> {
-        let Program::Modern { weights, settings, .. } = self.entrant.program() else { return Ok(()) };
+        let Kind::Modern { weights, settings, .. } = self.entrant.kind() else { return Ok(()) };
         self.searcher = None;
         let refuse = |cause| PlayerError::new(self.entrant.name(), cause);
         let claim = Claim::new(settings).map_err(refuse)?;
@@ -64,27 +64,27 @@ impl Builtin {
         game: &Game,
         limits: &Limits,
         stop: &AtomicBool,
-        report: &mut dyn FnMut(&Thought),
+        report: &mut dyn FnMut(&SearchResult),
     ) -> Reply {
-        match self.entrant.program() {
-            Program::Modern { noise, .. } => {
+        match self.entrant.kind() {
+            Kind::Modern { noise, .. } => {
                 let (searcher, _) = self.searcher.as_mut().expect("the modern search is built with a searcher");
-                let thought = match *noise {
+                let result = match *noise {
                     Some(size) => searcher.search_as_level(game, Noise { size, seed: self.seed }, limits, stop, report),
                     None => searcher.search(game, limits, stop, report),
                 };
-                Reply { best: thought.best, score: thought.score, nodes: thought.nodes }
+                Reply { best: result.best, score: result.score, nodes: result.nodes }
             }
-            &Program::Classic { width } => {
-                let thought = Classic { width }.search(game, limits, stop, report);
-                Reply { best: thought.best, score: Some(classic_score(thought.raw_value)), nodes: thought.nodes }
+            &Kind::Classic { width } => {
+                let result = Classic { width }.search(game, limits, stop, report);
+                Reply { best: result.best, score: Some(classic_score(result.raw_value)), nodes: result.nodes }
             }
-            Program::Random => {
+            Kind::Random => {
                 let mut rng =
                     loa_jobs::rng(self.seed ^ game.position().key(), "random player", game.moves().len() as u64);
                 Reply { best: *game.legal_moves().choose(&mut rng).unwrap_or(&Move::PASS), score: None, nodes: 0 }
             }
-            Program::Outside(_) => unreachable!("an outside engine is never built as a built-in player"),
+            Kind::Outside(_) => unreachable!("an outside engine is never built as a built-in player"),
         }
     }
 }
@@ -99,16 +99,16 @@ impl Player for Builtin {
         &self.entrant
     }
 
-    fn new_game(&mut self, _: &Game, seed: u64, _: &AtomicBool) -> Result<(), Setback> {
+    fn new_game(&mut self, _: &Game, seed: u64, _: &AtomicBool) -> Result<(), TurnError> {
         self.reset(seed);
         Ok(())
     }
 
-    fn choose(&mut self, turn: &Turn) -> Result<Reply, Setback> {
+    fn choose(&mut self, turn: &Turn) -> Result<Reply, TurnError> {
         let limits = self.own_limits(turn.clocks[turn.game.position().side().index()]);
         let reply = self.think(turn.game, &limits, turn.interrupt, &mut |_| {});
         // A search that was cut short would not repeat, so its move must not be played.
-        if turn.interrupt.load(Ordering::Relaxed) { Err(Setback::Interrupted) } else { Ok(reply) }
+        if turn.interrupt.load(Ordering::Relaxed) { Err(TurnError::Interrupted) } else { Ok(reply) }
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {

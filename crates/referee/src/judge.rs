@@ -2,21 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
-use loa_rules::{Game, GameResult, Move, Score};
+use loa_engine::analysis::Opinion;
+use loa_rules::{Game, Score};
 
-use crate::program::Program;
-use crate::{Entrant, Player, PlayerError, Setback, Turn};
-
-/// What a [`Judge`] makes of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Opinion {
-    /// The move that it would play.
-    pub best: Move,
-    /// The score for the mover, on the player's own scale.
-    pub score: Score,
-    /// The nodes that it searched.
-    pub nodes: u64,
-}
+use crate::entrant::Kind;
+use crate::{Entrant, Player, PlayerError, Turn, TurnError};
 
 /// Scores positions with any player that gives scores. There is no game to lose here, so a fault is an error.
 pub struct Judge(Box<dyn Player>);
@@ -24,7 +14,7 @@ pub struct Judge(Box<dyn Player>);
 impl Judge {
     /// Builds the player.
     pub fn new(entrant: &Entrant) -> Result<Self, PlayerError> {
-        if let Program::Random = entrant.program() {
+        if let Kind::Random = entrant.kind() {
             return Err(PlayerError::new(
                 entrant.name(),
                 "it gives no scores; use a player that searches, such as net",
@@ -48,19 +38,17 @@ impl Judge {
         let Some(reply) = self.settle(reply, game)? else { return Ok(None) };
         let score = reply.score.ok_or_else(|| self.error("it gave no score", game))?;
         // Players that count no distance to a win still see this one.
-        let position = game.position();
-        let wins =
-            position.play_unchecked(reply.best).connection(game.rules()) == Some(GameResult::win_for(position.side()));
+        let wins = game.position().is_winning_move(reply.best, game.rules());
         let score = if wins { Score::win_in(1) } else { score };
         Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes }))
     }
 
-    fn settle<T>(&self, answer: Result<T, Setback>, game: &Game) -> Result<Option<T>, PlayerError> {
+    fn settle<T>(&self, answer: Result<T, TurnError>, game: &Game) -> Result<Option<T>, PlayerError> {
         match answer {
             Ok(answer) => Ok(Some(answer)),
-            Err(Setback::Interrupted) => Ok(None),
-            Err(Setback::Fault(fault)) => Err(self.error(&fault.detail, game)),
-            Err(Setback::Unusable(error)) => Err(error),
+            Err(TurnError::Interrupted) => Ok(None),
+            Err(TurnError::Fault(fault)) => Err(self.error(&fault.detail, game)),
+            Err(TurnError::Unusable(error)) => Err(error),
         }
     }
 

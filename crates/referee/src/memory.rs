@@ -1,4 +1,4 @@
-//! Keeps the hash tables of all the players in this process within the machine's memory.
+//! Keeps the transposition tables of all the players in this process within the machine's memory.
 //!
 //! The system grants more memory than it has, and ends the process when too much of it is used. So asking for a table
 //! does not show that it fits.
@@ -22,7 +22,7 @@ static MACHINE_MIB: LazyLock<u64> = LazyLock::new(|| {
 pub(crate) struct Claim(u64);
 
 impl Claim {
-    /// A table of the usual size is never refused, since a small search touches little of it.
+    /// A table of the default size is never refused, since a small search touches little of it.
     pub fn new(settings: &SearchSettings) -> Result<Self, String> {
         let claim = Self(settings.hash_mib as u64);
         let total = CLAIMED_MIB.fetch_add(claim.0, Ordering::Relaxed) + claim.0;
@@ -41,7 +41,7 @@ impl Drop for Claim {
 
 pub(crate) fn does_not_fit(settings: &SearchSettings, cause: &str) -> String {
     format!(
-        "a hash table of {} MiB does not fit: {cause}\nhint: lower `hash`; each game that is played at once has its own tables",
+        "a transposition table of {} MiB does not fit: {cause}\nhint: lower `hash`; each game that is played at once has its own tables",
         settings.hash_mib
     )
 }

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use js_sys::{Object, Reflect, Uint8Array};
+use js_sys::{Array, Object, Reflect, Uint8Array};
 use loa_engine::api;
 use wasm_bindgen::prelude::*;
 
@@ -34,13 +34,13 @@ impl Game {
     /// The FEN of the position where the game began.
     #[wasm_bindgen(getter)]
     pub fn start(&self) -> String {
-        self.0.as_ref().start().position().to_string()
+        self.0.start()
     }
 
     /// The rule set.
     #[wasm_bindgen(getter, unchecked_return_type = "Rules")]
     pub fn rules(&self) -> String {
-        self.0.as_ref().rules().name().into()
+        self.0.rules().into()
     }
 
     /// The FEN of the present position.
@@ -147,14 +147,34 @@ impl Engine {
     }
 
     /// A level's move. Unless the level is timed, the same game and 32-bit seed always give the same one.
-    #[wasm_bindgen(js_name = bestMove, unchecked_return_type = "Thought")]
+    #[wasm_bindgen(js_name = bestMove, unchecked_return_type = "SearchResult")]
     pub fn best_move(&mut self, game: &Game, level: &str, seed: u32) -> Result<JsValue, JsError> {
-        let thought = self.0.best_move(&game.0, level, seed.into(), &AtomicBool::new(false))?;
+        let result = self.0.best_move(&game.0, level, seed.into(), &AtomicBool::new(false))?;
         Ok(object(&[
-            ("move", thought.best.to_string().into()),
-            ("score", thought.score.map_or(JsValue::NULL, |score| score.0.into())),
-            ("depth", thought.depth.into()),
-            ("nodes", (thought.nodes as f64).into()),
+            ("move", result.best.to_string().into()),
+            ("score", result.score.map_or(JsValue::NULL, |score| score.0.into())),
+            ("depth", result.depth.into()),
+            ("nodes", (result.nodes as f64).into()),
         ]))
+    }
+
+    /// Judges every move of a game, finished or not, with searches of `nodes` each.
+    #[wasm_bindgen(unchecked_return_type = "MoveAnalysis[]")]
+    pub fn analyze(&self, game: &Game, nodes: u32) -> Result<Array, JsError> {
+        let moves = Array::new();
+        for analysis in self.0.analyze(&game.0, nodes, &AtomicBool::new(false))? {
+            moves.push(&object(&[
+                ("move", analysis.played.to_string().into()),
+                ("score", analysis.score.0.into()),
+                ("best", analysis.best.to_string().into()),
+                ("bestScore", analysis.best_score.0.into()),
+                ("loss", analysis.loss.into()),
+                ("mistake", analysis.mistake.into()),
+                ("blunder", analysis.blunder.into()),
+                ("missedWin", analysis.missed_win.map_or(JsValue::NULL, JsValue::from)),
+                ("helpedOpponent", analysis.helpful_capture.is_some().into()),
+            ]));
+        }
+        Ok(moves)
     }
 }

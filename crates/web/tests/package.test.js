@@ -64,6 +64,13 @@ describe("the API", () => {
     assert.equal(game.fen, game.start);
   });
 
+  test("an analysis finds the win that was missed", () => {
+    const game = replay({ moves: "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1 b8b7".split(" ") });
+    const moves = new Engine(exported("net").weights).analyze(game, 2000);
+    const { move, best, bestScore, missedWin } = moves[8];
+    assert.deepEqual([moves.length, move, best, bestScore, missedWin], [9, "b8b7", "e1e5", 29999, 1]);
+  });
+
   test("bad input throws its cause and leaves everything usable", () => {
     const { weights } = exported("net");
     const [game, engine] = [new Game(), new Engine(weights)];
@@ -110,7 +117,7 @@ describe("the UGI adapter", () => {
       ...["position startpos moves b1b3", "go", "query p1turn", "position startpos moves b1b2"],
       ...["setoption name Rules value olympiad", "position fen 8/8/8/8/2L5/L1l5/6ll/8 w moves a3c3", "query result"],
     );
-    const refusal = "info string error: b1b2 is illegal: file b holds 2 pieces, so b1 moves 2 squares";
+    const refusal = "info string error: move 1: b1b2 is illegal: file b holds 2 pieces, so b1 moves 2 squares";
     assert.deepEqual(stdout.split("\n"), [
       "bestmove 0000",
       "bestmove a2a8",
@@ -120,6 +127,11 @@ describe("the UGI adapter", () => {
       "",
     ]);
     assert.deepEqual([stderr, status], ["thinking\n", 0]);
+  });
+
+  test("it speaks UCI too, and gives no move for a position that it refused", () => {
+    const { stdout } = converse((_, moves) => moves[0], "uci", "position startpos moves b1b2", "go wtime 50");
+    assert.match(stdout, /default true\nuciok\n.*illegal.*\n.*refused.*\nbestmove 0000\n$/);
   });
 
   test("an illegal choice ends the engine with its cause", () => {

@@ -1,6 +1,10 @@
-//! Pieces of messages: counts, lists, quoted text and hints for mistyped names.
+//! Pieces of messages: counts, lists, quoted text, hints for mistyped names and the refusal of a newer format.
+
+mod version;
 
 use std::fmt::Display;
+
+pub use version::{FormatVersion, UnknownVersion};
 
 /// Text from outside, without the control characters that steer a terminal, end a line or break XML.
 pub fn printable(text: &str) -> String {
@@ -51,9 +55,9 @@ pub fn counted(number: u64, noun: &str) -> String {
 /// ```
 pub fn nearest_name<N: AsRef<str>>(text: &str, names: impl IntoIterator<Item = N>) -> Option<N> {
     const SHORTEST_PART: usize = 4;
-    let text = excerpt(text).to_lowercase();
+    let text = excerpt(text).to_ascii_lowercase();
     let edits_if_near = |name: &str| {
-        let name = excerpt(name).to_lowercase();
+        let name = excerpt(name).to_ascii_lowercase();
         let edits = strsim::osa_distance(&text, &name);
         let (short, long) = if text.len() <= name.len() { (&text, &name) } else { (&name, &text) };
         let is_part = short.len() >= SHORTEST_PART && long.contains(short);

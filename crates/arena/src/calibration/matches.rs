@@ -52,7 +52,7 @@ pub(super) struct ArenaMatches<'a> {
     /// The batches show no progress of their own.
     quiet: Context,
     journal: Journal,
-    /// Those that the journal did not hold.
+    /// How many batches had to be played, because the journal did not hold them.
     pub batches_played: u64,
 }
 
@@ -75,7 +75,7 @@ impl<'a> ArenaMatches<'a> {
         if let Opponent::Level(..) = opponent {
             entrant.set("name", &opponent.name())?;
         }
-        let mut settings = ArenaSettings { pairs: Some(pairs), ..loa_jobs::defaults() };
+        let mut settings = ArenaSettings { pairs: Some(pairs), ..ArenaSettings::default() };
         settings.conditions.seed = seed;
         settings.conditions.game = self.settings.clone();
         Arena::new(&[self.player.at_level(level), entrant], None, &settings)

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{Estimate, PRIOR, Pairing, Pentanomial, Rating, Sprt, SprtState, Tally};
 
-pub(crate) use table::{Align, Table};
+pub(crate) use table::{Align, TextTable};
 
 /// The result between two players, from the side of the first.
 #[derive(Clone, Debug, PartialEq)]
@@ -147,7 +147,7 @@ impl Serialize for Summary {
     }
 }
 
-/// The keys are always there, and null where there is no duel.
+/// The keys are always present, and their values are null if there is no duel.
 fn duel_json(duel: Option<&Duel>) -> Value {
     let name = |seat: usize| duel.and_then(|duel| duel.names.as_ref()).map(|names| &names[seat]);
     let results = |kind: usize| duel.and_then(Duel::results).map(|results| results[kind]);

@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 use self::parameters::Variation;
 use self::spsa::Spsa;
 use crate::arena::MAX_PAIRS;
-use crate::bench::Bench;
-use crate::book::Book;
+use crate::book::OpeningCycle;
 use crate::forfeits::FaultNotes;
+use crate::pool::PlayerPool;
 use crate::{Arena, ArenaSettings, Conditions, Error, Forfeits};
 
 pub use parameters::{Parameter, ParameterChoice};
@@ -32,20 +32,20 @@ const TRIAL_NAMES: [&str; 2] = ["plus", "minus"];
 /// What is tuned, and for how long.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 pub struct TuneSettings {
-    /// Tune this search parameter, linear weight or engine option; repeat it for more
+    /// Tune this search parameter, linear weight or engine option. Repeat the flag for more
     /// [default: every search parameter, or every numeric option that the player does not set]
     #[arg(long, value_name = "NAME[=MIN..MAX][:STEP]", value_delimiter = ',')]
     pub param: Vec<ParameterChoice>,
     /// Tune every linear weight
     #[arg(long)]
     pub weights: bool,
-    /// Pairs of games to tune on
+    /// How many pairs of games to tune on
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = value_parser!(u64).range(1..=MAX_PAIRS))]
     pub pairs: u64,
-    /// Pairs of the closing match against the starting values; 0 skips it
+    /// How many pairs the tuned values play against the starting ones at the end. 0 skips that match
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u64).range(..=MAX_PAIRS))]
     pub match_pairs: u64,
-    /// Pairs between updates; keep it at twice the threads or more
+    /// How many pairs are played between updates of the values. Use at least twice the number of threads
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u64).range(1..=1 << 16))]
     pub batch: u64,
     /// How far one won game moves a value at first, as a share of its step
@@ -66,16 +66,16 @@ pub struct Tuner {
     settings: TuneSettings,
     /// The player as it was given, without the run's limits.
     original: Entrant,
-    bench: Bench,
-    tuning_book: Book,
-    closing_book: Book,
+    pool: PlayerPool,
+    tuning_book: OpeningCycle,
+    closing_book: OpeningCycle,
     course: Course,
 }
 
 struct Course {
     spsa: Spsa,
     games: u64,
-    /// The first trial player's wins less its losses, in the open pair.
+    /// The first trial player's wins minus its losses in the pair that is being played.
     lead: i8,
     forfeits: Forfeits,
 }
@@ -83,16 +83,16 @@ struct Course {
 impl Tuner {
     /// Finds what is to be tuned and starts the player once. The `judge` is as for [`Arena::new`].
     pub fn new(player: &Entrant, judge: Option<&Entrant>, settings: &TuneSettings) -> Result<Self, Error> {
-        let [tuning_book, closing_book] = Book::halves(settings.conditions.openings(judge)?)?;
+        let [tuning_book, closing_book] = OpeningCycle::halves(settings.conditions.openings(judge)?)?;
         let limited = settings.conditions.limited(player, DEFAULT_CLOCK)?;
         let parameters = parameters::choose(&limited, settings)?;
-        let bench = Bench::new(&limited)?;
-        let forfeits = Forfeits::new(&bench.entrant, &settings.conditions.game);
+        let pool = PlayerPool::new(&limited)?;
+        let forfeits = Forfeits::new(&pool.entrant, &settings.conditions.game);
         let spsa = Spsa::new(parameters, settings.conditions.seed, settings.rate, settings.batch);
         Ok(Self {
             settings: settings.clone(),
             original: player.clone(),
-            bench,
+            pool,
             tuning_book,
             closing_book,
             course: Course { spsa, games: 0, lead: 0, forfeits },
@@ -103,7 +103,7 @@ impl Tuner {
     pub fn identity(&self) -> Value {
         let mut identity = self.settings.conditions.identity(&self.tuning_book.openings);
         identity["command"] = json!("tune");
-        identity["player"] = self.bench.entrant.identity();
+        identity["player"] = self.pool.entrant.identity();
         identity["param"] = json!(self.course.spsa.parameters);
         identity["batch"] = json!(self.settings.batch);
         identity["rate"] = json!(self.settings.rate);
@@ -120,7 +120,7 @@ impl Tuner {
         Error::check_recalled(self.course.games, sink.stored())?;
         tell_if_nothing_to_play("tuning", self.course.games, 2 * self.settings.pairs, &*context.progress);
         context.progress.begin("tune", "games", self.course.games, 2 * self.settings.pairs);
-        let played = self.play_batches(sink, &Bench::sharing_cores(std::slice::from_ref(&self.bench), context));
+        let played = self.play_batches(sink, &PlayerPool::sharing_cores(std::slice::from_ref(&self.pool), context));
         context.progress.end();
         played.and(sink.flush().map_err(Error::Sink))
     }
@@ -131,19 +131,20 @@ impl Tuner {
     }
 
     fn play_batches(&mut self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<(), Error> {
-        let (batch_games, mut notes) = (2 * self.settings.batch, FaultNotes::default());
+        let batch_games = 2 * self.settings.batch;
+        let mut notes = FaultNotes::default();
         while !self.is_finished() {
             self.settings.conditions.check_forfeits(&self.course.forfeits)?;
             let first = self.course.games;
             let end = (first + 1).next_multiple_of(batch_games).min(2 * self.settings.pairs);
             let trials: Vec<_> = (first / 2..end / 2).map(|pair| self.trial(pair)).collect();
-            let Self { settings, bench, tuning_book, course, .. } = self;
+            let Self { settings, pool, tuning_book, course, .. } = self;
             let play = |(): &mut (), game: u64| {
                 let seats = if game.is_multiple_of(2) { [0, 1] } else { [1, 0] };
                 let trial = &trials[(game / 2 - first / 2) as usize];
                 let prepare = |seat: usize, player: &mut Box<_>| trial[seats[seat]].apply_to_player(player);
                 let opening = tuning_book.get(game / 2)?;
-                let mut played = Bench::play([bench; 2], prepare, opening, game, &settings.conditions, context)?;
+                let mut played = PlayerPool::play([pool; 2], prepare, opening, game, &settings.conditions, context)?;
                 if let Some(Played { record, .. }) = &mut played {
                     [record.first, record.second] = seats.map(|player| TRIAL_NAMES[player].to_owned());
                 }
@@ -179,13 +180,14 @@ impl Tuner {
         if !self.is_finished() || self.settings.match_pairs == 0 {
             return Ok(None);
         }
-        let mut start = self.bench.entrant.clone();
+        let mut start = self.pool.entrant.clone();
         let mut tuned = self.variation(&self.course.spsa.result()).applied_to(&start)?;
         tuned.set("name", "tuned")?;
         start.set("name", "start")?;
-        drop(self.bench);
-        let (pairs, conditions) = (Some(self.settings.match_pairs), self.settings.conditions);
-        let settings = ArenaSettings { pairs, conditions, ..loa_jobs::defaults() };
+        drop(self.pool);
+        let pairs = Some(self.settings.match_pairs);
+        let conditions = self.settings.conditions;
+        let settings = ArenaSettings { pairs, conditions, ..ArenaSettings::default() };
         Arena::with_book(&[tuned, start], &settings, self.closing_book).map(Some)
     }
 }

@@ -3,16 +3,17 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use loa_chart::Chart;
 use loa_jobs::{FileError, Origin, Overwrite, Receipt};
-use loa_referee::{PlayerSpec, Who};
+use loa_referee::PlayerSpec;
 use loa_wording::printable;
 use serde::Serialize;
 
 use super::parameters::options_set;
 use super::{Parameter, Tuner};
 use crate::summary::Align::{Left, Right};
-use crate::summary::Table;
-use crate::{Chart, Error, Summary};
+use crate::summary::TextTable;
+use crate::{Error, Summary};
 
 const COMMAND: &str = "tune";
 const PLAYER_FILE: &str = "tuned.player";
@@ -89,23 +90,22 @@ impl Tuner {
 
     /// Writes the values so far into `folder`: `tuned.player`, `trajectories.svg`, and `tuned.toml` for weights.
     pub fn save(&self, folder: &Path) -> Result<TuneSummary, Error> {
-        let (pairs, values) = (self.course.games / 2, self.values());
+        let pairs = self.course.games / 2;
+        let values = self.values();
         let variation = self.variation(&self.course.spsa.result());
         let story =
             format!("SPSA over {pairs} pairs from {}, seed {}", self.original.name(), self.settings.conditions.seed);
         let [player, weights, plot] = [PLAYER_FILE, WEIGHTS_FILE, PLOT_FILE].map(|name| folder.join(name));
 
         let mut files = Vec::new();
-        let mut who = self.original.spec().who().clone();
+        let mut spec = self.original.spec().without_keys();
         if let Some(mut linear) = variation.linear.clone() {
             linear.provenance.insert("tuned".into(), story.clone());
             files.push((WEIGHTS_FILE, linear.to_toml()));
-            who = Who::File(weights.clone());
         }
-        if let Who::File(path) = &mut who {
-            *path = std::path::absolute(&path).map_err(FileError::on("find", path))?;
+        if let Some(path) = variation.linear.as_ref().map(|_| &*weights).or(spec.path()) {
+            spec = PlayerSpec::of_file(&std::path::absolute(path).map_err(FileError::on("find", path))?);
         }
-        let mut spec = PlayerSpec::new(who);
         self.original.spec().keys().filter(|(key, _)| *key != "name").for_each(|(key, value)| spec.set(key, value));
         variation.keys.iter().for_each(|(key, value)| spec.set(key, value));
         files.push((PLAYER_FILE, format!("# {}\n{spec}\n", printable(&story))));
@@ -157,7 +157,7 @@ impl Tuner {
 impl fmt::Display for TuneSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let cells = |cell: fn(&TunedValue) -> String| self.values.iter().map(cell);
-        let table = Table::default()
+        let table = TextTable::default()
             .column("Parameter", Left, cells(|value| value.parameter.name.clone()))
             .column("Start", Right, cells(|value| value.parameter.start.to_string()))
             .column("Tuned", Right, cells(|value| value.tuned.to_string()))

@@ -20,7 +20,7 @@ use crate::shipped::WEIGHTS;
 /// Every fourth position of this game is searched.
 const GAME: &str = "c8e6 h4f6 e1f2 h2f4 b8d6 h3f5 b1e4 h5e5 g1d4 h6e3 d1d5 h7f7";
 const SIGNATURE_DEPTH: u32 = 11;
-const NODES_A_POSITION: u64 = 1_000_000;
+const NODES_PER_POSITION: u64 = 1_000_000;
 const TIMED_GAMES: u64 = 600;
 const TRAINING_GAMES: u64 = 8000;
 const SAMPLES: u64 = 2_000_000;
@@ -39,7 +39,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Figures {
-    /// Of fixed-depth searches with the classic distance, so that new weights leave it alone.
+    /// The nodes of fixed-depth searches. They use the classic distance, so that new weights do not change the count.
     nodes: u64,
     #[serde(flatten)]
     speeds: Option<Speeds>,
@@ -67,11 +67,13 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 fn measure(player: &Entrant, context: &Context) -> anyhow::Result<Speeds> {
     let context = &Context { threads: 1, ..context.clone() };
     let weights = player.weights().ok_or_else(|| Usage("--player must be net, linear or a weights file".into()))?;
-    let (limits, folder) = (Limits { nodes: Some(NODES_A_POSITION), ..Limits::default() }, tempfile::tempdir()?);
+    let limits = Limits { nodes: Some(NODES_PER_POSITION), ..Limits::default() };
+    let folder = tempfile::tempdir()?;
 
     let selfplay = play(player, TIMED_GAMES, &folder.path().join("timed"), context)?;
-    let (hasty, games) = (Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?, folder.path().join("games"));
-    play(&hasty, TRAINING_GAMES, &games, context)?;
+    let shallow = Entrant::resolve(&"linear,depth=1".parse()?, &WEIGHTS)?;
+    let games = folder.path().join("games");
+    play(&shallow, TRAINING_GAMES, &games, context)?;
     let sources = [Source { paths: vec![games], weight: 1.0 }];
     let training = TrainSettings { samples: Some(SAMPLES), ..loa_jobs::defaults() };
     let trained = loa_train::train(&sources, &training, &folder.path().join("net"), context)?;
@@ -106,7 +108,8 @@ fn per_second(count: impl FnOnce() -> anyhow::Result<u64>) -> anyhow::Result<f64
 
 /// The nodes searched in all the positions.
 fn search_all(weights: &Weights, limits: &Limits) -> anyhow::Result<u64> {
-    let (mut game, mut searcher) = (Game::default(), Searcher::new(weights.clone(), SearchSettings::default()));
+    let mut game = Game::default();
+    let mut searcher = Searcher::new(weights.clone(), SearchSettings::default());
     let mut nodes = 0;
     for moves in GAME.split(' ').collect::<Vec<_>>().chunks(4) {
         game.play_text(&moves.join(" "))?;

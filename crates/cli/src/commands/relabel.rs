@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
+use loa_analysis::{GameSource, RelabelSettings, relabel, relabel_identity};
 use loa_jobs::{Context, SinkError};
 use loa_pipeline::searched_positions;
 use loa_records::{Dataset, DatasetWriter};
 use loa_referee::{Entrant, GameSettings, PlayerError, PlayerSpec};
 use loa_rules::GameRecord;
-use loa_selfplay::{GameSource, RelabelSettings, relabel, relabel_identity};
 
 use super::selfplay::{Saving, tell_if_nothing_is_new};
 use crate::app::{App, Usage};
@@ -38,10 +38,10 @@ pub struct Args {
     judging: Judging,
 }
 
-/// What the commands share in which a player scores positions, and plays no game.
+/// The flags of the commands in which a player only scores positions.
 #[derive(clap::Args)]
 pub(super) struct Judging {
-    /// Seconds that an outside engine may take to start, and over a position beyond its own time limit
+    /// How many seconds an outside engine has to start, and to answer after its own time limit
     #[arg(long, value_name = "SECONDS", default_value_t = GameSettings::USUAL_TIMEOUT.as_secs_f64(),
           value_parser = GameSettings::parse_timeout)]
     timeout: f64,
@@ -98,11 +98,13 @@ impl GameSource for Stored {
     }
 
     fn games_from(&self, index: u64) -> Box<dyn Iterator<Item = Result<GameRecord, SinkError>> + '_> {
-        let (mut chunks, mut to_skip) = (self.0.chunks(), index as usize);
+        let mut chunks = self.0.chunks();
+        let mut to_skip = index as usize;
         // Pairs are numbered within one match, so those of several would be confused in one dataset.
         let keeps_pairs = chunks.iter().all(|chunk| chunk.source() == chunks[0].source());
         while let Some((chunk, rest)) = chunks.split_first().filter(|(chunk, _)| chunk.games() <= to_skip) {
-            (chunks, to_skip) = (rest, to_skip - chunk.games());
+            chunks = rest;
+            to_skip -= chunk.games();
         }
         Box::new(chunks.iter().flat_map(move |chunk| match chunk.read() {
             Ok(games) => {

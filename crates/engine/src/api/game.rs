@@ -2,7 +2,7 @@
 
 pub use loa_eval::linear::feature_names;
 use loa_rules::simd::{self, dispatch};
-use loa_rules::{Ending, GameResult, Move, Position, Side, Square};
+use loa_rules::{Connected, Ending, GameResult, Move, Position, Side, Square};
 
 use super::Error;
 
@@ -46,14 +46,14 @@ pub struct Verdict {
 impl Verdict {
     /// How `game` ended, if it has.
     pub fn of(game: &loa_rules::Game) -> Option<Self> {
-        let (outcome, position) = (game.outcome()?, game.position());
+        let outcome = game.outcome()?;
         let winner = [Side::First, Side::Second].into_iter().find(|&side| outcome.result == GameResult::win_for(side));
-        let reason = match (position.them().is_connected(), position.us().is_connected()) {
-            (true, true) => Reason::BothConnected,
-            (true, false) => Reason::Connected,
-            (false, true) => Reason::OpponentConnected,
-            (false, false) if outcome.ending == Ending::Repetition => Reason::Repetition,
-            (false, false) => Reason::PlyLimit,
+        let reason = match game.position().connected() {
+            Some(Connected::Both) => Reason::BothConnected,
+            Some(Connected::Mover) => Reason::Connected,
+            Some(Connected::Opponent) => Reason::OpponentConnected,
+            None if outcome.ending == Ending::Repetition => Reason::Repetition,
+            None => Reason::PlyLimit,
         };
         Some(Self { winner, reason })
     }
@@ -67,6 +67,16 @@ impl Game {
     /// `start` is `standard`, `scrambled` or a FEN, and `rules` is `standard` or `olympiad`.
     pub fn new(start: &str, rules: &str) -> Result<Self, Error> {
         Ok(Self(loa_rules::Game::new(start.parse()?, rules.parse()?)))
+    }
+
+    /// The FEN of the position where the game began.
+    pub fn start(&self) -> String {
+        self.0.start().position().to_string()
+    }
+
+    /// The name of the rule set.
+    pub fn rules(&self) -> &'static str {
+        self.0.rules().name()
     }
 
     /// The present position.
@@ -128,10 +138,13 @@ impl AsRef<loa_rules::Game> for Game {
     }
 }
 
+/// The lists are short, and an insertion sort keeps a general one out of the browser's download.
 pub(super) fn sorted_texts(moves: &[Move]) -> Vec<String> {
-    let mut texts: Vec<_> = moves.iter().map(Move::to_string).collect();
-    texts.sort_unstable();
-    texts
+    let mut sorted = Vec::with_capacity(moves.len());
+    for &mv in moves {
+        sorted.insert(sorted.partition_point(|earlier: &Move| earlier.text() < mv.text()), mv);
+    }
+    sorted.iter().map(Move::to_string).collect()
 }
 
 pub(super) fn features_of(position: &Position) -> Vec<i32> {

@@ -27,12 +27,12 @@ const RARE: [&str; 5] = [
 /// Whole games that owe nothing to the weights, so that every export has the same positions. Each move is the
 /// best by the classic distance plus noise, which is louder from game to game.
 fn games() -> Vec<Game> {
-    const NOISE_A_GAME: u16 = 12;
+    const NOISE_PER_GAME: u16 = 12;
     const MOST_PLIES: usize = 120;
     let play = |index: u64| {
         let start = if index % 3 == 2 { Start::SCRAMBLED } else { Start::STANDARD };
         let rules = if index % 4 == 3 { Rules::Olympiad } else { Rules::Standard };
-        let noise = Noise { size: NOISE_A_GAME * (index as u16 + 1), seed: index };
+        let noise = Noise { size: NOISE_PER_GAME * (index as u16 + 1), seed: index };
         let mut game = Game::new(start, rules);
         while game.moves().len() < MOST_PLIES {
             let worth =
@@ -54,7 +54,8 @@ pub(super) fn of_positions(weights: &Weights) -> String {
     let games = games();
     let played = games.iter().flat_map(|game| game.positions()).copied().filter(|position| !position.is_finished());
     let vector = |position: Position| {
-        let (moves, evaluation) = (sorted_texts(&position.legal_moves()), weights.evaluate(&position).0);
+        let moves = sorted_texts(&position.legal_moves());
+        let evaluation = weights.evaluate(&position).0;
         let mut vector = json!({ "fen": position.to_string(), "legal_moves": moves, "evaluation": evaluation });
         if let Weights::Linear(_) = weights {
             vector["features"] = features_of(&position).into();
@@ -66,7 +67,7 @@ pub(super) fn of_positions(weights: &Weights) -> String {
         }
         vector
     };
-    one_a_line("positions", rare_starts().map(Start::position).chain(played).map(vector))
+    one_per_line("positions", rare_starts().map(Start::position).chain(played).map(vector))
 }
 
 /// `level-vectors.json`: the opening, the middle and the last moves of each game, for each level without a clock.
@@ -85,15 +86,13 @@ pub(super) fn of_levels(engine: &mut Engine) -> String {
     let names: Vec<_> = untimed.map(|level| level.name.clone()).collect();
     let every = names.iter().flat_map(|name| cases.iter().map(move |game| (name, game)));
     let vectors = every.zip(1..).map(|((level, game), seed)| {
-        let thought = engine.best_move(game, level, seed, &false.into()).expect("the game goes on, at a known level");
-        let (start, rules) = (game.as_ref().start().position().to_string(), game.as_ref().rules());
-        let (moves, best) = (game.moves(), thought.best.to_string());
-        json!({ "start": start, "rules": rules, "moves": moves, "level": level, "seed": seed, "best_move": best })
+        let result = engine.best_move(game, level, seed, &false.into()).expect("the game goes on, at a known level");
+        json!({ "start": game.start(), "rules": game.rules(), "moves": game.moves(), "level": level, "seed": seed, "best_move": result.best.to_string() })
     });
-    one_a_line("cases", vectors)
+    one_per_line("cases", vectors)
 }
 
-fn one_a_line(key: &str, items: impl Iterator<Item = Value>) -> String {
+fn one_per_line(key: &str, items: impl Iterator<Item = Value>) -> String {
     let lines: Vec<_> = items.map(|item| item.to_string()).collect();
     format!("{{\"format\":{FORMAT},\"{key}\":[\n{}\n]}}\n", lines.join(",\n"))
 }

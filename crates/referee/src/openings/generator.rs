@@ -26,7 +26,7 @@ const HANDFUL: usize = 6;
 const USUAL_PLIES: usize = 6;
 /// After this many walks in a row find nothing new, openings get a ply longer.
 const MISSES_TO_LENGTHEN: u32 = 100;
-/// After this many at the greatest length, there are no more.
+/// After this many misses at the greatest length, there are taken to be no more openings.
 const MISSES_TO_GIVE_UP: u32 = 5000;
 /// How many candidates are searched to learn whether the start is so near an end that all must be.
 const SAMPLE: usize = 32;
@@ -38,9 +38,9 @@ const JUDGE_DEPTH: u8 = 2;
 pub(super) struct Generator {
     empty: Game,
     seed: u64,
-    judge: Pool,
-    /// Present when the start is near an end: it keeps decided positions from becoming candidates.
-    prover: Option<Pool>,
+    judge: JudgePool,
+    /// If the start is near the end of a game, this search keeps decided positions from becoming candidates.
+    prover: Option<JudgePool>,
     candidates: Mutex<Candidates>,
 }
 
@@ -54,11 +54,13 @@ impl Generator {
             return Err(PlayerError::new(judge.name(), cause).into());
         }
         let prover = untrained.with_default_limits(&PlayerLimits { nodes: Some(PROOF_NODES), ..Default::default() });
-        let (empty, prover) = (settings.new_game(), Some(Pool::new(prover)));
+        let empty = settings.new_game();
+        let prover = Some(JudgePool::new(prover));
         let candidates = Mutex::new(Candidates::new(&empty, seed));
-        let mut generator = Self { empty, seed, judge: Pool::new(judge), prover, candidates };
+        let mut generator = Self { empty, seed, judge: JudgePool::new(judge), prover, candidates };
 
-        let (mut sample, mut decided) = (Candidates::new(&generator.empty, seed), 0);
+        let mut sample = Candidates::new(&generator.empty, seed);
+        let mut decided = 0;
         sample.extend_to(SAMPLE, &generator.empty, |game| {
             decided += usize::from(generator.is_decided(game)?);
             Ok(true)
@@ -76,10 +78,10 @@ impl Generator {
             let lines = candidates.found.get(end - HANDFUL..end).ok_or(OpeningError::Exhausted { available })?;
             lines.iter().map(|line| line.played_on(&self.empty)).collect()
         };
-        let leans = handful.iter().map(|game| self.judge.lean(game)).collect::<Result<Vec<_>, _>>()?;
-        let undecided = leans.into_iter().zip(handful).filter(|(lean, _)| *lean < Score::MAX_ESTIMATE);
+        let imbalances = handful.iter().map(|game| self.judge.imbalance(game)).collect::<Result<Vec<_>, _>>()?;
+        let undecided = imbalances.into_iter().zip(handful).filter(|(imbalance, _)| *imbalance < Score::MAX_ESTIMATE);
         undecided
-            .min_by_key(|(lean, _)| *lean)
+            .min_by_key(|(imbalance, _)| *imbalance)
             .map(|(_, game)| game)
             .ok_or(OpeningError::Exhausted { available: index })
     }
@@ -90,7 +92,7 @@ impl Generator {
 
     fn is_decided(&self, game: &Game) -> Result<bool, PlayerError> {
         let Some(prover) = &self.prover else { return Ok(false) };
-        Ok(prover.lean(game)? >= Score::MAX_ESTIMATE || self.judge.lean(game)? >= Score::MAX_ESTIMATE)
+        Ok(prover.imbalance(game)? >= Score::MAX_ESTIMATE || self.judge.imbalance(game)? >= Score::MAX_ESTIMATE)
     }
 }
 
@@ -143,7 +145,8 @@ struct Candidates {
 impl Candidates {
     fn new(empty: &Game, seed: u64) -> Self {
         let max_plies = MAX_PLIES.min(empty.ply_limit().saturating_sub(1));
-        let (reserve, rng) = (Reserve::new(empty.start()), loa_jobs::rng(seed, "match openings", 0));
+        let reserve = Reserve::new(empty.start());
+        let rng = loa_jobs::rng(seed, "match openings", 0);
         let plies = USUAL_PLIES.min(max_plies);
         Self { found: Vec::new(), seen: HashSet::new(), reserve, rng, plies, max_plies, misses: 0 }
     }
@@ -162,7 +165,8 @@ impl Candidates {
                     self.misses = 0;
                 }
                 _ if self.misses >= MISSES_TO_LENGTHEN && self.plies < self.max_plies => {
-                    (self.plies, self.misses) = (self.plies + 1, 0);
+                    self.plies += 1;
+                    self.misses = 0;
                 }
                 _ => self.misses += 1,
             }
@@ -172,7 +176,8 @@ impl Candidates {
 
     /// Plays random moves, and looks among all the last moves for one that reaches a new reserved position.
     fn walk(&mut self, empty: &Game) -> Option<Line> {
-        let (mut position, mut moves) = (*empty.position(), [Move::PASS; MAX_PLIES]);
+        let mut position = *empty.position();
+        let mut moves = [Move::PASS; MAX_PLIES];
         let (last, before) = moves[..self.plies].split_last_mut()?;
         for mv in before {
             *mv = *position.legal_moves().choose(&mut self.rng)?;
@@ -187,20 +192,21 @@ impl Candidates {
 }
 
 /// Judges built from one entrant, as many as there are threads asking.
-struct Pool {
+struct JudgePool {
     entrant: Entrant,
     idle: Mutex<Vec<Judge>>,
 }
 
-impl Pool {
+impl JudgePool {
     fn new(entrant: Entrant) -> Self {
         Self { entrant, idle: Mutex::default() }
     }
 
-    /// How far the game's last position leans to either side.
-    fn lean(&self, game: &Game) -> Result<i32, PlayerError> {
+    /// How far the game's last position favours either side.
+    fn imbalance(&self, game: &Game) -> Result<i32, PlayerError> {
         let idle = lock(&self.idle).pop();
-        let (mut judge, never) = (idle.map_or_else(|| Judge::new(&self.entrant), Ok)?, AtomicBool::new(false));
+        let mut judge = idle.map_or_else(|| Judge::new(&self.entrant), Ok)?;
+        let never = AtomicBool::new(false);
         judge.new_game(game, &never)?;
         let opinion = judge.score(game, &never)?.expect("nothing interrupts it");
         lock(&self.idle).push(judge);
