@@ -93,6 +93,50 @@ def check_a_row_group_larger_than_a_chunk():
     assert as_our_csv("large.parquet") == header + b"\n" + rows * 300
 
 
+def check_partitions() -> None:
+    games = pd.read_parquet("ours.parquet")
+    games.to_parquet("by-pandas", partition_cols=["rules", "ending"])
+    duckdb.sql("copy 'ours.parquet' to 'by-duckdb' (format parquet, partition_by (result, start))")
+    expected = sorted(Path("ours.csv").read_bytes().splitlines())
+    for folder in ("by-pandas", "by-duckdb"):
+        unfinished = Path(folder, "_temporary", "0")
+        unfinished.mkdir(parents=True)
+        games.to_parquet(unfinished / "part-0.parquet")
+        assert sorted(as_our_csv(folder).splitlines()) == expected, folder
+
+
+def check_a_row_for_each_move() -> None:
+    games = pl.read_parquet("scored/*.parquet").select("game", "first", "second", "moves", "result")
+    games.write_parquet("whole.parquet")
+    rows = games.explode("moves").rename({"moves": "move"}).with_columns(ply=pl.int_range(pl.len()).over("game"))
+    rows.write_parquet("rows.parquet", row_group_size=100)
+    rows.with_columns(game=pl.format("id{}", "game")).to_pandas().to_csv("rows.csv.gz")
+    assert as_our_csv("rows.parquet") == as_our_csv("rows.csv.gz") == as_our_csv("whole.parquet")
+
+
+def check_float16() -> None:
+    games = pq.read_table("ours.parquet")
+    halves = games["result"].cast("float32").cast("float16")
+    pq.write_table(games.set_column(games.column_names.index("result"), "result", halves), "float16.parquet")
+    assert as_our_csv("float16.parquet") == Path("ours.csv").read_bytes()
+
+
+def check_tables_of_numbers() -> None:
+    """A table gives the same fit as float16, and with one of its features in the names of folders."""
+
+    def fit(path: str) -> list[str]:
+        loa("train", path, "--model", "linear", "--target", "won", "--out", f"{path}.toml")
+        return Path(f"{path}.toml").read_text().split("[weights]")[1].split("[")[0].split()
+
+    rows = range(600)
+    table = pd.DataFrame({"won": [float(n % 7 < 2 + n % 3) for n in rows], "lead": [n % 3 / 2 for n in rows]})
+    table["tempo"] = [n // 300 for n in rows]
+    table.to_parquet("numbers.parquet")
+    table.astype("float16").to_parquet("halves.parquet")
+    table.to_parquet("numbers", partition_cols=["tempo"])
+    assert fit("numbers.parquet") == fit("halves.parquet") == fit("numbers")
+
+
 def check_positions():
     loa("convert", "ours.parquet", "--positions", "--out", "positions.parquet")
     loa("convert", "ours.parquet", "--positions", "--out", "positions.csv")
@@ -113,6 +157,10 @@ with tempfile.TemporaryDirectory() as folder:
     make_varied_games()
     check_rewrites()
     check_a_row_group_larger_than_a_chunk()
+    check_partitions()
+    check_a_row_for_each_move()
+    check_float16()
+    check_tables_of_numbers()
     check_positions()
     os.chdir(LOA.parent)
 print("polars, pandas and DuckDB agree")

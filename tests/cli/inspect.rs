@@ -63,6 +63,7 @@ fn weights_are_put_in_words() {
         words.contains("-2.50  the mover's pieces on an edge") && words.contains("scores the start -30"),
         "{words}"
     );
+    assert_eq!(sandbox.json("inspect mine.toml")["kind"], "weights");
     assert_eq!(sandbox.json("inspect net")["inputs"], 49 * 81);
     sandbox.write("cut.safetensors", [9, 0, 0, 0, 0, 0, 0, 0, b'{']);
     sandbox.refuses("inspect cut.safetensors", 1, &["cut.safetensors", "damaged"]);

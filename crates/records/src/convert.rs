@@ -21,7 +21,7 @@ const POSITIONS_PER_PART: usize = 200_000;
 /// What to convert, and to what.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 pub struct ConvertSettings {
-    /// Datasets, folders, or files of Parquet, CSV, PGN, SGF or numbered moves
+    /// Datasets, folders, or files of Parquet, CSV, PGN, SGF or lists of moves; text files may be gzipped
     #[arg(required = true, value_name = "GAMES")]
     pub games: Vec<PathBuf>,
     /// The file to write: .parquet, .csv, .pgn, .sgf or .txt
@@ -36,7 +36,7 @@ pub struct ConvertSettings {
     /// The start of games whose file gives none: standard, scrambled or a FEN
     #[arg(long, default_value_t)]
     pub start: Start,
-    /// The rules of games whose file gives none: standard or olympiad
+    /// The rules of games whose file gives none: standard, olympiad or playstrategy
     #[arg(long, default_value_t)]
     pub rules: Rules,
 }
@@ -74,7 +74,8 @@ pub struct Converted {
 
 impl fmt::Display for Converted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (games, positions) = (counted(self.games, "game"), counted(self.positions, "position"));
+        let games = counted(self.games, "game");
+        let positions = counted(self.positions, "position");
         writeln!(f, "Wrote {games} ({positions}) to {}.", self.out)?;
         write!(f, "{}", self.losses)
     }

@@ -4,7 +4,7 @@ use loa_rules::GameRecord;
 
 use crate::format::FileFormat;
 use crate::frame::Frame;
-use crate::games::{columns, pgn, sgf};
+use crate::games::columns;
 use crate::parquet::{ParquetWriter, RowGroup};
 use crate::sheet;
 
@@ -16,14 +16,9 @@ pub(crate) enum Part {
 
 impl Part {
     pub fn of_games(format: FileFormat, games: &[GameRecord]) -> Part {
-        let write = match format {
-            FileFormat::Parquet | FileFormat::Csv => return Part::of_frame(format, columns::frame(games)),
-            FileFormat::Pgn => pgn::write,
-            FileFormat::Sgf => sgf::write,
-            FileFormat::List => pgn::write_list,
-        };
+        let FileFormat::Text(notation) = format else { return Part::of_frame(format, columns::frame(games)) };
         let mut text = String::new();
-        games.iter().for_each(|game| write(&mut text, game));
+        games.iter().for_each(|game| notation.write(&mut text, game));
         Part::Text(text.into_bytes())
     }
 
@@ -63,8 +58,13 @@ impl Assembler {
 
 /// A whole file of games.
 pub(crate) fn games_file(format: FileFormat, games: &[GameRecord]) -> Vec<u8> {
-    let (mut assembler, mut bytes) = Assembler::start(format, &columns::frame(&[]));
-    bytes.extend(assembler.append(Part::of_games(format, games)));
+    whole_file(format, &columns::frame(&[]), Part::of_games(format, games))
+}
+
+/// A file of one part, whose columns are those of `model`.
+pub(crate) fn whole_file(format: FileFormat, model: &Frame, part: Part) -> Vec<u8> {
+    let (mut assembler, mut bytes) = Assembler::start(format, model);
+    bytes.extend(assembler.append(part));
     bytes.extend(assembler.finish());
     bytes
 }

@@ -74,9 +74,6 @@ pub enum Error {
     /// Every game was left out.
     #[error("no game is valid\n{}", .0.to_string().trim_end())]
     NothingValid(crate::Losses),
-    /// A weights file could not be loaded.
-    #[error(transparent)]
-    Weights(#[from] loa_eval::LoadError),
     /// The work was asked to stop before it was done.
     #[error("interrupted")]
     Stopped,

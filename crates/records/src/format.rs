@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use loa_notation::Notation;
+use loa_notation::text::{extension, is_gzipped};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -32,28 +34,25 @@ impl Format {
 pub(crate) enum FileFormat {
     Parquet,
     Csv,
-    Pgn,
-    Sgf,
-    /// Numbered moves, the classic console's among them.
-    List,
+    Text(Notation),
 }
 
 impl FileFormat {
     pub fn of(path: &Path) -> Option<FileFormat> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        Some(match extension(path).as_str() {
             "parquet" | "pq" => FileFormat::Parquet,
             "csv" | "tsv" => FileFormat::Csv,
-            "pgn" => FileFormat::Pgn,
-            "sgf" => FileFormat::Sgf,
-            "txt" => FileFormat::List,
+            "pgn" => FileFormat::Text(Notation::Pgn),
+            "sgf" => FileFormat::Text(Notation::Sgf),
+            "txt" => FileFormat::Text(Notation::List),
             _ => return None,
         })
     }
 
     pub fn for_output(path: &Path) -> Result<FileFormat> {
-        let is_tsv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
+        let is_only_read = is_gzipped(path) || extension(path) == "tsv";
         let cause = "the extension picks the format: end the name in .parquet, .csv, .pgn, .sgf or .txt";
-        FileFormat::of(path).filter(|_| !is_tsv).ok_or_else(|| Error::file(path, cause))
+        FileFormat::of(path).filter(|_| !is_only_read).ok_or_else(|| Error::file(path, cause))
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use loa_notation::text::quoted;
+
 use crate::{Error, Result};
 
 /// The column names of a CSV or Parquet file.
@@ -18,6 +20,10 @@ impl Header {
 
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    pub fn push(&mut self, name: String) {
+        self.names.push(name);
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -44,7 +50,7 @@ impl Header {
 
     pub fn missing(&self, path: &Path, name: &str) -> Error {
         const SHOWN: usize = 16;
-        let found = loa_wording::listed(self.names.iter().map(|name| crate::text::quoted(name.as_bytes())), SHOWN);
+        let found = loa_wording::listed(self.names.iter().map(|name| quoted(name.as_bytes())), SHOWN);
         Error::MissingColumn { path: path.into(), column: name.into(), found }
     }
 }

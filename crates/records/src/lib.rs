@@ -1,9 +1,12 @@
 //! Game files and tables, read and written.
 //!
 //! A [`DatasetWriter`] adds games to a folder of Parquet or CSV files. A [`Dataset`] reads such folders, and PGN, SGF
-//! and lists of moves, in chunks. A [`Table`] reads a user's own columns of numbers.
+//! and lists of moves, in chunks. A [`Table`] reads a user's own columns of numbers. [`games_data_frame`] and
+//! [`positions_data_frame`] hand games to polars.
 
+mod book;
 mod convert;
+mod data_frame;
 mod dataset;
 mod distinct;
 mod encode;
@@ -15,6 +18,7 @@ mod header;
 mod inspect;
 mod losses;
 mod parquet;
+mod partition;
 mod players;
 mod positions;
 mod rows;
@@ -23,7 +27,9 @@ mod split;
 mod table;
 mod text;
 
+pub use book::temporary_book;
 pub use convert::{ConvertSettings, Converted, convert};
+pub use data_frame::{games_data_frame, positions_data_frame};
 pub use dataset::{
     Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, check_outside_datasets, games_in_shard,
     is_named_like_a_dataset_file, stored_settings,
@@ -32,9 +38,10 @@ pub use distinct::Distinct;
 pub use error::{Error, Result};
 pub use format::Format;
 pub use games::Reading;
-pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, WeightsSummary, inspect};
+pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, inspect};
 pub use losses::Losses;
 pub use players::{Labels, Roster};
+pub use polars;
 pub use rows::write_rows;
 pub use split::{fingerprint, is_validation};
 pub use table::{Table, TableBlock};

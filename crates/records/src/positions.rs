@@ -48,7 +48,8 @@ fn sides(positions: &[Position]) -> Values {
 }
 
 fn fens(positions: &[Position]) -> Utf8ViewArray {
-    let (mut fens, mut fen) = (MutableBinaryViewArray::<str>::with_capacity(positions.len()), String::new());
+    let mut fens = MutableBinaryViewArray::<str>::with_capacity(positions.len());
+    let mut fen = String::new();
     for position in positions {
         fen.clear();
         let _ = write!(fen, "{position}");

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use loa_notation::text::{self, line_ends};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Error, Result};
@@ -12,12 +13,15 @@ use crate::{Error, Result};
 const BLOCK_BYTES: usize = 1 << 20;
 /// The most that one row or one game may take, with its comments and variations.
 const MAX_ITEM_BYTES: usize = 16 << 20;
+/// A gzipped file may unpack to this many times its size, or to `ALWAYS_UNPACKED_BYTES` if that is more.
+const MAX_EXPANSION: u64 = 100;
+const ALWAYS_UNPACKED_BYTES: u64 = 128 << 20;
 
 /// A file of UTF-8 text.
 #[derive(Debug)]
 pub(crate) struct TextFile {
     path: PathBuf,
-    /// Blocks are found again by their UTF-8 offsets, so a UTF-16 file is decoded once, into this.
+    /// Blocks are found again by their UTF-8 offsets, so a gzipped or UTF-16 file is decoded once, into this.
     decoded: Option<TempPath>,
     start: u64,
 }
@@ -41,19 +45,18 @@ impl<'a> Block<'a> {
 impl TextFile {
     pub fn open(path: &Path) -> Result<TextFile> {
         let mut file = TextFile { path: path.into(), decoded: None, start: 0 };
-        match file.read(0..3)?[..] {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                let mut text = loa_jobs::open_text(path)?;
-                let mut decode = || {
-                    let mut decoded = NamedTempFile::new()?;
-                    io::copy(&mut text, &mut decoded).map(|_| decoded.into_temp_path())
-                };
-                file.decoded = Some(decode().map_err(Error::io(path))?);
-            }
-            [0xef, 0xbb, 0xbf] => file.start = 3,
-            _ => {}
+        let mark = file.read(0..3)?;
+        if text::is_gzipped(path) || matches!(mark[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            file.decoded = Some(decode(path).map_err(|cause| Error::file(path, format!("cannot decode it: {cause}")))?);
+        } else if mark == "\u{feff}".as_bytes() {
+            file.start = 3;
         }
         Ok(file)
+    }
+
+    /// Text that was made from the file at `path`, and stands in for it.
+    pub fn standing_in_for(path: &Path, text: TempPath) -> TextFile {
+        TextFile { path: path.into(), decoded: Some(text), start: 0 }
     }
 
     pub fn path(&self) -> &Path {
@@ -76,10 +79,7 @@ impl TextFile {
     /// The beginning of the file, provided that it is text.
     pub fn head(&self) -> Result<Vec<u8>> {
         let head = self.read(0..1 << 18)?;
-        if head.contains(&0) {
-            let cause = "it is not text: the extension must match the contents, and UTF-16 needs a byte order mark";
-            return Err(Error::file(&self.path, cause));
-        }
+        text::check_is_text(&head).map_err(|cause| Error::file(&self.path, cause))?;
         Ok(head)
     }
 
@@ -111,18 +111,14 @@ impl TextFile {
     }
 }
 
-/// How many lines end within `range`, whether by LF, CRLF or CR.
-pub(crate) fn line_ends(bytes: &[u8], range: Range<usize>) -> u64 {
-    let next = bytes.get(range.start + 1..).unwrap_or_default();
-    let ends =
-        bytes[range.clone()].iter().zip(next).map(|(&a, &b)| u32::from((a == b'\n') | ((a == b'\r') & (b != b'\n'))));
-    let ends_the_text = !range.is_empty() && range.end == bytes.len() && bytes.ends_with(b"\n");
-    u64::from(ends.sum::<u32>()) + u64::from(ends_the_text)
-}
-
-/// A piece of a file as an error message quotes it.
-pub(crate) fn quoted(bytes: &[u8]) -> String {
-    const SHOWN: usize = 40;
-    let text = loa_wording::printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN)]));
-    format!("`{text}{}`", if bytes.len() > SHOWN { "..." } else { "" })
+/// Writes the file's text as UTF-8 to a temporary file.
+fn decode(path: &Path) -> io::Result<TempPath> {
+    let file = File::open(path)?;
+    let limit = ALWAYS_UNPACKED_BYTES.max(file.metadata()?.len().saturating_mul(MAX_EXPANSION));
+    let mut decoded = NamedTempFile::new()?;
+    if io::copy(&mut text::decoded(path, file).take(limit + 1), &mut decoded)? > limit {
+        let cause = format!("it unpacks to over {MAX_EXPANSION} times its size: unpack it yourself if that is right");
+        return Err(io::Error::other(cause));
+    }
+    Ok(decoded.into_temp_path())
 }

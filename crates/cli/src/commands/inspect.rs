@@ -1,5 +1,8 @@
-use loa_eval::Weights;
-use loa_records::{InspectSettings, Inspection, WeightsSummary};
+use std::fmt;
+use std::path::Path;
+
+use loa_eval::{Weights, WeightsSummary};
+use loa_records::{InspectSettings, Inspection};
 
 use crate::app::App;
 use crate::shipped;
@@ -15,16 +18,24 @@ pub struct Args {
     settings: InspectSettings,
 }
 
+#[derive(serde::Serialize)]
+#[serde(tag = "kind", rename = "weights")]
+struct WeightsReport {
+    #[serde(flatten)]
+    summary: WeightsSummary,
+}
+
+impl fmt::Display for WeightsReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.summary.fmt(f)
+    }
+}
+
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
-    let InspectSettings { path, game } = &args.settings;
-    if let Some(bytes) = shipped::named(path).filter(|_| game.is_none()) {
-        if path.exists() {
-            let name = path.display();
-            app.context()
-                .progress
-                .note(&format!("`{name}` means the shipped weights. For the one here, write ./{name}"));
-        }
-        return app.print(&Inspection::Weights(WeightsSummary::of(&Weights::from_bytes(bytes)?)));
+    if args.settings.game.is_none()
+        && let Some(weights) = named_weights(&args.settings.path, app)?
+    {
+        return app.print(&WeightsReport { summary: WeightsSummary::of(&weights) });
     }
     let inspection = loa_records::inspect(&args.settings, app.context())?;
     app.print(&inspection)?;
@@ -36,4 +47,17 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
         );
     }
     Ok(())
+}
+
+/// The weights that `path` names, unless it names games.
+fn named_weights(path: &Path, app: &App) -> anyhow::Result<Option<Weights>> {
+    if let Some(bytes) = shipped::named(path) {
+        if path.exists() {
+            let note = format!("`{0}` means the shipped weights. For the one here, write ./{0}", path.display());
+            app.context().progress.note(&note);
+        }
+        return Ok(Some(Weights::from_bytes(bytes)?));
+    }
+    let is_weights = ["safetensors", "toml", "json"].contains(&loa_notation::text::extension(path).as_str());
+    Ok(is_weights.then(|| Weights::load(path)).transpose()?)
 }

@@ -13,6 +13,7 @@ use super::file::GameFile;
 use super::manifest::{Entry, Manifest, shard_of_file};
 use super::shards::ShardSets;
 use crate::format::FileFormat;
+use crate::partition;
 use crate::players::Identities;
 use crate::{Error, Result};
 
@@ -90,7 +91,8 @@ impl Found {
     }
 
     fn add(&mut self, path: &Path) {
-        let (datasets, faults) = (self.settings.len(), self.faults.len());
+        let datasets = self.settings.len();
+        let faults = self.faults.len();
         self.visit(path, Reached::ByName);
         // A folder that holds datasets, such as a run's, also holds tables of ratings and losses.
         if self.settings.len() > datasets {
@@ -131,7 +133,7 @@ impl Found {
     }
 
     fn folder(&mut self, folder: &Path, real: &Path, reached: Reached) -> Result<()> {
-        // Listed before the manifest is read, so that a file which a writer adds meanwhile is no stray.
+        // The folder is listed before the manifest is read, so that a file which a writer adds meanwhile is no stray.
         let entries = entries(folder)?;
         let load = |shard| Manifest::load(folder, shard).transpose();
         let mut manifests =
@@ -154,10 +156,12 @@ impl Found {
     }
 
     fn listed(&mut self, folder: &Path, real: &Path, mut manifest: Manifest) {
-        let (games, files) = (manifest.games(), std::mem::take(&mut manifest.files));
+        let games = manifest.games();
+        let files = std::mem::take(&mut manifest.files);
         let identities = manifest.identities();
         self.paths.push(Manifest::path(folder, manifest.shard()));
-        let (own, settings) = (Manifest::path(real, manifest.shard()), manifest.settings.clone());
+        let own = Manifest::path(real, manifest.shard());
+        let settings = manifest.settings.clone();
         // The shards of one job are one source, even in several folders.
         let source = match manifest.share {
             Some(share) => self.shards.add(folder, &own, manifest, share, games),
@@ -179,7 +183,10 @@ impl Found {
     fn file(&mut self, path: &Path, real: &Path) -> Result<()> {
         self.paths.push(path.into());
         let (Some(shard), Some(folder), Some(name)) = (shard_of_file(real), real.parent(), real.file_name()) else {
-            self.keep(GameFile::open(path)?, real);
+            let file = GameFile::open(path)?;
+            // The partitions of one table share their game and pair numbers.
+            let source = if file.is_partitioned() { partition::root(real) } else { real };
+            self.keep(file, source);
             return Ok(());
         };
         let (entries, identities) = match self.listings.entry((folder.into(), shard)) {
@@ -211,7 +218,7 @@ impl Found {
 }
 
 /// What a folder holds, in the order of the names.
-pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>();
     let mut paths = list().map_err(Error::io(folder))?;
     paths.sort();
@@ -235,10 +242,11 @@ fn may_be_games(path: &Path) -> bool {
     path.is_file() && !GameFile::open(path).is_err_and(|error| error.lacks_moves() || matches!(error, Error::Book(_)))
 }
 
-fn may_hold_games(path: &Path) -> bool {
+pub(crate) fn may_hold_games(path: &Path) -> bool {
+    // Spark leaves unfinished output in `_temporary`, and keeps its logs in the other two.
+    const ASIDE: [&str; 7] =
+        ["__macosx", "_temporary", "_delta_log", "_spark_metadata", "readme", "license", "licence"];
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_aside = stem.starts_with('.')
-        || stem.ends_with(".metrics")
-        || ["__macosx", "readme", "license", "licence"].contains(&stem.as_str());
+    let is_aside = stem.starts_with('.') || stem.ends_with(".metrics") || ASIDE.contains(&stem.as_str());
     !is_aside && (FileFormat::of(path).is_some() || path.is_dir())
 }

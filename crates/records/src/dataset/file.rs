@@ -6,13 +6,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loa_rules::{Game, GameRecord};
+use loa_notation::Notation;
 
 use super::manifest::Entry;
+use super::reader::{Games, Reader};
 use crate::format::FileFormat;
-use crate::games::cell::Cell;
-use crate::games::columns::{Layout, RowParser, game_number};
-use crate::games::{pgn, settle, sgf};
+use crate::games::layout::Layout;
+use crate::games::move_rows::Gatherer;
 use crate::header::Header;
 use crate::parquet::ParquetFile;
 use crate::players::Identities;
@@ -35,7 +35,7 @@ enum Kind {
     Listed(PathBuf, Entry, Arc<Identities>),
     Parquet(Box<ParquetFile>, Layout),
     Csv(TextFile, Sheet, Layout),
-    Notation(TextFile, FileFormat),
+    Notation(TextFile, Notation),
 }
 
 /// Games of a file that can be read by themselves.
@@ -50,9 +50,6 @@ pub(super) struct Piece {
     within: u64,
 }
 
-/// Each game of a piece, or what is wrong with it.
-pub(super) type Games = Vec<Result<GameRecord>>;
-
 impl GameFile {
     pub(super) fn listed(path: PathBuf, entry: Entry, identities: &Arc<Identities>) -> GameFile {
         GameFile(Kind::Listed(path, entry, Arc::clone(identities)))
@@ -60,8 +57,8 @@ impl GameFile {
 
     /// Reads as little as shows that the file holds games. A file of unknown extension is taken as a list.
     pub fn open(path: &Path) -> Result<GameFile> {
-        let format = FileFormat::of(path).unwrap_or(FileFormat::List);
-        if format == FileFormat::Parquet {
+        let format = FileFormat::of(path);
+        if format == Some(FileFormat::Parquet) {
             let (file, layout) = open_parquet(path, &mut File::open(path).map_err(Error::io(path))?)?;
             return Ok(GameFile(Kind::Parquet(Box::new(file), layout)));
         }
@@ -70,13 +67,34 @@ impl GameFile {
         if head.starts_with(BOOK_HEADER) {
             return Err(Error::Book(path.into()));
         }
-        Ok(GameFile(match format {
-            FileFormat::Csv => open_csv(path, &head).map(|(sheet, layout)| Kind::Csv(file, sheet, layout))?,
-            // Spreadsheets save tab-separated and UTF-16 text as .txt, and browsers add .txt to a download.
-            FileFormat::List if head.trim_ascii_start().starts_with(b"(;") => Kind::Notation(file, FileFormat::Sgf),
-            FileFormat::List if let Ok((sheet, layout)) = open_csv(path, &head) => Kind::Csv(file, sheet, layout),
-            _ => Kind::Notation(file, format),
+        let notation = Notation::of(path, &head);
+        Ok(GameFile(match (format, notation) {
+            (Some(FileFormat::Csv), _) => {
+                open_csv(path, &head).map(|(sheet, layout)| Kind::Csv(file, sheet, layout))?
+            }
+            // Spreadsheets save tab-separated and UTF-16 text as .txt.
+            (_, Notation::List) if let Ok((sheet, layout)) = open_csv(path, &head) => Kind::Csv(file, sheet, layout),
+            _ => Kind::Notation(file, notation),
         }))
+    }
+
+    /// Where its columns are, if it is a Parquet or CSV file that no manifest lists.
+    pub fn layout(&self) -> Option<&Layout> {
+        match &self.0 {
+            Kind::Parquet(_, layout) | Kind::Csv(_, _, layout) => Some(layout),
+            Kind::Listed(..) | Kind::Notation(..) => None,
+        }
+    }
+
+    /// Whether the names of its folders give some of its columns.
+    pub(super) fn is_partitioned(&self) -> bool {
+        self.layout().is_some_and(|layout| layout.constants().next().is_some())
+    }
+
+    /// Whether it is named as Spark names the parts of a table, some of which may be empty.
+    pub(super) fn is_part_of_a_table(&self) -> bool {
+        self.layout().is_some()
+            && self.path().file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"part-"))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -90,11 +108,27 @@ impl GameFile {
     pub(super) fn hash(&self) -> Result<String> {
         match &self.0 {
             Kind::Listed(_, entry, _) => Ok(entry.hash.clone()),
-            _ => Ok(loa_jobs::hash_file(self.path())?),
+            _ => Ok(loa_jobs::hash_file(self.path())?
+                + &String::from_iter(self.layout().into_iter().flat_map(Layout::constants))),
         }
     }
 
-    pub(super) fn pieces(&self) -> Result<Vec<Piece>> {
+    /// Replaces a table that has a row for each move with a temporary one that has a row for each game.
+    fn gather_moves(&mut self) -> Result<()> {
+        let Some(layout) = self.layout().filter(|layout| layout.has_a_row_per_move()) else { return Ok(()) };
+        let mut gatherer = Gatherer::new(layout)?;
+        match &self.0 {
+            Kind::Parquet(file, _) => gatherer.read_parquet(file)?,
+            Kind::Csv(file, sheet, _) => gatherer.read_csv(file, sheet)?,
+            Kind::Listed(..) | Kind::Notation(..) => {}
+        }
+        let (file, sheet, layout) = gatherer.finish(self.path())?;
+        self.0 = Kind::Csv(file, sheet, layout);
+        Ok(())
+    }
+
+    pub(super) fn pieces(&mut self) -> Result<Vec<Piece>> {
+        self.gather_moves()?;
         let mut pieces: Vec<Piece> = Vec::new();
         let mut add = |games: usize, range: Range<u64>, within: u64| {
             let before = pieces.last().map_or(0, |last| last.before + last.games as u64);
@@ -116,8 +150,8 @@ impl GameFile {
                 add(games, offset..offset + length as u64, block.line);
                 Ok(length)
             })?,
-            Kind::Notation(file, format) => file.for_each_block((0, 1), |offset, block| {
-                let (games, length) = whole_games(block, *format);
+            Kind::Notation(file, notation) => file.for_each_block((0, 1), |offset, block| {
+                let (games, length) = whole_games(block, *notation);
                 add(games, offset..offset + length as u64, block.line);
                 Ok(length)
             })?,
@@ -128,11 +162,11 @@ impl GameFile {
     /// Reads a piece. Games without a number get theirs from `first` on.
     pub(super) fn read(&self, piece: &Piece, first: u64, reading: &Reading) -> Result<Games> {
         let path = self.path();
-        let mut reader = Reader { path, piece, first, reading, board: Some(Game::default()), games: Vec::new() };
+        let mut reader = Reader::new(path, piece.before, first, reading);
         match &self.0 {
             Kind::Listed(_, entry, identities) => {
                 let bytes = entry.read(path)?;
-                reader.board = None;
+                reader.trust();
                 if FileFormat::of(path) == Some(FileFormat::Parquet) {
                     let (file, layout) = open_parquet(path, &mut Cursor::new(&bytes))?;
                     for (group, rows) in file.slices(usize::MAX >> 1) {
@@ -149,20 +183,24 @@ impl GameFile {
                 reader.games.iter_mut().flatten().for_each(|game| identities.fill_in(game));
             }
             Kind::Parquet(file, layout) => {
-                reader.board.take_if(|_| file.is_sealed());
-                let (mut source, rows) = (File::open(path).map_err(Error::io(path))?, &piece.range);
-                reader.parquet(
-                    file,
-                    layout,
-                    &mut source,
-                    piece.within as usize,
-                    rows.start as usize..rows.end as usize,
-                )?;
+                if file.is_sealed() {
+                    reader.trust();
+                }
+                let mut source = File::open(path).map_err(Error::io(path))?;
+                let rows = piece.range.start as usize..piece.range.end as usize;
+                reader.parquet(file, layout, &mut source, piece.within as usize, rows)?;
             }
             Kind::Csv(file, sheet, layout) => {
                 reader.csv(sheet, layout, Block::whole(&file.read(piece.range.clone())?, piece.within))?;
             }
-            Kind::Notation(file, format) => reader.notation(&file.read(piece.range.clone())?, *format),
+            Kind::Notation(file, notation) => {
+                reader.notation(*notation, Block::whole(&file.read(piece.range.clone())?, piece.within));
+            }
+        }
+        if reader.games.len() != piece.games {
+            let cause =
+                format!("its games after the first {} are not those that it held when it was opened", piece.before);
+            return Err(Error::file(path, cause));
         }
         Ok(reader.games)
     }
@@ -175,96 +213,15 @@ fn open_parquet(path: &Path, source: &mut (impl Read + Seek)) -> Result<(Parquet
 }
 
 fn open_csv(path: &Path, head: &[u8]) -> Result<(Sheet, Layout)> {
-    let of_results = |error| Sheet::detect(path, head, "second").map_err(|_| error);
-    let sheet = Sheet::detect(path, head, "moves").or_else(of_results)?;
+    let sheet = Sheet::detect(path, head, &["moves", "move", "second"])?;
     let layout = Layout::find(path, &sheet.header)?;
     Ok((sheet, layout))
 }
 
 /// How many games of a block are known to be whole, and the bytes that they take.
-fn whole_games(block: Block, format: FileFormat) -> (usize, usize) {
-    let starts = match format {
-        FileFormat::Sgf => sgf::starts(block.bytes),
-        _ => pgn::starts(block.bytes, format == FileFormat::Pgn),
-    };
+fn whole_games(block: Block, notation: Notation) -> (usize, usize) {
+    let starts = notation.starts(block.bytes);
     // The last game may go on, and a word cut short may only seem to start it.
     let whole = starts.len().saturating_sub(2);
     if block.is_whole { (starts.len(), block.bytes.len()) } else { (whole, starts.get(whole).copied().unwrap_or(0)) }
-}
-
-/// Collects the games of one piece.
-struct Reader<'a> {
-    path: &'a Path,
-    piece: &'a Piece,
-    first: u64,
-    reading: &'a Reading,
-    /// Where games are replayed. Those that we wrote and that match their hash need not be.
-    board: Option<Game>,
-    games: Games,
-}
-
-impl Reader<'_> {
-    fn next_number(&self) -> u64 {
-        self.first + self.games.len() as u64
-    }
-
-    /// Takes a game. `place` is given its ordinal in the file.
-    fn push(&mut self, mut game: Result<GameRecord, String>, place: impl FnOnce(u64) -> String) {
-        if let (Ok(record), Some(board)) = (&mut game, &mut self.board)
-            && let Err(cause) = settle(record, board)
-        {
-            game = Err(cause);
-        }
-        let ordinal = self.piece.before + self.games.len() as u64 + 1;
-        self.games.push(
-            game.map_err(|cause| Error::Game { place: format!("{}, {}", self.path.display(), place(ordinal)), cause }),
-        );
-    }
-
-    fn parquet(
-        &mut self,
-        file: &ParquetFile,
-        layout: &Layout,
-        source: &mut (impl Read + Seek),
-        group: usize,
-        rows: Range<usize>,
-    ) -> Result<()> {
-        let wanted = layout.wanted(self.reading);
-        let present: Vec<_> = wanted.into_iter().flatten().collect();
-        let mut decoded = file.read(source, group, rows.clone(), &present)?.into_iter();
-        let columns = wanted.map(|column| column.and_then(|_| decoded.next()));
-        let mut parser = RowParser::new(self.reading);
-        self.games.reserve(rows.len());
-        for row in 0..rows.len() {
-            let cells =
-                std::array::from_fn(|i| columns[i].as_ref().map_or(Cell::EMPTY, |column| Cell::of(column, row)));
-            self.push(parser.parse(&cells, self.next_number()), |ordinal| row_place("row", ordinal, &cells));
-        }
-        Ok(())
-    }
-
-    fn csv(&mut self, sheet: &Sheet, layout: &Layout, block: Block) -> Result<()> {
-        let (wanted, mut parser) = (layout.wanted(self.reading), RowParser::new(self.reading));
-        sheet.for_each_row(block, |row| {
-            let cells = wanted.map(|column| column.map_or(Cell::EMPTY, |column| Cell::Text(row.cell(column))));
-            let game = row.check_width().and_then(|()| parser.parse(&cells, self.next_number()));
-            self.push(game, |_| row_place("line", row.line, &cells));
-            Ok(())
-        })?;
-        Ok(())
-    }
-
-    fn notation(&mut self, text: &[u8], format: FileFormat) {
-        let games = match format {
-            FileFormat::Sgf => sgf::parse(text, self.first, self.reading),
-            _ => pgn::parse(text, format == FileFormat::Pgn, self.first, self.reading),
-        };
-        for game in games {
-            self.push(game, |ordinal| format!("game {ordinal}"));
-        }
-    }
-}
-
-fn row_place(unit: &str, number: u64, cells: &[Cell]) -> String {
-    game_number(cells).map_or(format!("{unit} {number}"), |game| format!("{unit} {number}, game {game}"))
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::manifest::shard_of_file;
-use super::{Chunk, Dataset, DatasetWriter};
+use super::{Chunk, Dataset, DatasetWriter, games_of};
 use crate::{Error, Format, Result};
 
 impl Dataset {
@@ -46,7 +46,8 @@ impl Dataset {
         sorted.sort_by_key(Chunk::source);
         let mut ordered = Dataset { chunks: Vec::new(), sharded: Vec::new(), ..self.clone() };
         for chunks in sorted.chunk_by(|a, b| a.source == b.source) {
-            let (source, mut part) = (chunks[0].source, Dataset { chunks: chunks.into(), ..Dataset::default() });
+            let source = chunks[0].source;
+            let mut part = Dataset { chunks: chunks.into(), ..Dataset::default() };
             if self.sharded.contains(&source) {
                 let folder = scratch.path().join(source.to_string());
                 let mut merged = DatasetWriter::open(&folder, Value::Null, Format::Parquet)?;
@@ -59,11 +60,4 @@ impl Dataset {
         }
         Ok((ordered, Some(scratch)))
     }
-}
-
-fn games_of(chunks: &[Chunk]) -> impl Iterator<Item = Result<GameRecord>> {
-    chunks.iter().flat_map(|chunk| match chunk.read() {
-        Ok(games) => games.into_iter().map(Ok).collect(),
-        Err(error) => vec![Err(error)],
-    })
 }

@@ -4,6 +4,7 @@ mod discover;
 mod file;
 mod manifest;
 mod merge;
+mod reader;
 mod shards;
 mod takeover;
 mod writer;
@@ -16,6 +17,7 @@ use loa_jobs::{Context, Finish, hash_bytes, run_in_order_within};
 use loa_rules::GameRecord;
 
 use discover::Found;
+pub(crate) use discover::{entries, may_hold_games};
 pub(crate) use file::GameFile;
 use file::Piece;
 pub use writer::{DatasetWriter, GAMES_PER_FILE, games_in_shard, stored_settings};
@@ -78,6 +80,12 @@ fn without_faults((dataset, faults): (Dataset, Vec<Error>)) -> Result<Dataset> {
     faults.into_iter().next().map_or(Ok(dataset), Err)
 }
 
+/// The games of some chunks, with one chunk in memory at a time.
+fn games_of(chunks: &[Chunk]) -> impl Iterator<Item = Result<GameRecord>> {
+    let read = |chunk: &Chunk| chunk.file.read(&chunk.piece, chunk.first, &Reading::default());
+    chunks.iter().flat_map(move |chunk| read(chunk).unwrap_or_else(|error| vec![Err(error)]))
+}
+
 impl Chunk {
     /// How many games it holds.
     pub fn games(&self) -> usize {
@@ -96,7 +104,7 @@ impl Chunk {
 
     /// Its games.
     pub fn read(&self) -> Result<Vec<GameRecord>> {
-        self.file.read(&self.piece, self.first, &Reading::default())?.into_iter().collect()
+        games_of(std::slice::from_ref(self)).collect()
     }
 
     fn read_into(&self, batch: &mut Batch, reading: &Reading) -> Result<()> {
@@ -153,11 +161,13 @@ impl Dataset {
         let notes = found.notes();
         found.faults.extend(found.shards.faults());
         let mut dataset = Dataset { chunks: Vec::new(), files: found.paths, settings: found.settings, notes, sharded };
-        for (file, source) in found.files {
-            let file = Arc::new(file);
+        for (mut file, source) in found.files {
             match file.pieces() {
-                Ok(pieces) if pieces.is_empty() => found.faults.push(Error::file(file.path(), "it holds no games")),
+                Ok(pieces) if pieces.is_empty() && !file.is_part_of_a_table() => {
+                    found.faults.push(Error::file(file.path(), "it holds no games"));
+                }
                 Ok(pieces) => {
+                    let file = Arc::new(file);
                     for piece in pieces {
                         dataset.chunks.push(Chunk { file: Arc::clone(&file), piece, source, first: dataset.games() });
                     }
@@ -209,11 +219,19 @@ impl Dataset {
         Ok(hash_bytes(files.map(|chunks| chunks[0].file.hash()).collect::<Result<String>>()?.as_bytes()))
     }
 
+    /// The games in order from the one at `index`, read on this thread in bounded memory.
+    pub fn games_from(&self, index: u64) -> impl Iterator<Item = Result<GameRecord>> {
+        let earlier = self.chunks.partition_point(|chunk| chunk.first + chunk.games() as u64 <= index);
+        let chunks = &self.chunks[earlier..];
+        let to_skip = chunks.first().map_or(0, |chunk| index - chunk.first);
+        // An error is never skipped, as it may stand for a whole chunk.
+        let games = games_of(chunks).zip(0..);
+        games.filter(move |(game, place)| *place >= to_skip || game.is_err()).map(|(game, _)| game)
+    }
+
     /// Every game at once.
     pub fn read_all(&self) -> Result<Vec<GameRecord>> {
-        let mut batch = Batch::default();
-        self.chunks.iter().try_for_each(|chunk| chunk.read_into(&mut batch, &Reading::default()))?;
-        Ok(batch.games)
+        self.games_from(0).collect()
     }
 
     /// Reads every game in bounded memory. Batches are read and given to `work` on the context's threads, and what

@@ -62,7 +62,8 @@ impl ShardSets {
             faults.push(mismatch(other.folder(), &other.job, &one.job, &changed));
         }
         for set in &self.sets {
-            let (missing, short) = (set.missing().map(|shard| shard.to_string()).collect(), set.short().collect());
+            let missing = set.missing().map(|shard| shard.to_string()).collect();
+            let short = set.short().collect();
             for (problem, shards) in [("missing", missing), ("unfinished", short)] {
                 let cure = "run those, or keep what is there with `loa convert --skip-invalid`";
                 faults.extend(list(shards).map(|list| fault(set.folder(), format!("{problem} {list}"), cure)));
@@ -103,7 +104,8 @@ pub(super) fn drop_mismatched(folder: &Path, manifests: &mut Vec<Manifest>) -> V
 }
 
 fn mismatch(folder: &Path, odd: &Manifest, usual: &Manifest, Changed { setting, saved, wanted }: &Changed) -> Error {
-    let (odd, usual) = (odd.shard(), usual.shard());
+    let odd = odd.shard();
+    let usual = usual.shard();
     let cause = format!("mismatched shards: {odd} has {setting} = {wanted}, but {usual} has {saved}");
     fault(folder, cause, "remove the files of the wrong one, and run it again")
 }

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use loa_rules::{Move, Score};
+use loa_notation::MoveReader;
+use loa_notation::labels::{self, best_move, is_missing, plain_number};
+use loa_notation::text::quoted;
+use loa_rules::{Move, Score, Start};
 
-use super::{best_move, push_move, score_of};
 use crate::parquet::Column;
-use crate::sheet::{DecimalMark, is_missing, parse_number, plain_number};
-use crate::text::quoted;
+use crate::sheet::{DecimalMark, parse_number};
 
 /// A value in whatever type the last tool to save the file gave it.
 pub(crate) enum Cell<'a> {
@@ -71,29 +72,29 @@ impl<'a> Cell<'a> {
         }
     }
 
-    pub fn moves(&self) -> Result<Vec<Move>, String> {
-        let mut moves = Vec::new();
+    pub fn moves(&self, start: Start) -> Result<Vec<Move>, String> {
         match self {
             Cell::List(Column::Texts(texts), items) => {
-                moves.reserve_exact(items.len());
-                items.clone().try_for_each(|item| push_move(&mut moves, texts.get(item).unwrap_or_default()))?;
+                let mut moves = MoveReader::new(start, items.len());
+                items.clone().try_for_each(|item| moves.push(texts.get(item).unwrap_or_default()))?;
+                Ok(moves.finish())
             }
             Cell::Text(text) => {
-                moves.reserve_exact(text.len().div_ceil("b1b3 ".len()));
+                let mut moves = MoveReader::new(start, text.len().div_ceil("b1b3 ".len()));
                 let is_number = |word: &[u8]| word.strip_suffix(b".").and_then(plain_number).is_some();
-                words(text).filter(|word| !is_number(word)).try_for_each(|word| push_move(&mut moves, word))?;
+                words(text).filter(|word| !is_number(word)).try_for_each(|word| moves.push(word))?;
+                Ok(moves.finish())
             }
-            Cell::List(_, items) if items.is_empty() => {}
-            _ => return Err("column `moves` holds numbers, not moves such as b1b3".into()),
+            Cell::List(_, items) if items.is_empty() => Ok(Vec::new()),
+            _ => Err("column `moves` holds numbers, not moves such as b1b3".into()),
         }
-        Ok(moves)
     }
 
     /// A cell without any score stands for as many nulls as there are `moves`.
     pub fn scores(&self, moves: usize) -> Result<Vec<Option<Score>>, String> {
         let mut scores = Vec::with_capacity(moves);
         let mut push = |number: Option<f64>| {
-            scores.push(number.map(score_of).transpose()?);
+            scores.push(number.map(labels::score).transpose()?);
             Ok::<_, String>(())
         };
         match self {

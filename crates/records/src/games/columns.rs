@@ -1,19 +1,15 @@
 //! Games as rows: the same columns in Parquet and CSV.
 
-use std::path::Path;
-
+use loa_notation::text::quoted;
+use loa_notation::{Options, words};
 use loa_rules::{GameRecord, GameResult, Start};
 
 use super::cell::Cell;
-use super::{Reading, pgn};
-use crate::Result;
 use crate::frame::{Frame, NULL, Values, Width};
-use crate::header::Header;
 use crate::sheet::unguarded;
-use crate::text::quoted;
 
-/// The last is never empty, so a row of CSV that lacks it was cut short.
-const NAMES: [&str; 14] = [
+/// The columns in order. The last is never empty, so a row of CSV that lacks it was cut short.
+pub(crate) const NAMES: [&str; 14] = [
     "game",
     "pair",
     "start",
@@ -29,10 +25,6 @@ const NAMES: [&str; 14] = [
     "result",
     "ending",
 ];
-/// What a search said of each position.
-const LABELS: [&str; 2] = ["scores", "best_moves"];
-/// The columns that mean nothing without the moves.
-const ABOUT_MOVES: [&str; 4] = ["opening_plies", "scores", "best_moves", "ending"];
 
 pub(crate) fn frame(games: &[GameRecord]) -> Frame {
     let scores = games.iter().flat_map(|game| &game.scores).map(|score| score.map_or(NULL, |score| score.0.into()));
@@ -60,40 +52,16 @@ pub(crate) fn frame(games: &[GameRecord]) -> Frame {
     Frame { rows: games.len(), columns: NAMES.into_iter().zip(columns).collect() }
 }
 
-/// Where each column of games stands in a file.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Layout([Option<usize>; NAMES.len()]);
-
-impl Layout {
-    pub fn find(path: &Path, header: &Header) -> Result<Layout> {
-        let is_results_only = !header.has("moves") && ["first", "second", "result"].iter().all(|name| header.has(name));
-        if !is_results_only {
-            header.require(path, "moves")?;
-        }
-        header.require(path, "result")?;
-        let mut columns = [None; NAMES.len()];
-        for (column, name) in columns.iter_mut().zip(NAMES) {
-            *column = header.find(path, name)?.filter(|_| !(is_results_only && ABOUT_MOVES.contains(&name)));
-        }
-        Ok(Layout(columns))
-    }
-
-    /// The columns of the file that `reading` needs, in the order of the format.
-    pub fn wanted(&self, reading: &Reading) -> [Option<usize>; NAMES.len()] {
-        std::array::from_fn(|index| self.0[index].filter(|_| reading.scores || !LABELS.contains(&NAMES[index])))
-    }
-}
-
 /// Turns rows into games.
-pub(crate) struct RowParser<'a> {
-    reading: &'a Reading,
+pub(crate) struct RowParser {
+    options: Options,
     /// Nearly every game has the same FEN as the one before.
     last_start: (Vec<u8>, Option<Start>),
 }
 
-impl<'a> RowParser<'a> {
-    pub fn new(reading: &'a Reading) -> Self {
-        RowParser { reading, last_start: (Vec::new(), None) }
+impl RowParser {
+    pub fn new(options: Options) -> Self {
+        RowParser { options, last_start: (Vec::new(), None) }
     }
 
     /// The game that a row holds. `number` is its `game` if it has none.
@@ -121,7 +89,7 @@ impl<'a> RowParser<'a> {
             (Cell::Text(name), Cell::Text(_)) => Cell::Text(unguarded(name)).text(),
             _ => cell.text(),
         };
-        let mut record = self.reading.blank(game.count(LARGEST_EXACT).map_err(column("game"))?.unwrap_or(number));
+        let mut record = self.options.blank(game.count(LARGEST_EXACT).map_err(column("game"))?.unwrap_or(number));
         record.pair = pair.count(LARGEST_EXACT).map_err(column("pair"))?;
         record.start = self.start(start).map_err(column("start"))?.unwrap_or(record.start);
         record.rules = rules.parsed().map_err(column("rules"))?.unwrap_or(record.rules);
@@ -133,7 +101,7 @@ impl<'a> RowParser<'a> {
             opening_plies.count(u16::MAX.into()).map_err(column("opening_plies"))?.unwrap_or(0) as u16;
         record.result = game_result(result).map_err(column("result"))?;
         record.ending = ending.parsed().map_err(column("ending"))?.unwrap_or(record.ending);
-        record.moves = moves.moves()?;
+        record.moves = moves.moves(record.start)?;
         record.scores = scores.scores(record.moves.len()).map_err(column("scores"))?;
         record.best_moves = best_moves.best_moves(record.moves.len()).map_err(column("best_moves"))?;
         Ok(record)
@@ -155,7 +123,7 @@ pub(crate) fn game_number(cells: &[Cell]) -> Option<u64> {
 
 fn game_result(cell: &Cell) -> Result<Option<GameResult>, String> {
     if let Cell::Text(text) = cell
-        && let Some(result) = pgn::result(text)
+        && let Some(result) = words::result(text)
     {
         return Ok(result);
     }

@@ -28,7 +28,8 @@ impl Boards {
     /// The move that led to a board.
     fn caption(&self, board: usize) -> String {
         let Some(ply) = board.checked_sub(1) else { return "start".into() };
-        let (mv, before) = (self.game.moves[ply], &self.positions[ply]);
+        let mv = self.game.moves[ply];
+        let before = &self.positions[ply];
         let text = mv.notation(before.is_capture(mv));
         let note = if ply < self.game.opening_plies.into() { "opening" } else { "" };
         format!("{board}. {} {text} {note}", before.side().letter())
@@ -55,7 +56,8 @@ impl fmt::Display for Boards {
         let player = |name: &str, side, mark| {
             if name.is_empty() { format!("the {side} player ({mark})") } else { format!("{} ({mark})", excerpt(name)) }
         };
-        let (first, second) = (player(&game.first, "first", 'X'), player(&game.second, "second", 'O'));
+        let first = player(&game.first, "first", 'X');
+        let second = player(&game.second, "second", 'O');
         writeln!(f, "Game {}: {first} against {second}, {} rules.", game.game, game.rules)?;
         for row in (0..self.positions.len()).step_by(BOARDS_A_ROW) {
             let boards = row..self.positions.len().min(row + BOARDS_A_ROW);

@@ -62,7 +62,8 @@ impl Sums {
 }
 
 fn band_name(index: usize) -> String {
-    let (steps, sign) = (index.abs_diff(EDGES.len()), if index < EDGES.len() { -1 } else { 1 });
+    let steps = index.abs_diff(EDGES.len());
+    let sign = if index < EDGES.len() { -1 } else { 1 };
     match EDGES.len() - steps {
         _ if steps == 0 => format!("{:+} to {:+}", 1 - EDGES[0], EDGES[0] - 1),
         0 => format!("proven {}", if sign > 0 { "win" } else { "loss" }),

@@ -1,29 +1,26 @@
-//! Saying what a dataset, a game or a weights file holds.
+//! Saying what a dataset or a game holds.
 
 mod boards;
 mod calibration;
 mod summary;
 mod tally;
-mod weights;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use loa_eval::Weights;
 use loa_jobs::Context;
 use loa_rules::GameRecord;
 use serde::{Deserialize, Serialize};
 
 pub use boards::Boards;
 pub use summary::DatasetSummary;
-pub use weights::WeightsSummary;
 
 use crate::{Batch, Dataset, Error, Reading, Result};
 
 /// What to inspect.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 pub struct InspectSettings {
-    /// A dataset, a folder or file of games, a weights file (.safetensors or .toml), or net or linear for the shipped weights
+    /// A dataset, a folder or file of games, a weights file (.safetensors, .toml or .json), or net or linear for the shipped weights
     pub path: PathBuf,
     /// Show the boards of the game with this number; the first is 0
     #[arg(long, value_name = "N")]
@@ -37,9 +34,7 @@ pub enum Inspection {
     /// Several games.
     Dataset(Box<DatasetSummary>),
     /// One game.
-    Game(Boards),
-    /// An evaluator's weights.
-    Weights(WeightsSummary),
+    Game(Box<Boards>),
 }
 
 impl fmt::Display for Inspection {
@@ -47,7 +42,6 @@ impl fmt::Display for Inspection {
         match self {
             Inspection::Dataset(dataset) => dataset.fmt(f),
             Inspection::Game(game) => game.fmt(f),
-            Inspection::Weights(weights) => weights.fmt(f),
         }
     }
 }
@@ -55,11 +49,8 @@ impl fmt::Display for Inspection {
 /// Describes what a path holds. A lone file of one game is shown move by move.
 pub fn inspect(settings: &InspectSettings, context: &Context) -> Result<Inspection> {
     let path = settings.path.as_path();
-    if is_weights(path) && settings.game.is_none() {
-        return Ok(Inspection::Weights(WeightsSummary::of(&Weights::load(path)?)));
-    }
     if let Some(number) = settings.game {
-        return Ok(Inspection::Game(Boards::of(&find_game(path, number, context)?)));
+        return Ok(Inspection::Game(Boards::of(&find_game(path, number, context)?).into()));
     }
     let (dataset, mut faults) = Dataset::open_leniently(&[path]);
     dataset.tell_notes(context);
@@ -67,14 +58,9 @@ pub fn inspect(settings: &InspectSettings, context: &Context) -> Result<Inspecti
         return Err(faults.pop().unwrap_or_else(|| Error::no_games(path)));
     }
     if dataset.games() == 1 && path.is_file() {
-        return Ok(Inspection::Game(Boards::of(&find_game(path, None, context)?)));
+        return Ok(Inspection::Game(Boards::of(&find_game(path, None, context)?).into()));
     }
     Ok(Inspection::Dataset(Box::new(DatasetSummary::of(&dataset, faults, context)?)))
-}
-
-fn is_weights(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["safetensors", "toml"].iter().any(|own| extension.eq_ignore_ascii_case(own)))
 }
 
 /// The first game with this number, or the first of all. Faults are passed over if they are in other games.

@@ -78,8 +78,10 @@ struct Player {
 
 impl DatasetSummary {
     pub(super) fn of(dataset: &Dataset, faults: Vec<Error>, context: &Context) -> Result<DatasetSummary> {
-        let (mut tally, mut losses) = (Tally::default(), Losses::default());
-        let (mut distinct_games, mut distinct_positions) = (Distinct::default(), Distinct::default());
+        let mut tally = Tally::default();
+        let mut losses = Losses::default();
+        let mut distinct_games = Distinct::default();
+        let mut distinct_positions = Distinct::default();
         losses.add(faults.into_iter().map(|fault| (fault, 0)));
         let count = |batch: Batch| {
             let mut tally = Tally::default();
@@ -230,8 +232,10 @@ fn write_settings(f: &mut fmt::Formatter<'_>, name: &str, settings: &Value) -> f
 
 impl fmt::Display for DatasetSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (games, positions) = (counted(self.games, "game"), counted(self.positions, "position"));
-        let (files, per_ply) = (counted(self.files as u64, "file"), self.bytes as f64 / self.positions.max(1) as f64);
+        let games = counted(self.games, "game");
+        let positions = counted(self.positions, "position");
+        let files = counted(self.files as u64, "file");
+        let per_ply = self.bytes as f64 / self.positions.max(1) as f64;
         writeln!(f, "{games} with {positions}, {} of them scored.", grouped(self.scored_positions))?;
         writeln!(f, "{files} of {} bytes, {per_ply:.1} a ply.", grouped(self.bytes))?;
         if let Some(Lengths { min, p10, median, p90, max, mean }) = self.plies {

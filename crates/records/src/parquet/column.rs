@@ -1,6 +1,8 @@
 //! A decoded column, reduced to the three kinds of value that games and tables need.
 
-use polars_arrow::array::{Array, BinaryViewArray, BooleanArray, ListArray, PrimitiveArray, Utf8ViewArray};
+use polars_arrow::array::{
+    Array, BinaryViewArray, BooleanArray, Float16Array, ListArray, PrimitiveArray, Utf8ViewArray,
+};
 use polars_arrow::datatypes::ArrowDataType;
 use polars_arrow::offset::OffsetsBuffer;
 use polars_arrow::types::NativeType;
@@ -20,9 +22,17 @@ impl Column {
         use ArrowDataType::*;
         match dtype {
             LargeList(item) => !item.dtype.is_nested() && Column::can_hold(&item.dtype),
-            Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64 | Float32 | Float64 => true,
-            Null | Boolean | Decimal(..) | Utf8View | BinaryView => true,
+            Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64 => true,
+            Float16 | Float32 | Float64 | Null | Boolean | Decimal(..) | Utf8View | BinaryView => true,
             _ => false,
+        }
+    }
+
+    /// A column that has the same value in every row.
+    pub fn repeating(value: &str, rows: usize) -> Column {
+        match value.parse() {
+            Ok(number) => Column::Numbers(vec![number; rows]),
+            Err(_) => Column::Texts(BinaryViewArray::from_slice_values(vec![value; rows])),
         }
     }
 
@@ -43,6 +53,10 @@ impl Column {
             UInt16 => numbers::<u16>(array, f64::from)?,
             UInt32 => numbers::<u32>(array, f64::from)?,
             UInt64 => numbers(array, |value: u64| value as f64)?,
+            Float16 => {
+                let halves = any.downcast_ref::<Float16Array>()?;
+                Column::Numbers(halves.iter().map(|half| half.map_or(f64::NAN, |&half| half.into())).collect())
+            }
             Float32 => numbers::<f32>(array, f64::from)?,
             Float64 => numbers(array, |value: f64| value)?,
             Decimal(_, scale) => numbers(array, |value: i128| value as f64 / 10f64.powi(*scale as i32))?,

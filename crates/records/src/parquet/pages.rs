@@ -48,7 +48,9 @@ impl PageIndex {
         let mut pages = BasicDecompressor::new(reader(Cursor::new(bytes)), Vec::new());
         walker.read_dict()?;
         pages.read_dict_page()?;
-        let (mut marks, mut rows, mut values) = (Vec::new(), 0, 0);
+        let mut marks = Vec::new();
+        let mut rows = 0;
+        let mut values = 0;
         loop {
             let cursor = walker.into_inner().0;
             let mark = Mark { offset: start + cursor.position(), rows, values };
@@ -59,7 +61,8 @@ impl PageIndex {
             let page = page?.decompress(&mut pages)?;
             let (page_rows, starts_a_row) = rows_of(&page)?;
             marks.extend((starts_a_row || marks.is_empty()).then_some(mark));
-            (rows, values) = (rows + page_rows, values + page.num_values());
+            rows += page_rows;
+            values += page.num_values();
             walker = reader(cursor);
             walker.next().transpose()?;
         }

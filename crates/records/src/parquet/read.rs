@@ -12,8 +12,9 @@ use std::sync::{Mutex, Once};
 use loa_jobs::hash_bytes;
 use polars::prelude::PolarsError;
 use polars_arrow::compute::concatenate::concatenate;
-use polars_arrow::datatypes::Field;
+use polars_arrow::datatypes::{ArrowDataType, Field};
 use polars_parquet::parquet::read::PageMetaData;
+use polars_parquet::parquet::schema::types::PrimitiveLogicalType;
 use polars_parquet::read::schema::parquet_to_arrow_schema;
 use polars_parquet::read::{
     BasicDecompressor, ColumnChunkMetadata, FileMetadata, Filter, PageReader, column_iter_to_arrays, read_metadata,
@@ -52,7 +53,8 @@ impl ParquetFile {
         let (metadata, fields) = guarded(path, || {
             let metadata = read_metadata(&mut Cursor::new(footer))?;
             // Parquet's own types, not the writer's Arrow types: categories and the like are then plain values.
-            let fields = parquet_to_arrow_schema(metadata.schema().fields()).into_iter_values().collect();
+            let fields = parquet_to_arrow_schema(metadata.schema().fields()).into_iter_values();
+            let fields = fields.map(|field| with_float16(field, &metadata)).collect();
             Ok::<_, PolarsError>((metadata, fields))
         })?;
         let seal = Seal::of(&metadata).map_err(|cause| Error::damaged(path, cause))?;
@@ -160,7 +162,8 @@ impl ParquetFile {
         rows: &Range<usize>,
         column: usize,
     ) -> Result<Column> {
-        let (field, row_group) = (&self.fields[column], &self.metadata.row_groups[group]);
+        let field = &self.fields[column];
+        let row_group = &self.metadata.row_groups[group];
         let unreadable = || {
             let cause = format!("column `{}` holds {:?}, which is neither numbers nor text", field.name, field.dtype);
             Error::file(&self.path, cause)
@@ -174,8 +177,8 @@ impl ParquetFile {
         let array = guarded(&self.path, || {
             let metadata = PageMetaData { num_values: leaf.num_values().min(values as i64), ..leaf.into() };
             let pages = PageReader::new_with_page_meta(bytes, metadata, Vec::new(), usize::MAX);
-            let (pages, types) =
-                (BasicDecompressor::new(pages, Vec::new()), &leaf.descriptor().descriptor.primitive_type);
+            let pages = BasicDecompressor::new(pages, Vec::new());
+            let types = &leaf.descriptor().descriptor.primitive_type;
             let (arrays, _) = column_iter_to_arrays(vec![pages], vec![types], field.clone(), filter)?;
             concatenate(&arrays.iter().map(AsRef::as_ref).collect::<Vec<_>>())
         })?;
@@ -184,6 +187,21 @@ impl ParquetFile {
         }
         Column::new(array.as_ref()).ok_or_else(unreadable)
     }
+}
+
+/// polars takes a float16 column for plain bytes unless it is told the type.
+fn with_float16(mut field: Field, metadata: &FileMetadata) -> Field {
+    let value_type = match &mut field.dtype {
+        ArrowDataType::LargeList(item) => &mut item.dtype,
+        flat => flat,
+    };
+    let mut leaves = metadata.schema().columns().iter().filter(|leaf| leaf.path_in_schema.first() == Some(&field.name));
+    if *value_type == ArrowDataType::FixedSizeBinary(2)
+        && leaves.any(|leaf| leaf.descriptor.primitive_type.logical_type == Some(PrimitiveLogicalType::Float16))
+    {
+        *value_type = ArrowDataType::Float16;
+    }
+    field
 }
 
 /// The bytes in each range, or as many as there are, joined.

@@ -4,6 +4,6 @@ mod number;
 mod read;
 mod write;
 
-pub(crate) use number::{DecimalMark, has_mark, is_missing, parse_number, plain_number};
-pub(crate) use read::Sheet;
+pub(crate) use number::{DecimalMark, has_mark, parse_number};
+pub(crate) use read::{Row, Sheet};
 pub(crate) use write::{header_line, lines, unguarded};

@@ -25,23 +25,6 @@ pub(crate) fn has_mark(cell: &[u8]) -> bool {
     cell.iter().any(|byte| matches!(byte, b'.' | b','))
 }
 
-/// Whether a cell is empty, or is how pandas, DuckDB, R or our own score lists write an empty one.
-pub(crate) fn is_missing(cell: &[u8]) -> bool {
-    const WORDS: [&str; 9] = ["", "_", "nan", "null", "none", "na", "<na>", "n/a", "#n/a"];
-    WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
-}
-
-/// An integer in bare digits, which is most cells and reads the same everywhere.
-pub(crate) fn plain_number(cell: &[u8]) -> Option<f64> {
-    let (sign, digits) = cell.strip_prefix(b"-").map_or((1, cell), |digits| (-1, digits));
-    if digits.is_empty() || digits.len() > 18 {
-        return None;
-    }
-    let value =
-        digits.iter().try_fold(0, |value, byte| byte.is_ascii_digit().then(|| value * 10 + i64::from(byte - b'0')))?;
-    Some((sign * value) as f64)
-}
-
 /// A finite number, which may have grouped thousands, a typographic minus or a percent sign, or be true or false.
 pub(crate) fn parse_number(cell: &[u8], mark: DecimalMark) -> Option<f64> {
     let text = str::from_utf8(cell).ok()?.trim();

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder};
+use loa_notation::text::{LineCounter, line_ends};
 
 use crate::header::{Header, is_same_name};
-use crate::text::{Block, line_ends};
+use crate::text::Block;
 use crate::{Error, Result};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -37,7 +38,8 @@ impl Row<'_> {
 
     /// Refuses a row whose cells cannot be matched to the header's.
     pub fn check_width(&self) -> Result<(), String> {
-        let (cells, columns) = (self.cells.len(), self.columns);
+        let cells = self.cells.len();
+        let columns = self.columns;
         if (columns..cells).any(|extra| !self.cell(extra).is_empty()) {
             return Err(format!(
                 "it has {cells} cells but the header has {columns}: quote any cell that holds the separator"
@@ -51,9 +53,10 @@ impl Row<'_> {
 }
 
 impl Sheet {
-    /// Takes as the header the widest row of `head` that has a column named `key`, under any separator.
-    pub fn detect(path: &Path, head: &[u8], key: &str) -> Result<Sheet> {
-        let mut best: Option<((bool, usize), Sheet)> = None;
+    /// Takes as the header the widest row of `head` that has a column named by one of `keys`, under any separator.
+    /// Earlier keys are preferred.
+    pub fn detect(path: &Path, head: &[u8], keys: &[&str]) -> Result<Sheet> {
+        let mut best: Option<((Option<usize>, usize), Sheet)> = None;
         for separator in SEPARATORS {
             let mut reader = reader(head, separator);
             let mut cells = ByteRecord::new();
@@ -62,8 +65,9 @@ impl Sheet {
                     break;
                 }
                 let header = Header::new(cells.iter().map(name).collect());
-                let rank = (header.has(key), header.names().iter().filter(|name| !name.is_empty()).count());
-                if rank > best.as_ref().map_or((false, 0), |(rank, _)| *rank) {
+                let preference = keys.iter().rev().rposition(|key| header.has(key));
+                let rank = (preference, header.names().iter().filter(|name| !name.is_empty()).count());
+                if rank > best.as_ref().map_or((None, 0), |(rank, _)| *rank) {
                     let end = reader.position().byte();
                     let body = (end, 1 + line_ends(head, 0..end as usize));
                     best = Some((rank, Sheet { separator, header, body }));
@@ -71,8 +75,8 @@ impl Sheet {
             }
         }
         match best {
-            Some(((true, _), sheet)) => Ok(sheet),
-            Some((_, sheet)) => Err(sheet.header.missing(path, key)),
+            Some(((Some(_), _), sheet)) => Ok(sheet),
+            Some((_, sheet)) => Err(sheet.header.missing(path, keys[0])),
             None => Err(Error::file(path, "it is empty")),
         }
     }
@@ -83,15 +87,16 @@ impl Sheet {
         let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
         let mut reader = reader(bytes, self.separator);
         let mut cells = ByteRecord::new();
-        let (mut line, mut counted, mut taken) = (block.line, 0, 0);
+        let mut lines = LineCounter::new(bytes, block.line);
+        let mut taken = 0;
         while reader.read_byte_record(&mut cells).expect("flexible reading from memory succeeds") {
             let end = reader.position().byte() as usize;
             if end == bytes.len() && !block.is_whole {
                 return Ok(taken);
             }
             let start = taken + bytes[taken..].iter().take_while(|byte| is_line_end(byte)).count();
-            line += line_ends(bytes, counted..start);
-            (counted, taken) = (start, end);
+            let line = lines.line_of(start);
+            taken = end;
             if self.holds_data(&cells) {
                 let ends_the_file = end == bytes.len() && !bytes.last().is_some_and(is_line_end);
                 visit(Row { line, cells: &cells, columns: self.header.names().len(), ends_the_file })?;
@@ -109,7 +114,7 @@ impl Sheet {
         }
     }
 
-    /// Empty rows hold none, nor does the header where joined files repeat it.
+    /// Empty rows hold no data, and neither does the header where joined files repeat it.
     fn holds_data(&self, cells: &ByteRecord) -> bool {
         let is_empty = cells.iter().all(|cell| cell.trim_ascii().is_empty());
         let is_number = cells.as_slice().first().is_some_and(u8::is_ascii_digit);

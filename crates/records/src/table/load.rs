@@ -7,14 +7,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use loa_jobs::{Context, FileError, Finish, run_in_order_within};
+use loa_notation::labels::plain_number;
+use loa_notation::text::quoted;
 
 use super::style::{EMPTY, Style, is_number_somewhere};
 use super::{Contents, Origin, Table, stand_in};
 use crate::format::FileFormat;
 use crate::header::Header;
 use crate::parquet::{Column, ParquetFile};
-use crate::sheet::{Sheet, plain_number};
-use crate::text::{Block, TextFile, quoted};
+use crate::partition::{Partition, files_of_table};
+use crate::sheet::Sheet;
+use crate::text::{Block, TextFile};
 use crate::{Error, Result};
 
 const BLOCK_ROWS: usize = 16_384;
@@ -25,9 +28,10 @@ const PIECES_AHEAD: u64 = 2;
 const MAX_COLUMNS: usize = 2_000;
 
 pub(super) fn load(path: &Path, key: &str, context: &Context) -> Result<Table> {
-    match FileFormat::of(path) {
-        Some(FileFormat::Parquet) => from_parquet(path, key),
-        _ => from_csv(path, key, context),
+    if path.is_dir() || FileFormat::of(path) == Some(FileFormat::Parquet) {
+        from_parquet(path, key)
+    } else {
+        from_csv(path, key, context)
     }
 }
 
@@ -118,9 +122,11 @@ impl Loader {
 
 fn from_csv(path: &Path, key: &str, context: &Context) -> Result<Table> {
     let file = TextFile::open(path)?;
-    let sheet = Sheet::detect(path, &file.head()?, key)?;
+    let sheet = Sheet::detect(path, &file.head()?, &[key])?;
     let mut loader = Loader::new(path, "line", sheet.header.names())?;
-    let (style, kept, origin) = (Style::new(&file, &sheet), loader.kept.clone(), loader.table.origin.clone());
+    let style = Style::new(&file, &sheet);
+    let kept = loader.kept.clone();
+    let origin = loader.table.origin.clone();
     let mut pieces = Vec::new();
     file.for_each_block(sheet.body, |offset, block| {
         let length = sheet.whole_rows(block)?;
@@ -129,7 +135,8 @@ fn from_csv(path: &Path, key: &str, context: &Context) -> Result<Table> {
     })?;
 
     let parse = |(): &mut (), piece: u64| {
-        let ((range, line), mut cells) = (&pieces[piece as usize], Cells::new(kept.len()));
+        let (range, line) = &pieces[piece as usize];
+        let mut cells = Cells::new(kept.len());
         sheet.for_each_row(Block::whole(&file.read(range.clone())?, *line), |row| {
             row.check_width().map_err(|cause| Error::Row { place: origin.place(row.line), cause })?;
             cells.places.push(row.line as f64);
@@ -153,17 +160,39 @@ fn from_csv(path: &Path, key: &str, context: &Context) -> Result<Table> {
     }
 }
 
+/// Reads a Parquet file, or a folder of them whose rows are counted on from file to file.
 fn from_parquet(path: &Path, key: &str) -> Result<Table> {
-    let mut source = File::open(path).map_err(Error::io(path))?;
-    let file = ParquetFile::open(path, &mut source)?;
-    let mut loader = Loader::new(path, "row", &file.names())?;
-    loader.table.find(key)?;
+    let mut loading: Option<(Loader, Vec<String>)> = None;
+    for part in files_of_table(path)? {
+        let mut source = File::open(&part).map_err(Error::io(&part))?;
+        let file = ParquetFile::open(&part, &mut source)?;
+        let partition = Partition::of(part.strip_prefix(path).unwrap_or(&part), &Header::new(file.names()));
+        let names = partition.header.names();
+        let (loader, first_names) = match &mut loading {
+            Some(loading) => loading,
+            None => loading.insert((Loader::new(path, "row", names)?, names.to_vec())),
+        };
+        if names != first_names {
+            return Err(Error::file(&part, "its columns differ from those of the folder's first file"));
+        }
+        loader.table.find(key)?;
+        append_parquet(loader, &file, &mut source, &partition)?;
+    }
+    loading.ok_or_else(|| Error::file(path, "it holds no Parquet files"))?.0.finish()
+}
+
+fn append_parquet(loader: &mut Loader, file: &ParquetFile, source: &mut File, partition: &Partition) -> Result<()> {
+    let is_readable = |column| partition.value(column).is_some() || file.is_flat(column);
     let (readable, others): (Vec<_>, Vec<_>) =
-        (0..loader.kept.len()).partition(|&column| file.is_flat(loader.kept[column]));
-    let wanted: Vec<_> = readable.iter().map(|&column| loader.kept[column]).collect();
-    let (mut place, mut cells) = (0.0, Cells::new(loader.kept.len()));
+        (0..loader.kept.len()).partition(|&index| is_readable(loader.kept[index]));
+    let wanted = readable.iter().map(|&column| loader.kept[column]);
+    let (stored, constant): (Vec<_>, Vec<_>) = wanted.partition(|&column| partition.value(column).is_none());
+    let mut place = (loader.table.rows() + loader.pending[0].len()) as f64;
+    let mut cells = Cells::new(loader.kept.len());
     for (group, rows) in file.slices(DECODED_CELLS / loader.kept.len()) {
-        let decoded = file.read(&mut source, group, rows.clone(), &wanted)?;
+        let mut decoded = file.read(source, group, rows.clone(), &stored)?;
+        let constants = constant.iter().filter_map(|&column| partition.value(column));
+        decoded.extend(constants.map(|value| Column::repeating(value, rows.len())));
         for row in 0..rows.len() {
             place += 1.0;
             if cells.places.len() == BLOCK_ROWS {
@@ -188,6 +217,5 @@ fn from_parquet(path: &Path, key: &str) -> Result<Table> {
             }
         }
     }
-    loader.append(cells)?;
-    loader.finish()
+    loader.append(cells)
 }

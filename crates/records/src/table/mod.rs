@@ -8,9 +8,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use loa_jobs::Context;
+use loa_jobs::{Context, hash_bytes, hash_file};
 
 use crate::header::Header;
+use crate::partition::files_of_table;
 use crate::{Error, Result};
 
 /// Named columns of numbers. A column with other contents is an error only if it is asked for.
@@ -89,7 +90,7 @@ impl TableBlock {
 }
 
 impl Table {
-    /// Reads a CSV or Parquet file. In CSV, the header is the row that names the column `key`.
+    /// Reads a CSV file, a Parquet file or a folder of partitioned Parquet. In CSV, the header is the row that names the column `key`.
     pub fn open(path: impl AsRef<Path>, key: &str, context: &Context) -> Result<Table> {
         let table = load::load(path.as_ref(), key, context)?;
         table.find(key)?;
@@ -97,6 +98,19 @@ impl Table {
             return Err(Error::file(path.as_ref(), "it has a header but no rows"));
         }
         Ok(table)
+    }
+
+    /// A hash of the contents of the table at `path`.
+    pub fn identity(path: &Path) -> Result<String> {
+        if !path.is_dir() {
+            return Ok(hash_file(path)?);
+        }
+        let mut listing = String::new();
+        for part in files_of_table(path)? {
+            // The names of the folders are data too.
+            listing += &format!("{} {}\n", part.strip_prefix(path).unwrap_or(&part).display(), hash_file(&part)?);
+        }
+        Ok(hash_bytes(listing.as_bytes()))
     }
 
     /// Whether `path` is a CSV or Parquet file that holds something other than games.
@@ -144,7 +158,8 @@ impl Table {
                 return Err(Error::Row { place: self.origin.place(*number), cause });
             }
         }
-        let (first_row, rows) = (self.starts[index], self.starts[index + 1] - self.starts[index]);
+        let first_row = self.starts[index];
+        let rows = self.starts[index + 1] - self.starts[index];
         let mut spool = self.spool.lock().expect("no reader panics");
         let mut read = |slot: usize| {
             let mut values = vec![0.0; rows];

@@ -2,9 +2,12 @@
 
 use std::sync::OnceLock;
 
+use loa_notation::labels::is_missing;
+use loa_notation::text::quoted;
+
 use crate::Result;
-use crate::sheet::{DecimalMark, Sheet, has_mark, is_missing, parse_number};
-use crate::text::{TextFile, quoted};
+use crate::sheet::{DecimalMark, Sheet, has_mark, parse_number};
+use crate::text::TextFile;
 
 /// Whether a cell is a number under either decimal mark.
 pub(super) fn is_number_somewhere(cell: &[u8]) -> bool {

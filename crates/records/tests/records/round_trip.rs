@@ -2,7 +2,10 @@ use std::collections::HashSet;
 use std::fs::File;
 
 use loa_jobs::Context;
-use loa_records::{ConvertSettings, Dataset, Format, Table, convert, fingerprint, is_validation};
+use loa_records::{
+    ConvertSettings, Dataset, Format, Table, convert, fingerprint, games_data_frame, is_validation,
+    positions_data_frame,
+};
 use loa_rules::GameRecord;
 use polars::prelude::{DataFrame, DataType, ParquetReader, ParquetWriter, SerReader};
 
@@ -140,4 +143,27 @@ fn the_split_follows_the_moves_and_holds_out_a_twentieth() {
     assert_eq!(games.iter().map(fingerprint).collect::<HashSet<_>>().len(), games.len());
     let renamed = GameRecord { game: 99, first: "other".into(), ..games[0].clone() };
     assert_eq!(fingerprint(&renamed), fingerprint(&games[0]));
+}
+
+#[test]
+fn data_frames_have_the_columns_of_the_files() {
+    let games = crate::samples::games(12, 30);
+    let frame = games_data_frame(&games).unwrap();
+    assert_eq!(frame.shape(), (12, 14));
+    assert_eq!(frame.column("first").unwrap().str().unwrap().get(3), Some(games[3].first.as_str()));
+    let positions = positions_data_frame(&games).unwrap();
+    let movers: Vec<_> = games.iter().flat_map(|game| game.positions()).map(|position| Some(position.us().0)).collect();
+    assert_eq!(positions.column("us").unwrap().u64().unwrap().iter().collect::<Vec<_>>(), movers);
+}
+
+#[test]
+fn games_are_read_from_any_index() {
+    let folder = Folder::new();
+    let games = crate::samples::games(9, 6);
+    folder.store("a", Format::Parquet, &games[..4]);
+    folder.store("b", Format::Csv, &games[4..]);
+    let dataset = Dataset::open(&[folder.path("a"), folder.path("b")]).unwrap();
+    for index in 0..=games.len() {
+        assert_eq!(dataset.games_from(index as u64).map(Result::unwrap).collect::<Vec<_>>(), games[index..]);
+    }
 }

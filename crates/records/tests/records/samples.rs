@@ -9,9 +9,6 @@ use rand::RngExt;
 
 /// The shortest game there is. The first player wins.
 pub const SHORT: &str = "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1 e1e5";
-/// Its last move connects both sides.
-pub const DOUBLE: &str = "f1h3 a6c8 f8h6 a3c1 b8b6 a2a6 g8c8 a6c8 d8a5 c8e8 g1d4 a4d4 a5a7 d4b4 b1b4 e8d7 a7d7 h2g2 \
-    d1f3 c1e1 f3h5 g2h1 d7f5 h7f5 h3f5 h1h5 f5h5 e1c3 b4c5 c3c5 h5g4 h4h6 g4f5 h6g5 f5c5";
 /// The first player can only pass.
 pub const BLOCKED: &str = "6lL/6ll/8/8/8/8/ll6/Ll6 w";
 

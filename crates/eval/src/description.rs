@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use loa_eval::linear::FEATURES;
-use loa_eval::net::InputSets;
-use loa_eval::{Architecture, Linear, Net, Provenance, Weights};
 use loa_rules::{Move, Position};
 use loa_wording::{excerpt, grouped, printable};
 use serde::Serialize;
+
+use crate::linear::FEATURES;
+use crate::net::InputSets;
+use crate::{Architecture, Linear, Net, Provenance, Weights};
 
 const OPENINGS_SHOWN: usize = 3;
 
@@ -46,7 +47,7 @@ enum Shape {
 struct Term {
     name: &'static str,
     weight: i32,
-    /// Of score, for one unit of the feature.
+    /// What one more of the feature adds to the score.
     points: f64,
     about: &'static str,
 }
