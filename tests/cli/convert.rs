@@ -109,3 +109,28 @@ fn json_reports_work_under_a_path_that_is_not_utf8() {
         assert!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap().is_object());
     }
 }
+
+#[test]
+fn any_games_serve_as_a_book_once_they_are_cut() {
+    let sandbox = Sandbox::new();
+    sandbox.write("site/a.pgn", GOOD);
+    sandbox.run("convert site --out a.parquet");
+    sandbox.run("convert site --out a.sgf");
+    for (index, book) in ["site", "site/a.pgn", "a.parquet", "a.sgf"].into_iter().enumerate() {
+        let arena = format!("arena random classic,depth=1 --pairs 1 --openings {book} --out match-{index}");
+        sandbox.refuses(&arena, 1, &[book, "--book-plies"]);
+        sandbox.run(&format!("{arena} --book-plies 3"));
+        let game = sandbox.json(&format!("inspect match-{index} --game 1"));
+        assert_eq!(game["opening_plies"], 3);
+        assert_eq!(game["moves"].as_array().unwrap()[..3], ["d1b3", "h5g4", "b1b4"]);
+    }
+}
+
+#[test]
+fn a_book_named_epd_has_a_fen_on_each_line() {
+    let sandbox = Sandbox::new();
+    sandbox.run("openings --count 3 --judge linear,depth=1 --out book.epd");
+    let book = String::from_utf8(sandbox.read("book.epd")).unwrap();
+    let lines = book.lines().filter(|line| !line.starts_with('#'));
+    assert_eq!(lines.map(|line| line.parse::<loa_rules::Start>().is_ok()).collect::<Vec<_>>(), [true; 3]);
+}

@@ -1,18 +1,20 @@
 //! Openings from a file.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
+use loa_jobs::FileError;
+use loa_notation::book::{BookError, BookReader};
 use loa_rules::{Game, Move, Start};
-use loa_wording::excerpt;
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
 use super::OpeningError;
-use super::line::{self, Line};
 use crate::GameSettings;
 
-/// Room for about four million openings.
+/// The most text that a book may hold once it is unpacked, which is room for about four million openings.
 const MAX_BYTES: u64 = 128 << 20;
 
 pub(super) struct Book {
@@ -20,31 +22,28 @@ pub(super) struct Book {
     openings: Vec<(Start, Box<[Move]>)>,
     pub duplicates: u64,
     seed: u64,
-    /// Of the openings, not the file, so that saving it in another form changes nothing.
+    /// The hash of the openings and not of the file, so that saving it in another form changes nothing.
     hash: String,
 }
 
 impl Book {
-    pub fn read(path: &Path, settings: &GameSettings, seed: u64) -> Result<Self, OpeningError> {
-        let text = loa_jobs::read_text(path, MAX_BYTES)?;
-        let (mut openings, mut seen, mut keys, mut duplicates) = (Vec::new(), HashSet::new(), Vec::new(), 0);
-        for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
-            let refuse = |cause| OpeningError::Line { path: path.into(), line, cause };
-            match line::read(text, settings).map_err(refuse)? {
-                Line::Blank => {}
-                // A title or a header.
-                Line::Prose if openings.is_empty() => {}
-                Line::Prose => {
-                    let text = excerpt(text.trim());
-                    return Err(refuse(format!("`{text}` is neither a FEN nor moves; start a comment with #")));
-                }
-                Line::Opening(game) if seen.insert(game.position().canonical_key()) => {
-                    keys.extend(game.positions().iter().flat_map(|position| position.key().to_le_bytes()));
-                    openings.push((game.start(), game.moves().into()));
-                }
-                Line::Opening(_) => duplicates += 1,
+    pub fn read(path: &Path, settings: &GameSettings, seed: u64, plies: Option<u16>) -> Result<Self, OpeningError> {
+        let text = read_text(path).map_err(FileError::on("read", path))?;
+        let mut openings = Vec::new();
+        let mut seen = HashSet::new();
+        let mut keys = Vec::new();
+        let mut duplicates = 0;
+        let keep = |game: Game| {
+            if seen.insert(game.position().canonical_key()) {
+                keys.extend(game.positions().iter().flat_map(|position| position.key().to_le_bytes()));
+                openings.push((game.start(), game.moves().into()));
+            } else {
+                duplicates += 1;
             }
-        }
+        };
+        let reader = BookReader { model: settings.new_game(), plies: plies.map(usize::from) };
+        let in_file = |BookError { line, cause }| OpeningError::Line { path: path.into(), line: line as usize, cause };
+        reader.read(path, &text, keep).map_err(in_file)?;
         if openings.is_empty() {
             return Err(OpeningError::Empty(path.into()));
         }
@@ -67,4 +66,13 @@ impl Book {
     pub fn identity(&self) -> Value {
         json!({ "book": self.hash, "seed": self.seed })
     }
+}
+
+fn read_text(path: &Path) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    loa_notation::text::decoded(path, File::open(path)?).take(MAX_BYTES + 1).read_to_end(&mut text)?;
+    if text.len() as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("its text is over the limit of {} MiB for a book", MAX_BYTES >> 20)));
+    }
+    Ok(text)
 }

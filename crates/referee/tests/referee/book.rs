@@ -1,4 +1,5 @@
 use loa_jobs::Context;
+use loa_notation::book::Style;
 use loa_referee::{GameSettings, OpeningError, Openings};
 use loa_rules::{Game, Position};
 use proptest::prelude::*;
@@ -10,7 +11,7 @@ const EGGS: &str = "1lLlLlL1/L6l/l6L/L6l/l6L/L6l/l6L/1LlLlLl1";
 fn read(bytes: impl AsRef<[u8]>) -> Result<Openings, OpeningError> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    Openings::read(file.path(), &GameSettings::default(), 1)
+    Openings::read(file.path(), &GameSettings::default(), 1, None)
 }
 
 fn games(openings: &Openings) -> Vec<Game> {
@@ -67,8 +68,17 @@ fn a_bad_line_is_named_with_its_cause() {
 fn a_written_book_reads_back_with_its_own_start() {
     let settings = GameSettings { start: "scrambled".parse().unwrap(), ..Default::default() };
     let generated = Openings::generated(&settings, 1, None).unwrap();
-    let book = games(&read(generated.to_lines(10, &Context::silent(2)).unwrap().unwrap()).unwrap());
+    let book = games(&read(generated.to_lines(10, Style::Moves, &Context::silent(2)).unwrap().unwrap()).unwrap());
     assert!(book.len() == 10 && (0..10).all(|index| book.contains(&generated.get(index).unwrap())));
+}
+
+#[test]
+fn a_book_of_fens_reads_back_as_the_same_positions() {
+    let generated = Openings::generated(&GameSettings::default(), 1, None).unwrap();
+    let lines = generated.to_lines(5, Style::Fen, &Context::silent(2)).unwrap().unwrap();
+    let positions: Vec<Position> = lines.lines().map(|line| line.parse().unwrap()).collect();
+    assert!((0..5).all(|index| positions[index] == *generated.get(index as u64).unwrap().position()));
+    assert!(games(&read(lines).unwrap()).iter().all(|game| positions.contains(game.position())));
 }
 
 proptest! {
