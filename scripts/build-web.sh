@@ -33,15 +33,21 @@ tools=$LOA_CACHE/wasm-bindgen-$version
 
 # Panic messages name their source files, and the builder's home folder does not belong in a public page.
 private_paths="target.wasm32-unknown-unknown.rustflags = ['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=']"
-cargo build --locked --package loa-web --target wasm32-unknown-unknown --target-dir "$LOA_CACHE/target-wasm" \
-    --config crates/web/wasm.toml --config "$private_paths" --profile wasm
+cargo build --locked --package loa-web --package loa-notation-web --target wasm32-unknown-unknown \
+    --target-dir "$LOA_CACHE/target-wasm" --config crates/web/wasm.toml --config "$private_paths" --profile wasm
 
 cd crates/web
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --prefer-offline --loglevel error
-# --debug makes the JavaScript check the types of arguments.
-"$tools/bin/wasm-bindgen" "$LOA_CACHE/target-wasm/wasm32-unknown-unknown/wasm/loa_web.wasm" --target web --debug \
-    --omit-default-module-path --out-dir package/generated --out-name loa
-npx wasm-opt -Oz --strip-debug --strip-producers package/generated/loa_bg.wasm -o package/generated/loa_bg.wasm
+
+# bind CRATE FOLDER NAME writes FOLDER/NAME.js and FOLDER/NAME_bg.wasm.
+bind() {
+    # --debug makes the JavaScript check the types of arguments.
+    "$tools/bin/wasm-bindgen" "$LOA_CACHE/target-wasm/wasm32-unknown-unknown/wasm/$1.wasm" --target web --debug \
+        --omit-default-module-path --out-dir "$2" --out-name "$3"
+    npx wasm-opt -Oz --strip-debug --strip-producers "$2/$3_bg.wasm" -o "$2/$3_bg.wasm"
+}
+bind loa_web package/generated loa
+bind loa_notation_web page/generated notation
 node build.js "$export_dir" "$out/site"
 npx tsc --project tsconfig.package.json
 package=$(npm pack --loglevel error --pack-destination "$out")

@@ -10,8 +10,8 @@ fi
 
 scripts/build-web.sh
 rust_for wasm32-unknown-unknown
-cargo clippy --locked --package loa-web --target wasm32-unknown-unknown --config crates/web/wasm.toml \
-    --target-dir "$LOA_CACHE/target-wasm" -- -D warnings
+cargo clippy --locked --package loa-web --package loa-notation-web --target wasm32-unknown-unknown \
+    --config crates/web/wasm.toml --target-dir "$LOA_CACHE/target-wasm" -- -D warnings
 cd crates/web
 npm run --silent lint
 npm test --silent

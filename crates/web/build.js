@@ -33,6 +33,7 @@ bundle({ entryPoints: ["page/main.ts"], outdir: site, minify: true, define });
 bundle({ entryPoints: ["page/style.css"], outdir: site, minify: true, target: "safari16.4" });
 copy("page", ["index.html", "icon.svg", "app.webmanifest"], site);
 copy("package/generated", ["loa_bg.wasm"], site);
+copy("page/generated", ["notation_bg.wasm"], site);
 copy(exportDir, [weightsFile, "levels.json"], site);
 
 const files = readdirSync(site).sort();

@@ -5,7 +5,7 @@ const names = "Buffer TextDecoder URL WebAssembly console document fetch navigat
 const globals = Object.fromEntries(names.split(" ").map((name) => [name, "readonly"]));
 
 export default [
-  { ignores: ["dist", "package/generated"] },
+  { ignores: ["dist", "package/generated", "page/generated"] },
   js.configs.recommended,
   ...ts.configs.recommended,
   { languageOptions: { globals } },

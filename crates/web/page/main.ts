@@ -1,9 +1,9 @@
 import { init, type EngineWorker } from "../package/index.js";
 import { Board } from "./board.js";
-import { byId, create, onFiles, readText } from "./dom.js";
+import { byId, create, onFiles } from "./dom.js";
 import { builtInExport, engineOf, type Export } from "./exports.js";
+import { fromFile, loadNotation, toPgn } from "./game-file.js";
 import { Menu } from "./menu.js";
-import { checkSize, fromPgn, toPgn } from "./pgn.js";
 import { Session } from "./session.js";
 import { storeGame, storedExport, storedGame } from "./storage.js";
 import { showSession, showStatus } from "./view.js";
@@ -30,17 +30,19 @@ function resume(session: Session, level: string): void {
   }
 }
 
-function save(session: Session): void {
-  const pgn = toPgn(session.game, playerName(session, "first"), playerName(session, "second"));
-  const href = `data:application/x-chess-pgn;charset=utf-8,${encodeURIComponent(pgn)}`;
-  create("a", { href, download: "lines-of-action.pgn" }).click();
+async function save(session: Session): Promise<void> {
+  try {
+    const pgn = await toPgn(session.game, playerName(session, "first"), playerName(session, "second"));
+    const href = `data:application/x-chess-pgn;charset=utf-8,${encodeURIComponent(pgn)}`;
+    create("a", { href, download: "lines-of-action.pgn" }).click();
+  } catch (error) {
+    showError("Cannot save the game", error);
+  }
 }
 
 async function open(session: Session, file: File): Promise<void> {
   try {
-    checkSize(file);
-    const { start, rules, moves } = fromPgn(await readText(file));
-    session.begin({ start, rules, moves, ...session.players });
+    session.begin({ ...(await fromFile(file)), ...session.players });
   } catch (error) {
     showError(`Cannot open ${file.name}`, error);
   }
@@ -89,8 +91,10 @@ async function main(): Promise<void> {
   document.onkeydown = pressShortcut;
   for (const part of document.querySelectorAll<HTMLElement>("[inert]")) part.inert = false;
 
-  // Only HTTPS and localhost have service workers. Elsewhere the page works offline for as long as it stays open.
+  // Only HTTPS and localhost have service workers. Elsewhere the page works offline for as long as it stays open,
+  // provided that it has fetched everything.
   if ("serviceWorker" in navigator) navigator.serviceWorker.register("service-worker.js").catch(console.warn);
+  else loadNotation().catch(console.warn);
 }
 
 main().catch((error: unknown) => {

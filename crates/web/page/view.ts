@@ -1,7 +1,6 @@
-import type { Side, Verdict } from "../package/index.js";
+import { Game, type Side, type Verdict } from "../package/index.js";
 import type { Board } from "./board.js";
 import { byId, create } from "./dom.js";
-import { turns } from "./pgn.js";
 import type { Session } from "./session.js";
 import { counted, opposite, playerName, statusOf, type Status } from "./wording.js";
 
@@ -16,6 +15,12 @@ export function showStatus({ headline, detail, tone }: Status): void {
 function joinedSides(result: Verdict | null): Side[] {
   if (result?.reason === "both_connected") return ["first", "second"];
   return result?.winner ? [result.winner] : [];
+}
+
+/** A game's moves in pairs, with the first player's on the left. That one is empty if the second player began. */
+function turns({ start, notation }: Game): string[][] {
+  const plies = new Game(start).side === "second" && notation.length > 0 ? ["", ...notation] : notation;
+  return Array.from({ length: Math.ceil(plies.length / 2) }, (_, turn) => plies.slice(2 * turn, 2 * turn + 2));
 }
 
 /** Brings the whole page up to date. With `played`, the last move slides into place. */
@@ -44,7 +49,7 @@ export function showSession(session: Session, board: Board, played: boolean): vo
 
   const list = byId("moves", HTMLElement);
   const row = (turn: string[]) => create("li", {}, ...turn.map((move) => create("span", {}, move || "…")));
-  list.replaceChildren(...turns(game, game.notation).map(row));
+  list.replaceChildren(...turns(game).map(row));
   list.scrollTop = list.scrollHeight;
   byId("undo", HTMLButtonElement).disabled = !session.canUndo;
   showStatus(statusOf(session));

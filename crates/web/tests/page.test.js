@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { Engine, Game } from "loa-engine";
 import { exported, launchChromium, loa, scratch, serve, SITE, withPackage } from "./harness.js";
 import { PHONE, Player } from "./player.js";
@@ -47,13 +48,60 @@ test("a whole game in Pass & Play, which is saved, read by loa, and opened again
   const [pgn, csv] = [join(scratch, download.suggestedFilename()), join(scratch, "game.csv")];
   await download.saveAs(pgn);
   loa("convert", pgn, "--out", csv);
-  assert.match(readFileSync(csv, "utf8"), new RegExp(`standard,Black,White,${game.moves.join(" ")},.*connection`));
+  assert.match(readFileSync(csv, "utf8"), new RegExp(`standard,Black,White,,,${game.moves.join(" ")},.*connection`));
 
   await player.press("Restart");
   assert.deepEqual(await player.moves(), []);
   await player.openFile(readFileSync(pgn));
   await player.sees("wins");
   assert.deepEqual(await player.moves(), game.notation);
+});
+
+test("the page opens the files that loa opens, and saves, with no network", async (t) => {
+  const ownServer = await serve(SITE);
+  t.after(ownServer.close);
+  const player = await Player.visit(t, browser, ownServer.url);
+  await player.page.waitForFunction(() => navigator.serviceWorker.controller);
+  const fetched = await player.page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  assert.ok(!fetched.some((name) => name.includes("notation")), "playing does not load the readers");
+  ownServer.close();
+  await player.page.reload();
+  await player.newGame("Pass & Play");
+
+  const files = [
+    [file("site.pgn", '[P1 "a"]\n[P2 "b"]\n\n1. Ldb3 { [%clk 0:03:00] } 1... Lc2 1-0\n'), "d1-b3 a2-c2"],
+    [file("site.sgf", "(;GM[9]SU[Loa 12 100];B[0 Start];B[1 C1-C3  ];W[2 H2-F2  ])"), "c1-c3 h2-f2"],
+    [file("post.txt", Buffer.from("\ufeff1. b1–b3\r\nThe usual reply:\r\na3xc1", "utf16le")), "b1-b3 a3xc1"],
+    [file("old.pgn.gz", gzipSync("1. g1g3 h7f7 *")), "g1-g3 h7-f7"],
+  ];
+  for (const [game, moves] of files) {
+    await player.page.setInputFiles("#game-file", game);
+    await player.page.locator("#moves", { hasText: moves.slice(-5) }).waitFor();
+    assert.deepEqual(await player.moves(), moves.split(" "));
+  }
+  await player.openFile("1. b1b3 *\n1. c1c3 *");
+  await player.sees("second game at line 2");
+  await player.page.setInputFiles("#game-file", file("bomb.txt.gz", gzipSync(" ".repeat(1 << 21))));
+  await player.sees("too large");
+
+  const [download] = await Promise.all([player.page.waitForEvent("download"), player.press("Save")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /1\. g1g3 h7f7 \*/);
+});
+
+test("a game that version 0.1.0 stored or saved still opens", async (t) => {
+  const player = await visit(t);
+  await player.sees("Your move");
+  const start = "1LLLLLL1/l6l/l6l/l6l/l6l/l6l/l6l/1LLLLLL1 w - - 0 1";
+  const stored = { start, rules: "standard", moves: ["b1b3", "a3c1"], level: null, side: "first", seed: 7 };
+  await player.page.evaluate(`localStorage.setItem("loa 1 /", ${JSON.stringify(JSON.stringify(stored))})`);
+  await player.page.reload();
+  await player.sees("Black to move");
+  assert.deepEqual(await player.moves(), ["b1-b3", "a3xc1"]);
+
+  const tags = '[Event "Lines of Action"]\n[P1 "You"]\n[P2 "Easy AI"]\n[Result "*"]\n[Rules "standard"]\n';
+  await player.openFile(`${tags}\n1. c1c3 a2c2\n2. g1g3\n*\n`);
+  await player.sees("White to move");
+  assert.deepEqual(await player.moves(), ["c1-c3", "a2-c2", "g1-g3"]);
 });
 
 test("moves show, are marked, can be undone, and outlast a reload and a stray restart", async (t) => {
