@@ -26,5 +26,5 @@ for format in parquet pgn sgf txt; do
     cmp "$scratch/all.csv" "$scratch/back.csv"
 done
 
-GAMES=$(grep ',connection$' "$scratch/all.csv" | cut -d, -f7) WEIGHTS=$PWD/data/net.safetensors \
+GAMES=$(grep ',connection$' "$scratch/all.csv" | cut -d, -f9) WEIGHTS=$PWD/data/net.safetensors \
     cargo test --quiet --release --workspace --test engine real_games -- --ignored --nocapture

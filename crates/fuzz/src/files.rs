@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use loa_engine::Levels;
 use loa_eval::Weights;
+use loa_notation::book::BookReader;
+use loa_notation::{Notation, Options};
 use loa_records::{Dataset, Table};
-use loa_referee::Openings;
-use loa_rules::Position;
+use loa_referee::{GameSettings, Openings};
+use loa_rules::{Game, Position};
 
 thread_local! {
     static SCRATCH: tempfile::TempDir = tempfile::tempdir().unwrap();
@@ -29,15 +31,40 @@ fn read_games(path: &Path) {
     }
 }
 
+/// Games are counted as they are read, are legal, and read back the same from what is written of them.
 pub fn pgn_and_sgf(bytes: &[u8]) {
-    read_games(&saved_as(if bytes.starts_with(b"(") { "games.sgf" } else { "games.pgn" }, bytes));
+    let options = Options::default();
+    for notation in [Notation::Pgn, Notation::Sgf, Notation::List] {
+        let games: Vec<_> = notation.games(bytes, 0, &options).collect();
+        assert_eq!(games.len(), notation.starts(bytes).len());
+        for game in games.into_iter().filter_map(|parsed| parsed.game.ok()) {
+            game.replay().unwrap();
+            let mut text = String::new();
+            notation.write(&mut text, &game);
+            let again = notation.games(text.as_bytes(), 0, &options).next().unwrap().game.unwrap();
+            assert_eq!((again.start, again.moves, again.result), (game.start, game.moves, game.result));
+        }
+    }
+}
+
+/// A book gives only unfinished games, within its limit of plies.
+pub fn books(bytes: &[u8]) {
+    for (name, plies) in [("book.txt", None), ("book.epd", Some(3)), ("book.pgn", Some(3))] {
+        let check = |game: Game| assert!(game.outcome().is_none() && game.moves().len() <= plies.unwrap_or(usize::MAX));
+        let _ = BookReader { model: Game::default(), plies }.read(name.as_ref(), bytes, check);
+    }
+}
+
+/// Tables with a row for each game or each move, plain or gzipped.
+pub fn tables(bytes: &[u8]) {
+    read_games(&saved_as(if bytes.starts_with(&[0x1f, 0x8b]) { "games.csv.gz" } else { "games.csv" }, bytes));
 }
 
 /// Lists of moves, of games, of openings and of numbers.
 pub fn lists(bytes: &[u8]) {
     let path = saved_as("list.txt", bytes);
     read_games(&path);
-    if let Ok(book) = Openings::read(&path, &loa_jobs::defaults(), 1) {
+    if let Ok(book) = Openings::read(&path, &GameSettings::default(), 1, None) {
         assert!(book.get(0).unwrap().outcome().is_none());
     }
     if let Ok(table) = Table::open(saved_as("table.csv", bytes), "result", &loa_jobs::Context::silent(1))
