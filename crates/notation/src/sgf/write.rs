@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use loa_rules::{Ending, GameRecord, GameResult, Side, Start};
 
-use crate::games::{MEANING_OF_LABELS, escaped, has_labels};
+use crate::fields::escaped;
+use crate::labels::{MEANING_OF_LABELS, has_labels};
 
 /// Writes everything that a record holds. What SGF has no property for goes in those that start with X.
 pub(crate) fn write(text: &mut String, game: &GameRecord) {
@@ -12,18 +13,17 @@ pub(crate) fn write(text: &mut String, game: &GameRecord) {
         |name: &str, value: &dyn ToString| text.extend([name, "[", &escaped(&value.to_string(), ']'), "]"]);
     let mut position = game.start.position();
     property("(;GM[9]FF[4]CA[UTF-8]SZ", &8);
-    match game.start {
-        Start::STANDARD => property("SU", &"Standard"),
-        Start::SCRAMBLED => property("SU", &"Scrambled-eggs"),
-        _ => {
-            property("SU", &"Custom");
-            for (name, side) in [("AB", Side::First), ("AW", Side::Second)] {
-                for (index, square) in position.pieces(side).into_iter().enumerate() {
-                    property(if index == 0 { name } else { "" }, &square);
-                }
+    if game.start == Start::STANDARD {
+        property("SU", &"Standard");
+    } else {
+        // Sites disagree on the colouring of Scrambled Eggs, so its name would not tell a reader the pieces.
+        property("SU", &"Custom");
+        for (name, side) in [("AB", Side::First), ("AW", Side::Second)] {
+            for (index, square) in position.pieces(side).into_iter().enumerate() {
+                property(if index == 0 { name } else { "" }, &square);
             }
-            property("PL", &colour(position.side()));
         }
+        property("PL", &colour(position.side()));
     }
     property("RU", &game.rules);
     property("PB", &game.first);

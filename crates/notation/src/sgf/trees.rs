@@ -16,10 +16,13 @@ impl<'a> Trees<'a> {
 
     /// Puts the next tree's main line in `properties`, and gives its offset and whether it is closed.
     pub fn next_tree(&mut self, properties: &mut Vec<Property<'a>>) -> Option<(usize, bool)> {
-        let (text, from) = (self.text, self.at);
+        let text = self.text;
+        let from = self.at;
         let is_root = |&open: &usize| text[open + 1..].trim_ascii_start().starts_with(b";");
         let start = memchr::memchr_iter(b'(', &text[from..]).map(|open| from + open).find(is_root)?;
-        let (mut depth, mut on_main_line, mut name) = (0usize, true, &text[..0]);
+        let mut depth = 0usize;
+        let mut on_main_line = true;
+        let mut name = &text[..0];
         properties.clear();
         self.at = start;
         while let Some(&byte) = text.get(self.at) {
@@ -29,7 +32,10 @@ impl<'a> Trees<'a> {
                 b'(' => depth += 1,
                 b')' if depth == 1 => return Some((start, true)),
                 // The main line takes each first variation, so it ends where any variation first does.
-                b')' => (depth, on_main_line) = (depth - 1, false),
+                b')' => {
+                    depth -= 1;
+                    on_main_line = false;
+                }
                 b'[' => {
                     let mut end = 1;
                     while rest.get(end).is_some_and(|&byte| byte != b']') {

@@ -2,7 +2,8 @@
 
 use loa_rules::{GameRecord, GameResult, Move, Rules, Score, Side, Start};
 
-use crate::games::{MEANING_OF_LABELS, escaped, has_labels};
+use crate::fields::escaped;
+use crate::labels::{MEANING_OF_LABELS, has_labels};
 
 const LINE_WIDTH: usize = 80;
 
@@ -19,7 +20,7 @@ fn write_tag(text: &mut String, name: &str, value: impl ToString) {
     text.extend(["[", name, " \"", &escaped(&value.to_string(), '"'), "\"]\n"]);
 }
 
-/// The number that stands before a ply, if one does.
+/// Writes the move number that stands before a ply, if one does.
 fn write_number(text: &mut String, game: &GameRecord, ply: usize) {
     let turn = ply + game.start.position().side().index();
     if turn.is_multiple_of(2) || ply == 0 {
@@ -72,7 +73,8 @@ pub(crate) fn write(text: &mut String, game: &GameRecord) {
         write_tag(text, "Labels", MEANING_OF_LABELS);
     }
     text.push('\n');
-    let (mut line_start, mut piece) = (text.len(), String::new());
+    let mut line_start = text.len();
+    let mut piece = String::new();
     for ply in 0..=game.moves.len() {
         piece.clear();
         if let Some(mv) = game.moves.get(ply) {
