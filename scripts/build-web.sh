@@ -33,7 +33,7 @@ tools=$LOA_CACHE/wasm-bindgen-$version
 
 # Panic messages name their source files, and the builder's home folder does not belong in a public page.
 private_paths="target.wasm32-unknown-unknown.rustflags = ['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=']"
-cargo build --locked --package loa-web --package loa-notation-web --target wasm32-unknown-unknown \
+cargo build --locked --package loa-web --package loa-web-ugi --package loa-notation-web --target wasm32-unknown-unknown \
     --target-dir "$LOA_CACHE/target-wasm" --config crates/web/wasm.toml --config "$private_paths" --profile wasm
 
 cd crates/web
@@ -47,6 +47,7 @@ bind() {
     npx wasm-opt -Oz --strip-debug --strip-producers "$2/$3_bg.wasm" -o "$2/$3_bg.wasm"
 }
 bind loa_web package/generated loa
+bind loa_web_ugi package/generated ugi
 bind loa_notation_web page/generated notation
 node build.js "$export_dir" "$out/site"
 npx tsc --project tsconfig.package.json

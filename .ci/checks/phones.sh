@@ -11,7 +11,7 @@ cargo build --quiet --manifest-path "$BINDINGS/Cargo.toml" --release --target aa
 
 scripts/android.sh
 scripts/ios.sh
-grep --quiet 'func bestMove' target/ios/Loa.swift
+grep --quiet 'func bestMove' target/ios/Loa/Sources/Loa/Loa.swift
 for library in target/android/*/arm64-v8a/libloa.* target/ios/aarch64-apple-ios/libloa.a; do
     grep --quiet uniffi_loa_fn_method_engine_best_move "$library"
 done

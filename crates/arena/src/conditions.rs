@@ -26,9 +26,13 @@ pub struct Conditions {
     /// Give this many milliseconds per move to players that have no limit of their own
     #[arg(long, value_name = "MS", group = "limit", value_parser = value_parser!(u32).range(1..))]
     pub movetime: Option<u32>,
-    /// Play the openings of this file [default: generated, balanced openings]
+    /// Play the openings of this book, EPD file or set of games [default: generated, balanced openings]
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
+    /// Keep only this many plies of each line or game in --openings [default: all]
+    #[arg(long, value_name = "N", requires = "openings")]
+    #[serde(default)]
+    pub book_plies: Option<u16>,
     /// The seed of the openings and of every other random choice
     #[arg(long, default_value_t = Self::default().seed)]
     pub seed: u64,
@@ -50,6 +54,7 @@ impl Default for Conditions {
             depth: None,
             movetime: None,
             openings: None,
+            book_plies: None,
             seed: 1,
             allow_forfeits: false,
             game: GameSettings::default(),
@@ -61,7 +66,7 @@ impl Conditions {
     /// Reads the openings, or prepares to generate them.
     pub(crate) fn openings(&self, judge: Option<&Entrant>) -> Result<Openings, Error> {
         Ok(match &self.openings {
-            Some(path) => Openings::read(path, &self.game, self.seed)?,
+            Some(path) => Openings::read(path, &self.game, self.seed, self.book_plies)?,
             None => Openings::generated(&self.game, self.seed, judge)?,
         })
     }

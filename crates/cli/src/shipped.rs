@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use loa_referee::{Entrant, PlayerError, PlayerSpec, Shipped, Who};
+use loa_referee::{Entrant, PlayerError, Shipped};
 
 pub const WEIGHTS: Shipped = Shipped {
     linear: include_bytes!("../../../data/linear.toml"),
@@ -18,5 +18,5 @@ pub fn named(path: &Path) -> Option<&'static [u8]> {
 /// The net that picks balanced openings. It stays the same when `net` is replaced, and so do a seed's openings.
 pub fn judge() -> Result<Entrant, PlayerError> {
     let weights = Shipped { net: include_bytes!("../../../data/judge.safetensors"), ..WEIGHTS };
-    Entrant::resolve(&PlayerSpec::new(Who::Net), &weights)
+    Entrant::resolve(&"net".parse()?, &weights)
 }

@@ -26,7 +26,7 @@ A square is its row, counted from the top, and then its column: 12 is b8.
   q       Quit";
 
 pub fn rules(rules: Rules) -> String {
-    let both = if rules == Rules::Olympiad { "draws" } else { "wins for the mover" };
+    let both = if rules != Rules::Standard { "draws" } else { "wins for the mover" };
     format!(
         "Bring all your pieces together, so that they form one group that touches by sides or corners. X starts.\n\
          A piece moves along a row, column or diagonal, exactly as many squares as that whole line holds pieces.\n\

@@ -13,6 +13,7 @@
 //! ```
 
 mod custom;
+mod description;
 mod distance;
 pub mod linear;
 pub mod net;
@@ -22,6 +23,7 @@ use loa_rules::simd::Simd;
 use loa_rules::{Board, Move, Position, Score};
 
 pub use custom::CustomEvaluator;
+pub use description::WeightsSummary;
 pub use distance::classic_distance;
 pub use linear::Linear;
 pub use net::{Architecture, Net, NetEvaluator, NetParts};

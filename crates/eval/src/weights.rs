@@ -37,13 +37,8 @@ pub enum WeightsError {
     #[error("it is damaged or cut short ({0})\nhint: copy or train it again")]
     Damaged(String),
     /// A format version that this build does not know.
-    #[error("it has format version {found}, and this loa reads version {known}\nhint: use a newer loa")]
-    Version {
-        /// The file's.
-        found: u32,
-        /// This build's.
-        known: u32,
-    },
+    #[error("it has {0}")]
+    Version(#[from] loa_wording::UnknownVersion),
     /// A name that is no feature's.
     #[error("`{name}` is not a feature\nhint: {}", nearest.map_or(LIST_OF_FEATURES.into(), |nearest| format!("the nearest is `{nearest}`")))]
     UnknownFeature {
@@ -75,10 +70,6 @@ pub struct LoadError {
     pub cause: WeightsError,
 }
 
-pub(crate) fn check_format(found: u32, known: u32) -> Result<(), WeightsError> {
-    if found == known { Ok(()) } else { Err(WeightsError::Version { found, known }) }
-}
-
 /// The weights of either evaluator. Clones share them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Weights {
@@ -94,20 +85,25 @@ impl Weights {
 
     /// Reads either kind of file, whatever its name.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
-        if bytes.len() > Self::MAX_BYTES {
-            return Err(WeightsError::Invalid(format!(
+        Self::from_exported(bytes).unwrap_or_else(|| {
+            let text = encoding_rs::UTF_8.decode(bytes).0;
+            Self::from_exported(text.as_bytes()).unwrap_or_else(|| Linear::from_toml(&text).map(Self::from))
+        })
+    }
+
+    /// Reads a net or JSON, and gives `None` for anything else. Apps call this, which keeps TOML out of them.
+    pub fn from_exported(bytes: &[u8]) -> Option<Result<Self, WeightsError>> {
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
+        Some(match bytes {
+            _ if bytes.len() > Self::MAX_BYTES => Err(WeightsError::Invalid(format!(
                 "it is larger than any weights file ({} MiB)",
                 Self::MAX_BYTES >> 20
-            )));
-        }
-        match bytes {
+            ))),
             // safetensors starts with the 64-bit length of its JSON header.
             [_, _, _, _, 0, 0, 0, 0, ..] => Net::from_safetensors(bytes).map(Self::from),
-            _ => match encoding_rs::UTF_8.decode(bytes).0 {
-                text if text.trim_start().starts_with('{') => Linear::from_json(text.as_bytes()).map(Self::from),
-                text => Linear::from_toml(&text).map(Self::from),
-            },
-        }
+            _ if text.starts_with(b"{") => Linear::from_json(text).map(Self::from),
+            _ => return None,
+        })
     }
 
     /// Reads the file at `path`.

@@ -11,12 +11,14 @@ mod ugi;
 pub type Target = fn(&[u8]);
 
 /// Every target, by the name of its folder under `seeds/`.
-pub const TARGETS: [(&str, Target); 9] = [
+pub const TARGETS: [(&str, Target); 11] = [
     ("fen", text::fen),
     ("moves", text::moves),
     ("players", text::players),
     ("pgn", files::pgn_and_sgf),
     ("lists", files::lists),
+    ("books", files::books),
+    ("tables", files::tables),
     ("weights", files::weights),
     ("ugi-commands", ugi::commands),
     ("ugi-replies", ugi::replies),

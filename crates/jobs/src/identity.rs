@@ -85,15 +85,6 @@ fn in_brief(value: &Value) -> String {
     }
 }
 
-/// A command's settings as they are when no flag is given.
-///
-/// # Panics
-/// If one of them has no default.
-pub fn defaults<T: clap::Args>() -> T {
-    let matches = T::augment_args(clap::Command::new("defaults")).try_get_matches_from(["defaults"]);
-    matches.and_then(|matches| T::from_arg_matches(&matches)).expect("every setting has a default")
-}
-
 /// `settings`, with each one that is unset taken from a `saved` identity. It is how work goes on that was started
 /// under other defaults.
 pub fn fill_unset<T: Serialize + DeserializeOwned>(settings: &T, saved: &Value) -> serde_json::Result<T> {

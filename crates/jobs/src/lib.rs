@@ -19,7 +19,7 @@ pub use files::{
     FileError, WholeFile, expand_home, hash_bytes, hash_file, is_same_file, open_text, read_text, remove_file,
     write_whole,
 };
-pub use identity::{Changed, IMPORTS_KEY, SEARCH_KEY, check_identity, defaults, fill_unset};
+pub use identity::{Changed, IMPORTS_KEY, SEARCH_KEY, check_identity, fill_unset};
 pub use lock::Lock;
 pub use ordered::{Finish, run_in_order, run_in_order_within};
 pub use overwrite::{Origin, Overwrite};

@@ -38,7 +38,7 @@ pub struct Recipe {
     /// How many of the latest generations' games are trained on [default: 6, or a third of them all if that is more]
     #[arg(long, value_name = "G", value_parser = value_parser!(u32).range(1..), help_heading = "Training")]
     pub window: Option<u32>,
-    /// Samples that the net trains on for each new position [default: 6, and slowly more up to 12]
+    /// Samples that the net trains on for each new position [default: 6]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000), help_heading = "Training")]
     pub reuse: Option<u32>,
     /// The game result's share of the target; the search scores have the rest [default: 0.05]
@@ -125,8 +125,8 @@ impl Recipe {
     pub(crate) fn training(&self, model: ModelKind, generation: u32, new_positions: u64) -> TrainSettings {
         /// A few dozen weights are settled long before this.
         const LINEAR_SAMPLES: u64 = 300_000;
-        // Deeper labels cost more, so they are worth more training.
-        let usual_reuse = (6 + generation / 8).min(12);
+        const USUAL_REUSE: u32 = 6;
+        const SETTLES_FROM: u32 = 8;
         let shared = TrainSettings {
             model,
             result_share: self.result_share,
@@ -135,14 +135,17 @@ impl Recipe {
             filter: self.filter,
             ..TrainSettings::default()
         };
-        // The more a net knows, the less each generation should shake it.
-        let settling = (2.0 / f64::from(generation)).sqrt().min(1.0);
-        let net = NetSettings { learning_rate: self.net.learning_rate.map(|rate| rate * settling), ..self.net };
+        // The more a net knows, the less each generation should shake it. A rate that was given falls more gently.
+        let given_rate = self.net.learning_rate.map(|rate| rate * (2.0 / f64::from(generation)).sqrt().min(1.0));
+        let settling = (given_rate.is_none() && generation > SETTLES_FROM)
+            .then(|| f64::from(SETTLES_FROM) / f64::from(generation));
+        let net = NetSettings { learning_rate: given_rate, ..self.net };
         match model {
             ModelKind::Linear => TrainSettings { samples: Some(LINEAR_SAMPLES), ..shared },
             ModelKind::Net => TrainSettings {
-                samples: Some(new_positions.max(1) * u64::from(self.reuse.unwrap_or(usual_reuse))),
+                samples: Some(new_positions.max(1) * u64::from(self.reuse.unwrap_or(USUAL_REUSE))),
                 net,
+                settling,
                 ..shared
             },
         }

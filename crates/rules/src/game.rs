@@ -176,14 +176,14 @@ impl Game {
         let draw = |ending| Some(Outcome { result: GameResult::Draw, ending });
         match self.position().connection(self.rules) {
             Some(result) => Some(Outcome { result, ending: Ending::Connection }),
-            None if self.is_third_occurrence() => draw(Ending::Repetition),
+            None if self.is_drawn_by_repetition() => draw(Ending::Repetition),
             None if self.moves.len() >= self.ply_limit => draw(Ending::PlyLimit),
             None => None,
         }
     }
 
     #[inline(always)]
-    fn is_third_occurrence(&self) -> bool {
+    fn is_drawn_by_repetition(&self) -> bool {
         let now = self.position();
         let mut ply = self.moves.len();
         let mut occurrences = 1;
@@ -192,7 +192,7 @@ impl Game {
             ply -= 2;
             occurrences += u32::from(self.positions[ply] == *now);
         }
-        occurrences >= 3
+        occurrences >= if self.rules == Rules::PlayStrategy { 5 } else { 3 }
     }
 }
 

@@ -78,6 +78,8 @@ named_enum! {
         Standard = "standard",
         /// It draws.
         Olympiad = "olympiad",
+        /// It draws, and only the fifth occurrence of a position ends the game.
+        PlayStrategy = "playstrategy",
     }
 }
 

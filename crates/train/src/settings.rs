@@ -80,6 +80,10 @@ pub struct TrainSettings {
     /// The share of a position's score that is taken from the next position's, as in TD(λ) [default: 0.6]
     #[arg(long, value_name = "SHARE")]
     pub td_lambda: Option<f64>,
+    /// A factor below 1 slows both learning and forgetting, for a net that has already seen many more games than these.
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settling: Option<f64>,
     /// Fixes the starting weights and the order of the samples
     #[arg(long, default_value_t = TrainSettings::default().seed)]
     pub seed: u64,
@@ -242,6 +246,7 @@ impl Default for TrainSettings {
             samples: None,
             result_share: None,
             td_lambda: None,
+            settling: None,
             seed: 1,
             filter: Filter::default(),
             net: NetSettings::default(),

@@ -3,8 +3,8 @@
 /** The first player has the black pieces. */
 export type Side = "first" | "second";
 
-/** A move that connects both sides wins for the mover, or under `olympiad` draws. */
-export type Rules = "standard" | "olympiad";
+/** A move that connects both sides wins for the mover, or under the other two draws. */
+export type Rules = "standard" | "olympiad" | "playstrategy";
 
 /** How a game ended. */
 export interface Verdict {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use loa_arena::{Arena, ArenaSettings, Conditions, MatchEnd};
 use loa_jobs::{Context, FileError};
 use loa_pipeline::play_match;
-use loa_records::Format;
+use loa_records::{Format, Reading};
 use loa_referee::{ConversationLog, Entrant, PlayerSpec};
+use tempfile::TempPath;
 
 use crate::app::{App, Usage};
 use crate::shipped::judge;
@@ -98,8 +99,9 @@ impl Output {
     }
 }
 
-pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+pub fn run(mut args: Args, app: &App) -> anyhow::Result<()> {
     let (entrants, context) = args.output.prepare(&args.players, &args.settings.conditions, app)?;
+    let _book = book_of_tables(&mut args.settings.conditions, &context)?;
     let arena = Arena::new(&entrants, Some(&judge()?), &args.settings).map_err(classified)?;
     if args.settings.shard.is_some() && args.output.out.is_none() {
         return Err(Usage("--shard needs --out: the folder that all the shards share".into()).into());
@@ -111,6 +113,15 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
         context.progress.note(&format!("This is shard {shard} alone. `loa elo` on that folder rates all of them."));
     }
     app.print(&summary)
+}
+
+/// Points `--openings` at a temporary book if it names a table or a folder of games, which the arena cannot read.
+pub(super) fn book_of_tables(conditions: &mut Conditions, context: &Context) -> anyhow::Result<Option<TempPath>> {
+    let Some(path) = &mut conditions.openings else { return Ok(None) };
+    let reading = Reading { start: conditions.game.start, rules: conditions.game.rules, ..Reading::default() };
+    let book = loa_records::temporary_book(path, conditions.book_plies, reading, context)?;
+    book.iter().for_each(|book| *path = book.to_path_buf());
+    Ok(book)
 }
 
 /// Marks the errors that exit with 2.

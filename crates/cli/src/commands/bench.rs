@@ -75,7 +75,7 @@ fn measure(player: &Entrant, context: &Context) -> anyhow::Result<Speeds> {
     let games = folder.path().join("games");
     play(&shallow, TRAINING_GAMES, &games, context)?;
     let sources = [Source { paths: vec![games], weight: 1.0 }];
-    let training = TrainSettings { samples: Some(SAMPLES), ..loa_jobs::defaults() };
+    let training = TrainSettings { samples: Some(SAMPLES), ..TrainSettings::default() };
     let trained = loa_train::train(&sources, &training, &folder.path().join("net"), context)?;
     ensure!(trained.report.finished, "stopped before the benchmark was complete");
 

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use loa_jobs::{Origin, read_text};
+use loa_notation::book::Style;
 use loa_referee::{Entrant, GameSettings, Openings, PlayerSpec};
 use loa_rules::{Rules, Start};
 
@@ -21,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The text file to write
+    /// The text file to write. If it ends in .epd or .fen, each line is a FEN, as cutegames needs
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many openings to write
@@ -63,7 +64,9 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 
     let settings = GameSettings { start: args.start, rules: args.rules, ..args.judging.settings() };
     let openings = Openings::generated(&settings, args.seed, Some(&judge))?;
-    let lines = openings.to_lines(args.count, app.context())?.context("stopped, and nothing was written")?;
+    let lines = openings
+        .to_lines(args.count, Style::of(&args.out), app.context())?
+        .context("stopped, and nothing was written")?;
     // Only the openings themselves show whether the earlier book has been edited.
     let is_extended = || earlier_lines(&args, &judge).is_some_and(|earlier| lines.starts_with(&earlier));
     let other = Origin::Other("it holds openings that the new book lacks".into());

@@ -98,20 +98,12 @@ impl GameSource for Stored {
     }
 
     fn games_from(&self, index: u64) -> Box<dyn Iterator<Item = Result<GameRecord, SinkError>> + '_> {
-        let mut chunks = self.0.chunks();
-        let mut to_skip = index as usize;
+        let chunks = self.0.chunks();
         // Pairs are numbered within one match, so those of several would be confused in one dataset.
         let keeps_pairs = chunks.iter().all(|chunk| chunk.source() == chunks[0].source());
-        while let Some((chunk, rest)) = chunks.split_first().filter(|(chunk, _)| chunk.games() <= to_skip) {
-            chunks = rest;
-            to_skip -= chunk.games();
-        }
-        Box::new(chunks.iter().flat_map(move |chunk| match chunk.read() {
-            Ok(games) => {
-                let games = games.into_iter().skip(std::mem::take(&mut to_skip));
-                games.map(|game| Ok(GameRecord { pair: game.pair.filter(|_| keeps_pairs), ..game })).collect()
-            }
-            Err(error) => vec![Err(error.into())],
+        Box::new(self.0.games_from(index).map(move |game| {
+            let game = game?;
+            Ok(GameRecord { pair: game.pair.filter(|_| keeps_pairs), ..game })
         }))
     }
 }

@@ -27,8 +27,9 @@ pub struct Args {
     settings: TuneSettings,
 }
 
-pub fn run(Args { player, output, settings }: Args, app: &App) -> anyhow::Result<()> {
+pub fn run(Args { player, output, mut settings }: Args, app: &App) -> anyhow::Result<()> {
     let (entrants, context) = output.prepare(&[player], &settings.conditions, app)?;
+    let _book = super::arena::book_of_tables(&mut settings.conditions, &context)?;
     let mut tuner = Tuner::new(&entrants[0], Some(&judge()?), &settings).map_err(classified)?;
     let folder = output.folder("tune")?;
     let games_folder = folder.join("games");

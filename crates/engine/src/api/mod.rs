@@ -20,7 +20,7 @@ mod vectors;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use loa_eval::{Linear, Net, Weights, WeightsError};
+use loa_eval::{Weights, WeightsError};
 use loa_rules::{FenError, IllegalMove, MoveTextError, Position, UnknownName};
 
 pub use export::{EXPORT_FILES, LEVELS_FILE};
@@ -69,15 +69,8 @@ pub enum Error {
 
 /// Reads an export's `weights.safetensors` or `weights.json`. TOML is left out, to keep apps small.
 pub fn read_weights(bytes: &[u8]) -> Result<Weights, WeightsError> {
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-    match (bytes, text) {
-        _ if bytes.len() > Weights::MAX_BYTES => Err(WeightsError::Invalid("it is larger than any weights file".into())),
-        ([_, _, _, _, 0, 0, 0, 0, ..], _) => Net::from_safetensors(bytes).map(Weights::from),
-        (_, [b'{', ..]) => Linear::from_json(text).map(Weights::from),
-        _ => Err(WeightsError::Invalid(
-            "it is neither a net nor JSON\nhint: apps load the weights.safetensors or weights.json that `loa export` writes".into(),
-        )),
-    }
+    let cause = "it is neither a net nor JSON\nhint: apps load the weights.safetensors or weights.json that `loa export` writes";
+    Weights::from_exported(bytes).unwrap_or_else(|| Err(WeightsError::Invalid(cause.into())))
 }
 
 /// Weights and the levels that play with them.

@@ -129,7 +129,6 @@ params! {
     correction_weight = 33, 33 in 0..=200: "how much of the evaluator's recent error is made up for, in 128ths";
     policy_weight = None, 70 in 0..=250: "what the policy's logit, in 256ths, counts for in move order";
     policy_reduction = None, 35 in 0..=150: "how much more a move is reduced for each logit that it is below the policy's favourite";
-    policy_hopeless = None, 20 in 0..=150: "how far each such logit lowers a move's expected score";
     policy_cut_base = None, 600 in 0..=2000: "how far below the favourite, in 256ths of a logit, a node stops trying moves";
     policy_cut_growth = None, 150 in 0..=600: "and how much further for each ply";
 }

@@ -103,8 +103,7 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     /// Futility pruning: even a good deal more than the move's usual gain would leave the score below alpha.
     #[inline(always)]
     pub fn is_futile(&self, position: &Position, mv: Move, node: &Node, info: &NodeInfo) -> bool {
-        let margin = self.params.hopeless_base + self.params.hopeless_margin * (node.depth - 1).max(0)
-            - self.params.policy_hopeless * self.policy_gap(mv, node) / POLICY_SCALE;
+        let margin = self.params.hopeless_base + self.params.hopeless_margin * (node.depth - 1).max(0);
         !info.is_threatened
             && node.alpha < Score::PROVEN
             && info.static_eval + self.history.gain(position, mv) + margin <= node.alpha

@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use loa_wording::FormatVersion;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::{FEATURE_COUNT, FEATURES, Linear, feature_index};
-use crate::weights::check_format;
 use crate::{Provenance, WeightsError};
 
 const FORMAT: u32 = 1;
 
-/// Read before the rest, which a later format may have changed.
+/// A file that was written by hand may leave its version out.
 #[derive(Deserialize)]
-struct Version {
+struct OptionalVersion {
     format: Option<u32>,
 }
 
@@ -38,7 +38,8 @@ impl Linear {
             line: error.span().map_or(1, |span| line_at(span.start)),
             cause: loa_wording::excerpt(error.message()),
         };
-        check_format(toml::from_str::<Version>(text).map_err(unreadable)?.format.unwrap_or(FORMAT), FORMAT)?;
+        let format = toml::from_str::<OptionalVersion>(text).map_err(unreadable)?.format.unwrap_or(FORMAT);
+        FormatVersion { format }.check(FORMAT)?;
         let file: File = toml::from_str(text).map_err(unreadable)?;
 
         let divisor = file.divisor.unwrap_or(Self::DIVISOR);

@@ -2,20 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use loa_wording::FormatVersion;
 use serde::Deserialize;
 use serde_json::{Map, json};
 
 use super::{FEATURE_COUNT, Linear, feature_names};
-use crate::weights::check_format;
 use crate::{Provenance, WeightsError};
 
 const FORMAT: u32 = 1;
-
-/// Read before the rest, which a later format may have changed.
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
-}
 
 #[derive(Deserialize)]
 struct File {
@@ -32,7 +26,7 @@ impl Linear {
             let cause = loa_wording::excerpt(&error.to_string());
             WeightsError::Invalid(format!("{cause}\nhint: JSON weights are the weights.json that `loa export` writes"))
         };
-        check_format(serde_json::from_slice::<Version>(json).map_err(foreign)?.format, FORMAT)?;
+        serde_json::from_slice::<FormatVersion>(json).map_err(foreign)?.check(FORMAT)?;
         let file: File = serde_json::from_slice(json).map_err(foreign)?;
         let mut linear = Self::new([0; FEATURE_COUNT], file.provenance).with_divisor(file.divisor)?;
         file.weights.iter().try_for_each(|(name, &weight)| linear.set(name, weight))?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use loa_rules::Score;
+use loa_wording::FormatVersion;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
@@ -18,15 +19,16 @@ const NEWEST_FORMAT: u32 = 2;
 const METADATA_KEY: &str = "loa";
 const OUTPUT_BIAS: &str = "output_bias";
 
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Header {
     #[serde(flatten)]
     arithmetic: Arithmetic,
+    #[serde(flatten)]
+    stamp: Stamp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stamp {
     /// Of the tensors' bytes. safetensors itself does not notice a flipped bit.
     xxh3: String,
     provenance: Provenance,
@@ -80,11 +82,10 @@ fn damaged(cause: impl ToString) -> WeightsError {
 fn read_header(bytes: &[u8]) -> Result<Header, WeightsError> {
     let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
     let json = metadata.metadata().as_ref().and_then(|keys| keys.get(METADATA_KEY)).ok_or(WeightsError::OtherModel)?;
-    let Version { format } = serde_json::from_str(json).map_err(damaged)?;
-    if !(1..=NEWEST_FORMAT).contains(&format) {
-        return Err(WeightsError::Version { found: format, known: NEWEST_FORMAT });
-    }
-    serde_json::from_str(json).map_err(damaged)
+    serde_json::from_str::<FormatVersion>(json).map_err(damaged)?.check(NEWEST_FORMAT)?;
+    // Each part is read by itself, since reading through `flatten` adds kilobytes to the wasm.
+    let arithmetic = serde_json::from_str(json).map_err(damaged)?;
+    Ok(Header { arithmetic, stamp: serde_json::from_str(json).map_err(damaged)? })
 }
 
 impl Net {
@@ -110,13 +111,13 @@ impl Net {
         let tensors: Vec<_> =
             specs.iter().map(|spec| data(spec.name, Dtype::I16, &spec.shape)).collect::<Result<_, _>>()?;
         let output_bias = data(OUTPUT_BIAS, Dtype::I32, &[1])?;
-        if checksum(tensors.iter().copied(), output_bias) != header.xxh3 {
+        if checksum(tensors.iter().copied(), output_bias) != header.stamp.xxh3 {
             return Err(damaged("its numbers do not match their checksum"));
         }
         let values = |bytes: &[u8]| bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
         Self::new(NetParts {
             output_bias: i32::from_le_bytes(output_bias.try_into().map_err(damaged)?),
-            provenance: header.provenance,
+            provenance: header.stamp.provenance,
             ..NetParts::from_tensors(architecture, tensors.into_iter().map(values))
         })
     }
@@ -129,8 +130,10 @@ impl Net {
         let output_bias = self.parts.output_bias.to_le_bytes();
         let header = Header {
             arithmetic: Arithmetic::of(self.architecture()),
-            xxh3: checksum(data.iter().map(Vec::as_slice), &output_bias),
-            provenance: self.provenance().clone(),
+            stamp: Stamp {
+                xxh3: checksum(data.iter().map(Vec::as_slice), &output_bias),
+                provenance: self.provenance().clone(),
+            },
         };
         let json = serde_json::to_string(&header).expect("the header is valid JSON");
         let view = |dtype, shape, data| TensorView::new(dtype, shape, data).expect("a net's shapes are checked");

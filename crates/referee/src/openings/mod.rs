@@ -2,13 +2,13 @@
 
 mod book;
 mod generator;
-mod line;
 mod reserve;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use loa_jobs::{Context, FileError, Finish, run_in_order};
+use loa_notation::book::Style;
 use loa_rules::Game;
 use serde_json::Value;
 
@@ -71,9 +71,9 @@ impl Openings {
         Ok(Self(Source::Generated(Box::new(Generator::new(settings, seed, judge)?))))
     }
 
-    /// The openings of a file, with a FEN, a list of moves or both on each line, in an order shuffled by `seed`.
-    pub fn read(path: &Path, settings: &GameSettings, seed: u64) -> Result<Self, OpeningError> {
-        Book::read(path, settings, seed).map(Source::Book).map(Self)
+    /// The openings of a book or a text file of games, each cut at `plies`, in an order shuffled by `seed`.
+    pub fn read(path: &Path, settings: &GameSettings, seed: u64, plies: Option<u16>) -> Result<Self, OpeningError> {
+        Book::read(path, settings, seed, plies).map(Source::Book).map(Self)
     }
 
     /// Opening number `index`.
@@ -85,10 +85,10 @@ impl Openings {
     }
 
     /// The first `count` openings as the lines of a file that [`Self::read`] reads, or `None` if stopped first.
-    pub fn to_lines(&self, count: u64, context: &Context) -> Result<Option<String>, OpeningError> {
+    pub fn to_lines(&self, count: u64, style: Style, context: &Context) -> Result<Option<String>, OpeningError> {
         let mut text = String::new();
         context.progress.begin("openings", "openings", 0, count);
-        let line = |(): &mut (), index| self.get(index).map(|game| Some(line::write(&game)));
+        let line = |(): &mut (), index| self.get(index).map(|game| Some(style.line(&game)));
         let finish = run_in_order(
             0..count,
             context,

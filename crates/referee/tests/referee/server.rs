@@ -28,7 +28,9 @@ fn the_handshake_lists_every_search_parameter() {
     for loa_engine::Param { name, default, min, max, .. } in loa_engine::Params::of(searcher("").weights().unwrap()) {
         assert!(output.contains(&format!("option name {name} type spin default {default} min {min} max {max}\n")));
     }
-    assert!(output.contains("option name Rules type combo default standard var standard var olympiad\n"));
+    assert!(
+        output.contains("option name Rules type combo default standard var standard var olympiad var playstrategy\n")
+    );
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn fit_table(
     let inputs: Vec<PathBuf> = [path.to_owned()].into_iter().chain(settings.init.clone()).collect();
     let hash_init = |path| settings.shipped_init.map_or_else(|| hash_file(path), |bytes| Ok(hash_bytes(bytes)));
     let init_hash = settings.init.as_deref().map(hash_init).transpose()?;
-    let (_, identity) = settle(settings, out, hash_file(path)?.into(), init_hash);
+    let (_, identity) = settle(settings, out, Table::identity(path)?.into(), init_hash);
     match Job::open(out, identity, &inputs, context)? {
         Opened::Finished(fit) => Ok(fit),
         Opened::ToDo(job, _) => {

@@ -83,7 +83,7 @@ impl Plan {
         let samples = settings.samples.unwrap_or(usual_samples(wiring, positions));
         let batch = batch.or(net.batch.map(|batch| batch as u64)).unwrap_or(usual_batch(wiring, samples, net.device));
         let steps = samples.div_ceil(batch);
-        let peak_rate = net.learning_rate.unwrap_or(usual_learning_rate(wiring, steps, settings.init.is_some()));
+        let full_rate = net.learning_rate.unwrap_or(usual_learning_rate(wiring, steps, settings.init.is_some()));
         let steps_per_pass = positions as f64 / batch as f64;
         let affordable = SAMPLES_PER_VALIDATION_POSITION * validation_positions / batch;
         Self {
@@ -91,8 +91,8 @@ impl Plan {
             batch,
             steps,
             steps_per_validation: steps.div_ceil(MAX_VALIDATIONS).max(affordable).max(MIN_STEPS_PER_VALIDATION),
-            peak_rate,
-            weight_decay: net.weight_decay.unwrap_or(usual_weight_decay(wiring, peak_rate, steps_per_pass)),
+            peak_rate: full_rate * settings.settling.unwrap_or(1.0),
+            weight_decay: net.weight_decay.unwrap_or(usual_weight_decay(wiring, full_rate, steps_per_pass)),
         }
     }
 
