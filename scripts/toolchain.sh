@@ -9,7 +9,7 @@ source .ci/env.sh
 
 # The one version that conda-forge has for all of these targets, and so the oldest that the apps' crates must build on.
 CONDA_RUST=1.93.1
-CONDA_TARGETS=(wasm32-unknown-unknown aarch64-linux-android aarch64-apple-ios aarch64-unknown-linux-gnu)
+CONDA_TARGETS=(wasm32-unknown-unknown aarch64-linux-android aarch64-apple-ios aarch64-unknown-linux-gnu x86_64-pc-windows-msvc)
 
 rust_has() {
     local target libraries
@@ -23,7 +23,8 @@ rust_has() {
 rust_for() {
     local prefix=$LOA_CACHE/rust-$CONDA_RUST packages=("${CONDA_TARGETS[@]/#/rust-std-}") own_path=$PATH
     rust_has "$@" && return
-    if [[ ! -x $prefix/bin/cargo ]] && command -v micromamba >/dev/null; then
+    if ! PATH=$prefix/bin:$PATH rust_has "$@" && command -v micromamba >/dev/null; then
+        rm -rf "$prefix"
         micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
             "rust=$CONDA_RUST" "${packages[@]/%/=$CONDA_RUST}" >&2 || return
     fi

@@ -105,8 +105,8 @@ params! {
     late_base = 8, 4 in 0..=24: "how many moves every node searches";
     late_growth = 10, 8 in 0..=96: "and how many more, in sixteenths of the depth squared";
     late_improving = 3, 2 in 0..=8: "how many more moves are searched if the mover's score has risen";
-    hopeless_base = 99, 99 in -100..=600: "how far below alpha a move's expected score must be to skip it";
-    hopeless_margin = 119, 119 in 0..=400: "and how much further for each ply";
+    hopeless_base = 99, 600 in -100..=600: "how far below alpha a move's expected score must be to skip it";
+    hopeless_margin = 119, 400 in 0..=400: "and how much further for each ply";
     reduction_base = 42, 40 in 0..=200: "what every late move loses, in hundredths of a ply";
     reduction_growth = 68, 68 in 0..=120: "and how much more, times ln(depth) times ln(moves tried)";
     reduction_pv = 90, 90 in 0..=250: "how much less on the principal variation";
@@ -127,7 +127,7 @@ params! {
     threat_plies = 4, 4 in 0..=12: "how far beyond the depth limit threats are answered";
     capture_plies = 1, 1 in 0..=4: "how far beyond the depth limit captures are tried";
     correction_weight = 33, 33 in 0..=200: "how much of the evaluator's recent error is made up for, in 128ths";
-    policy_weight = None, 70 in 0..=250: "what the policy's logit, in 256ths, counts for in move order";
+    policy_weight = None, 120 in 0..=250: "what the policy's logit, in 256ths, counts for in move order";
     policy_reduction = None, 35 in 0..=150: "how much more a move is reduced for each logit that it is below the policy's favourite";
     policy_cut_base = None, 600 in 0..=2000: "how far below the favourite, in 256ths of a logit, a node stops trying moves";
     policy_cut_growth = None, 150 in 0..=600: "and how much further for each ply";
