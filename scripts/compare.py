@@ -1,6 +1,5 @@
 """The measurements of compare.sh. Each gives loa's rate and the rate that it is compared with."""
 
-import json
 import re
 import statistics
 import subprocess

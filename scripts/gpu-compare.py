@@ -44,9 +44,7 @@ def train(loa: Path, work: Path, device: str, samples: str) -> tuple[float, floa
     """Positions a second, the validation loss and the device's name."""
     settings = ["--device", device, "--batch", BATCH, "--samples", samples]
     started = time.perf_counter()
-    report = json.loads(
-        output_of(loa, "train", work / "games", *settings, "--out", work / device, "--json")
-    )
+    report = json.loads(output_of(loa, "train", work / "games", *settings, "--out", work / device, "--json"))
     return (report["samples"] / (time.perf_counter() - started), report["validation_loss"], report["device"])
 
 

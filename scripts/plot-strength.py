@@ -8,7 +8,9 @@ import matplotlib.pyplot as plt
 
 
 def main(folder: Path, out: Path) -> None:
-    played = {int(path.stem.removeprefix("after-")): json.loads(path.read_text()) for path in folder.glob("after-*.json")}
+    played = {
+        int(path.stem.removeprefix("after-")): json.loads(path.read_text()) for path in folder.glob("after-*.json")
+    }
     minutes = sorted(played)
     matches = [played[time] for time in minutes]
     elos = [match["elo"] for match in matches]
