@@ -10,7 +10,9 @@ from pathlib import Path
 
 def main(run: Path, minutes: float) -> None:
     path = run / "run.json"
-    state = json.loads(path.read_text()) if path.exists() else {"cpu_seconds": 0}
+    if not path.exists():
+        sys.exit(1)
+    state = json.loads(path.read_text())
     if state["cpu_seconds"] < 60 * minutes:
         sys.exit(1)
     generation = max(

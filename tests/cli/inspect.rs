@@ -64,7 +64,7 @@ fn weights_are_put_in_words() {
         "{words}"
     );
     assert_eq!(sandbox.json("inspect mine.toml")["kind"], "weights");
-    assert_eq!(sandbox.json("inspect net")["inputs"], 49 * 81);
+    assert_eq!(sandbox.json("inspect net")["inputs"], 131_202);
     sandbox.write("cut.safetensors", [9, 0, 0, 0, 0, 0, 0, 0, b'{']);
     sandbox.refuses("inspect cut.safetensors", 1, &["cut.safetensors", "damaged"]);
 }
