@@ -5,6 +5,7 @@ use loa_chart::{Chart, Point};
 use loa_eval::Weights;
 use loa_eval::linear::FEATURES;
 use loa_train::ModelKind;
+use loa_wording::grouped;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::json;
 
@@ -48,8 +49,8 @@ pub fn page(
 fn headline(summary: &Summary) -> Markup {
     html! {
         p.note {
-            (summary.generations) " generations, " (summary.games) " self-play games and " (summary.positions)
-            " positions in " (format!("{:.0}", summary.seconds)) " seconds."
+            (summary.generations) " generations, " (grouped(summary.games)) " self-play games and "
+            (grouped(summary.positions)) " positions in " (grouped(summary.seconds.round() as u64)) " seconds."
         }
         div.cards {
             @for best in [&summary.net, &summary.linear].into_iter().flatten() {
