@@ -79,6 +79,17 @@ fn generations_grow_unless_their_size_is_given() {
 }
 
 #[test]
+fn the_net_doubles_its_width_once_and_keeps_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run --games 40 --reuse 1 --inputs windows --pairs 1 --widen-at 2 --generations 3 --out r");
+    let width = |generation: u32| {
+        let weights = loa_eval::Weights::load(&sandbox.path(&format!("r/weights/net-{generation}.safetensors")));
+        weights.unwrap().net().unwrap().architecture().width
+    };
+    assert_eq!([1, 2, 3].map(width), [128, 256, 256]);
+}
+
+#[test]
 fn given_weights_play_the_first_generation() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("{SMALL} --init linear --generations 1 --out r"));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use loa_jobs::{Lock, Origin, Overwrite, check_identity, fill_unset, read_text, write_whole};
+use loa_selfplay::Exploration;
 use loa_train::ModelKind;
 use loa_wording::FormatVersion;
 use serde::{Deserialize, Serialize};
@@ -58,11 +59,14 @@ impl Folder {
         for name in rewritten {
             overwrite.check(&path.join(name), || Origin::ThisJob)?;
         }
-        let recipe = match state.format {
+        let mut recipe = match state.format {
             1 => fill_unset(recipe, &state.identity).map_err(|error| refuse(damaged(&error)))?,
             _ => recipe.clone(),
         };
         check_identity(&state.identity, &recipe.identity(init_hash)).map_err(|changed| refuse(changed.to_string()))?;
+        if state.format == 1 {
+            recipe.explore = Some(Exploration::default());
+        }
         let folder = Self { path: path.to_owned(), format: state.format, identity: state.identity, _lock: lock };
         if !folder.file(STATE).exists() {
             folder.save(&state.ledger)?;

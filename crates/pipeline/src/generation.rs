@@ -9,12 +9,14 @@ use std::time::Instant;
 
 use cpu_time::ProcessTime;
 use loa_arena::{ArenaSettings, Pairing, Tally};
+use loa_eval::Weights;
 use loa_jobs::{Context, Shard, Silent};
 use loa_referee::{GameSettings, PlayerSpec};
 use loa_train::{ModelKind, Source};
 
 use crate::folder::Folder;
 use crate::ledger::{ANCHOR, Candidate, Generation, Ledger, Stage};
+use crate::recipe::doubled_width;
 use crate::work::{Played, Work};
 use crate::{Error, Recipe, SlurmSettings, slurm};
 
@@ -114,6 +116,9 @@ impl Step<'_> {
         let mut settings = self.recipe.training(model, self.number, new_positions);
         settings.init =
             self.ledger.latest(model).filter(|_| model == ModelKind::Net).map(|latest| self.folder.weights(latest));
+        if let Some(latest) = settings.init.as_ref().filter(|_| self.recipe.widens_in(self.number)) {
+            settings.net.width = Weights::load(latest)?.net().and_then(doubled_width);
+        }
         let mut candidate =
             Candidate { model, generation: self.number, promoted: false, training: None, cpu_seconds: 0.0 };
         let trained = loa_train::train(&[self.window()], &settings, &self.folder.weights(&candidate), self.context)?;

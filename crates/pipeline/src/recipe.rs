@@ -1,9 +1,9 @@
 //! The settings of a run, and the size of each generation that follows from them.
 
 use clap::value_parser;
-use loa_eval::{Net, Weights};
+use loa_eval::{Architecture, Net, Weights};
 use loa_referee::GameSettings;
-use loa_selfplay::{PlyRange, SelfplaySettings};
+use loa_selfplay::{Exploration, PlyRange, SelfplaySettings};
 use loa_train::{Filter, ModelKind, NetSettings, TrainSettings};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,9 @@ pub struct Recipe {
     /// How many random plies each game opens with: a number, or a range to draw from
     #[arg(long, value_name = "MIN-MAX", default_value = "5-12", help_heading = "Self-play")]
     pub opening_plies: PlyRange,
+    /// The chance that a side which is well ahead plays a random move [default: 0.25]
+    #[arg(long, value_name = "CHANCE", help_heading = "Self-play")]
+    pub explore: Option<Exploration>,
 
     /// How many of the latest generations' games are trained on [default: 6, or a third of them all if that is more]
     #[arg(long, value_name = "G", value_parser = value_parser!(u32).range(1..), help_heading = "Training")]
@@ -47,6 +50,9 @@ pub struct Recipe {
     /// The share of a position's score that is taken from the next position's, as in TD(λ) [default: 0.6]
     #[arg(long, value_name = "SHARE", help_heading = "Training")]
     pub td_lambda: Option<f64>,
+    /// The generation in which the net's width is doubled, unless --width is given [default: 80]
+    #[arg(long, value_name = "G", value_parser = value_parser!(u32).range(2..), conflicts_with = "width", help_heading = "Training")]
+    pub widen_at: Option<u32>,
     /// Once a net leads, refit the linear weights only every this many generations
     #[arg(long, value_name = "G", default_value_t = 4, value_parser = value_parser!(u32).range(1..), help_heading = "Training")]
     pub linear_every: u32,
@@ -101,6 +107,7 @@ impl Recipe {
             games: self.games.map_or(MORE_GAMES * u64::from(generation), ramped),
             seed: self.seed_of("selfplay", generation),
             opening_plies: self.opening_plies,
+            explore: self.explore.unwrap_or(Exploration::FOR_TRAINING),
             shard: None,
             game: self.game.clone(),
         }
@@ -126,7 +133,6 @@ impl Recipe {
         /// A few dozen weights are settled long before this.
         const LINEAR_SAMPLES: u64 = 300_000;
         const USUAL_REUSE: u32 = 6;
-        const SETTLES_FROM: u32 = 8;
         let shared = TrainSettings {
             model,
             result_share: self.result_share,
@@ -135,19 +141,39 @@ impl Recipe {
             filter: self.filter,
             ..TrainSettings::default()
         };
-        // The more a net knows, the less each generation should shake it. A rate that was given falls more gently.
-        let given_rate = self.net.learning_rate.map(|rate| rate * (2.0 / f64::from(generation)).sqrt().min(1.0));
-        let settling = (given_rate.is_none() && generation > SETTLES_FROM)
-            .then(|| f64::from(SETTLES_FROM) / f64::from(generation));
-        let net = NetSettings { learning_rate: given_rate, ..self.net };
         match model {
             ModelKind::Linear => TrainSettings { samples: Some(LINEAR_SAMPLES), ..shared },
             ModelKind::Net => TrainSettings {
                 samples: Some(new_positions.max(1) * u64::from(self.reuse.unwrap_or(USUAL_REUSE))),
-                net,
-                settling,
+                net: NetSettings { learning_rate: self.given_rate(generation), ..self.net },
+                settling: self.settling(generation),
                 ..shared
             },
         }
     }
+
+    /// A learning rate that the user gave falls gently, as it did in version 0.1.
+    fn given_rate(&self, generation: u32) -> Option<f64> {
+        self.net.learning_rate.map(|rate| rate * (2.0 / f64::from(generation)).sqrt().min(1.0))
+    }
+
+    /// The share of the trainer's own rate to use. The more a net knows, the less each generation should shake it. New
+    /// hidden units know nothing yet, so the generation that adds them has the whole rate.
+    fn settling(&self, generation: u32) -> Option<f64> {
+        const SETTLES_FROM: u32 = 8;
+        let settles = self.net.learning_rate.is_none() && generation > SETTLES_FROM && !self.widens_in(generation);
+        settles.then(|| f64::from(SETTLES_FROM) / f64::from(generation))
+    }
+
+    pub(crate) fn widens_in(&self, generation: u32) -> bool {
+        /// A net of twice the width searches a quarter more slowly, and needs this many games to make up for that.
+        const USUAL_WIDENING: u32 = 80;
+        self.net.width.is_none() && generation == self.widen_at.unwrap_or(USUAL_WIDENING)
+    }
+}
+
+/// Twice the width of `net`, if a net of its kind can be that wide.
+pub(crate) fn doubled_width(net: &Net) -> Option<usize> {
+    let wider = Architecture { width: 2 * net.architecture().width, ..net.architecture() };
+    wider.check().is_ok().then_some(wider.width)
 }

@@ -25,7 +25,7 @@ pub use judge::Judge;
 pub use limits::{PlayerLimits, TimeControl, TimeControlError};
 pub use openings::{OpeningError, Openings, Reserve};
 pub use outdated::{level_signature, outdated_levels};
-pub use play::{Effort, Played, Seats, play_game, play_game_while};
+pub use play::{Effort, Played, Seats, Steering, play_game, play_steered_game};
 pub use player::{Player, Reply, Turn};
 pub use settings::GameSettings;
 pub use spec::PlayerSpec;

@@ -28,6 +28,14 @@ impl Seats<'_> {
     }
 }
 
+/// What self-play may do to a game that a match may not.
+pub struct Steering<'a> {
+    /// The game is given up as soon as this is false.
+    pub is_wanted: &'a dyn Fn(&Game) -> bool,
+    /// Given the mover's score, it may name a move to play in place of the best one.
+    pub deviate: &'a mut dyn FnMut(&Game, Score) -> Option<Move>,
+}
+
 /// The work that a player did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effort {
@@ -78,17 +86,18 @@ pub fn play_game(
     seed: u64,
     stop: &Stop,
 ) -> Result<Option<Played>, PlayerError> {
-    play_game_while(opening, seats, settings, seed, stop, &|_| true)
+    let steering = Steering { is_wanted: &|_| true, deviate: &mut |_, _| None };
+    play_steered_game(opening, seats, settings, seed, stop, steering)
 }
 
-/// As [`play_game`], but also gives up, with `None`, as soon as the game is no longer `wanted`.
-pub fn play_game_while(
+/// As [`play_game`], but also gives up, with `None`, as soon as the game is no longer wanted.
+pub fn play_steered_game(
     opening: Game,
     mut seats: Seats,
     settings: &GameSettings,
     seed: u64,
     stop: &Stop,
-    wanted: &dyn Fn(&Game) -> bool,
+    steering: Steering,
 ) -> Result<Option<Played>, PlayerError> {
     let timekeepers =
         [Side::First, Side::Second].map(|side| Timekeeper::new(seats.of(side).entrant().limits(), settings));
@@ -98,12 +107,13 @@ pub fn play_game_while(
         seats,
         settings,
         stop,
+        steering,
         timekeepers,
         scores: vec![None; opening_plies],
         best_moves: vec![None; opening_plies],
         effort: Default::default(),
     };
-    let (outcome, fault) = match state.play_out(seed, wanted) {
+    let (outcome, fault) = match state.play_out(seed) {
         Ok(outcome) => (outcome, None),
         Err((side, TurnError::Fault(fault))) => {
             (Outcome { result: GameResult::win_for(!side), ending: fault.ending }, Some((side, fault)))
@@ -125,19 +135,20 @@ pub fn play_game_while(
 }
 
 /// A game under way.
-struct GameLoop<'a, 'p> {
+struct GameLoop<'a, 'p, 's> {
     game: Game,
     seats: Seats<'p>,
     settings: &'a GameSettings,
     stop: &'a Stop,
+    steering: Steering<'s>,
     timekeepers: [Timekeeper; 2],
     scores: Vec<Option<Score>>,
     best_moves: Vec<Option<Move>>,
     effort: [Effort; 2],
 }
 
-impl GameLoop<'_, '_> {
-    fn play_out(&mut self, seed: u64, wanted: &dyn Fn(&Game) -> bool) -> Result<Outcome, (Side, TurnError)> {
+impl GameLoop<'_, '_, '_> {
+    fn play_out(&mut self, seed: u64) -> Result<Outcome, (Side, TurnError)> {
         let players = if matches!(self.seats, Seats::One(_)) { 1 } else { 2 };
         for side in [Side::First, Side::Second].into_iter().take(players) {
             self.seats.of(side).new_game(&self.game, seed, self.stop.flag()).map_err(|failure| (side, failure))?;
@@ -145,7 +156,7 @@ impl GameLoop<'_, '_> {
         loop {
             let side = self.game.position().side();
             match self.game.outcome().or_else(|| self.adjudicate()) {
-                _ if !wanted(&self.game) => return Err((side, TurnError::Interrupted)),
+                _ if !(self.steering.is_wanted)(&self.game) => return Err((side, TurnError::Interrupted)),
                 Some(outcome) => return Ok(outcome),
                 None if self.stop.is_due() => return Err((side, TurnError::Interrupted)),
                 None => self.play_move(side).map_err(|failure| (side, failure))?,
@@ -156,8 +167,11 @@ impl GameLoop<'_, '_> {
     fn play_move(&mut self, side: Side) -> Result<(), TurnError> {
         let (reply, time) = self.ask(side)?;
         self.timekeepers[side.index()].charge(time)?;
-        self.game.try_play(reply.best).map_err(|illegal| TurnError::fault(Ending::IllegalMove, illegal))?;
         let score = reply.score.filter(|_| self.seats.of(side).entrant().scores_on_our_scale());
+        let deviation = score.and_then(|score| (self.steering.deviate)(&self.game, score));
+        // An illegal best move loses, even where it would not have been played.
+        let played = deviation.filter(|_| self.game.position().allows(reply.best)).unwrap_or(reply.best);
+        self.game.try_play(played).map_err(|illegal| TurnError::fault(Ending::IllegalMove, illegal))?;
         self.scores.push(score);
         self.best_moves.push(score.map(|_| reply.best));
         self.effort[side.index()] += Effort { moves: 1, nodes: reply.nodes, time };

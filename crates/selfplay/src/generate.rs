@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use loa_jobs::{Context, Rng, Shard, Share, Sink, Stop, run_in_order};
-use loa_referee::{Entrant, GameSettings, Played, Player, PlayerLimits, Reserve, Seats, play_game_while};
+use loa_referee::{Entrant, GameSettings, Played, Player, PlayerLimits, Reserve, Seats, Steering, play_steered_game};
 use loa_rules::{Game, GameRecord};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Error, PlyRange, Summary};
+use crate::{Error, Exploration, PlyRange, Summary};
 
 /// Raise this when a change gives other games for the same settings, so that old datasets are not resumed with them.
 const VERSION: u32 = 1;
@@ -37,6 +37,10 @@ pub struct SelfplaySettings {
     /// How many random plies each game opens with: a number, or a range to draw from
     #[arg(long, value_name = "MIN-MAX", default_value_t = Self::default().opening_plies)]
     pub opening_plies: PlyRange,
+    /// The chance that a side which is well ahead plays a random move, which keeps games open for longer
+    #[arg(long, value_name = "CHANCE", default_value_t)]
+    #[serde(default, skip_serializing_if = "Exploration::is_off")]
+    pub explore: Exploration,
     /// Play only every Nth game, starting with number I. All N shards share one --out
     #[arg(long, value_name = "I/N")]
     #[serde(skip)]
@@ -69,6 +73,7 @@ impl Default for SelfplaySettings {
             games: 10_000,
             seed: SHARED_SEED,
             opening_plies: PlyRange { min: 5, max: 12 },
+            explore: Exploration::default(),
             shard: None,
             game: GameSettings::default(),
         }
@@ -143,8 +148,10 @@ fn play(
         let Some(opening) = random_opening(settings.game.new_game(), plies, &mut rng, is_for_training) else {
             continue;
         };
-        let played =
-            play_game_while(opening, Seats::One(player), &settings.game, rng.random(), stop, &is_for_training)?;
+        let seed = rng.random();
+        let mut deviate = |game: &Game, score| settings.explore.deviation(game, score, &mut rng);
+        let steering = Steering { is_wanted: &is_for_training, deviate: &mut deviate };
+        let played = play_steered_game(opening, Seats::One(player), &settings.game, seed, stop, steering)?;
         if played.is_some() || stop.is_due() {
             return Ok(played);
         }

@@ -96,15 +96,21 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
     /// Policy pruning: once the order reaches a move that the policy thinks very unlikely, the rest are no better.
     #[inline(always)]
     pub fn is_policy_pruned(&self, mv: Move, node: &Node, info: &NodeInfo) -> bool {
-        let allowed = self.params.policy_cut_base + self.params.policy_cut_growth * node.depth.max(0);
+        let deficit = (node.alpha - info.static_eval).clamp(-200, 600);
+        let allowed = self.params.policy_cut_base
+            + self.params.policy_cut_growth * node.depth.max(0)
+            + self.params.policy_cut_pv * i32::from(node.is_pv())
+            - self.params.policy_cut_deficit * deficit / 400;
         !info.is_threatened && node.alpha < Score::PROVEN && self.policy_gap(mv, node) > allowed
     }
 
-    /// Futility pruning: even a good deal more than the move's usual gain would leave the score below alpha.
+    /// Futility pruning: even a good deal more than the move's usual gain would leave the score below alpha. A
+    /// policy judges moves better than their usual gains do, so it takes this rule's place.
     #[inline(always)]
     pub fn is_futile(&self, position: &Position, mv: Move, node: &Node, info: &NodeInfo) -> bool {
         let margin = self.params.hopeless_base + self.params.hopeless_margin * (node.depth - 1).max(0);
-        !info.is_threatened
+        !self.evaluator.has_policy()
+            && !info.is_threatened
             && node.alpha < Score::PROVEN
             && info.static_eval + self.history.gain(position, mv) + margin <= node.alpha
     }

@@ -78,6 +78,22 @@ fn no_game_reaches_a_position_that_is_kept_for_matches() {
 }
 
 #[test]
+fn only_a_side_that_is_well_ahead_explores_and_its_best_move_is_kept() {
+    let deviations = |explore: &str| {
+        let settings = SelfplaySettings { explore: explore.parse().unwrap(), ..settings(30) };
+        let mut scores = Vec::new();
+        for game in games_of(&searcher("soft_nodes", 100), &settings) {
+            let deviates = |&ply: &usize| game.best_moves[ply].is_some_and(|best| best != game.moves[ply]);
+            scores.extend((0..game.moves.len()).filter(deviates).map(|ply| game.scores[ply].unwrap()));
+        }
+        scores
+    };
+    assert_eq!(deviations("0"), []);
+    let scores = deviations("0.5");
+    assert!(scores.len() >= 10 && scores.iter().all(|score| score.0 > 300 && score.plies_to_win().is_none()));
+}
+
+#[test]
 fn identity_has_the_settings_but_not_the_number_of_games() {
     let player = named("classic");
     assert_eq!(identity(&player, &settings(1)), identity(&player, &settings(2)));
