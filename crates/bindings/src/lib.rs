@@ -12,7 +12,7 @@ use loa_engine::{LevelsError, api};
 pub use analysis::MoveAnalysis;
 pub use engine::Engine;
 pub use game::{Game, GameResult};
-pub use ugi::{UgiAdapter, UgiStep};
+pub use ugi::{UgiAdapter, UgiError, UgiStep};
 
 uniffi::setup_scaffolding!();
 

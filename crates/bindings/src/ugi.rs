@@ -9,10 +9,19 @@ use crate::{Game, lock};
 pub struct UgiStep {
     /// The text to write.
     pub output: String,
-    /// The game to choose a move in, if one is wanted. Answer with `bestmove MOVE` and a line break.
+    /// The game to choose a move in, if one is wanted. Then write the adapter's `answer`.
     pub game: Option<Arc<Game>>,
     /// Whether to exit.
     pub quit: bool,
+}
+
+/// Why an adapter refused a call.
+#[derive(Debug, thiserror::Error, uniffi::Error)]
+#[uniffi(flat_error)]
+pub enum UgiError {
+    /// The option cannot be declared.
+    #[error(transparent)]
+    InvalidOption(#[from] api::UgiOptionError),
 }
 
 /// The UGI protocol, without any I/O, for a player that is one function from a game to a move.
@@ -25,6 +34,21 @@ impl UgiAdapter {
     #[uniffi::constructor]
     pub fn new(name: String) -> Self {
         Self(api::UgiAdapter::new(name).into())
+    }
+
+    /// Gives the player an option. `kind` is what follows the word `type` in UGI.
+    pub fn declare(&self, name: String, kind: String) -> Result<(), UgiError> {
+        Ok(lock(&self.0).declare(&name, &kind)?)
+    }
+
+    /// The present value of each option, in the order in which they were declared.
+    pub fn values(&self) -> Vec<String> {
+        lock(&self.0).values().into()
+    }
+
+    /// The lines that give the player's move, and its score if it has one.
+    pub fn answer(&self, best: String, score: Option<f64>) -> String {
+        api::UgiAdapter::answer(&best, score)
     }
 
     /// Takes in one line of input.

@@ -25,7 +25,7 @@ mod signature;
 pub mod ugi;
 
 pub use classic::{Classic, ClassicCounts};
-pub use levels::{Basis, Level, LevelEvaluator, Levels, LevelsError, Noise};
+pub use levels::{Basis, Handicap, Level, LevelEvaluator, Levels, LevelsError};
 pub use limits::{Clock, Limits};
 pub use result::SearchResult;
 pub use search::{Param, ParamError, Params, SearchSettings, Searcher};

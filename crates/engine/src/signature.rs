@@ -9,7 +9,7 @@ use loa_eval::{Architecture, Linear, Net, NetParts, Weights};
 use loa_rules::Game;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use crate::{Clock, Limits, Noise, Params, SearchResult, SearchSettings, Searcher};
+use crate::{Clock, Handicap, Limits, Params, SearchResult, SearchSettings, Searcher};
 
 /// The game whose positions are searched.
 const GAME: &str = "b1h1 a6c8 e8g6 h3f1 d8b6 h2h8 g8g5 f1e2 g1g4 h8g7 b8c7 c8b7 h1f3 a5d5 d1d3 d5g5 c1c3 a4d4 g4d4 \
@@ -19,7 +19,7 @@ const GAME: &str = "b1h1 a6c8 e8g6 h3f1 d8b6 h2h8 g8g5 f1e2 g1g4 h8g7 b8c7 c8b7 
 /// apply only at depth, and the later ones meet threats and proven results.
 const PROBES: [(usize, u64); 3] = [(30, 9000), (37, 3000), (40, 500)];
 /// A level chooses its move by rules of its own, which one more search covers.
-const LEVEL_PROBE: Noise = Noise { size: 300, seed: 1 };
+const LEVEL_PROBE: Handicap = Handicap { noise: 300, haste: 0, breadth: 0, seed: 1 };
 
 /// What the search of version 0.1, which stored no signatures, gives with each of the reference weights.
 const RELEASE_LINEAR: u64 = 0xcc1a_3a4b_e896_0fd4;
@@ -58,7 +58,7 @@ fn searches_as_released(weights: &Weights) -> bool {
 }
 
 fn hash_of_probes(weights: Weights, params: &Params) -> u64 {
-    let mut searcher = Searcher::new(weights, SearchSettings { params: *params, ..SearchSettings::default() });
+    let mut searcher = Searcher::new(weights.clone(), SearchSettings { params: *params, ..SearchSettings::default() });
     let mut hasher = Xxh3Default::new();
     let mut note = |result: &SearchResult| {
         let SearchResult { best, raw_value, depth, nodes, .. } = result;
@@ -70,7 +70,7 @@ fn hash_of_probes(weights: Weights, params: &Params) -> u64 {
         searcher.search(&game_at(ply), &within(nodes), &never, &mut note);
     }
     let shallow = Limits { depth: Some(2), ..within(500) };
-    note(&searcher.search_as_level(&game_at(8), LEVEL_PROBE, &shallow, &never, &mut |_| {}));
+    note(&searcher.search_as_level(&game_at(8), &weights, LEVEL_PROBE, &shallow, &never, &mut |_| {}));
 
     // No search under a node limit shows how a clock is shared out.
     for milliseconds in [20, 1000, 60_000] {

@@ -1,13 +1,12 @@
 //! The calibrations that an export has to run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use loa_arena::{CalibrationSettings, Calibrator, Target};
+use loa_arena::{CalibrationSettings, Target};
 use loa_engine::Level;
-use loa_eval::Weights;
-use loa_jobs::Context;
-use loa_referee::{PlayerError, level_signature};
+use loa_referee::PlayerError;
 
+use crate::bench::Bench;
 use crate::request::Strength;
 use crate::{Error, Request, Resolve};
 
@@ -50,8 +49,7 @@ impl Calibration {
 
     /// The calibration that a level records. An export may come from anywhere, so no program that it names is run.
     pub fn repeated(level: &Level, given: &CalibrationSettings, resolve: Resolve) -> Result<Self, Error> {
-        let refuse =
-            |cause: String| Error::Unrepeatable(level.name.clone(), cause.lines().next().unwrap_or_default().into());
+        let refuse = |cause: String| Error::unrepeatable(level, &cause);
         let (request, settings) = Request::recorded(level, given).map_err(refuse)?;
         let calibration = Self::new(request, settings, resolve).map_err(|error| refuse(error.to_string()))?;
         if let Target::Player(opponent) = &calibration.target
@@ -67,16 +65,16 @@ impl Calibration {
         if let Target::Player(opponent) = &self.target { opponent.files() } else { Vec::new() }
     }
 
-    pub fn run(&self, weights: &Weights, journal: &Path, context: &Context) -> Result<Level, Error> {
+    pub fn run(&self, bench: &Bench) -> Result<Level, Error> {
         let Request { name, strength } = &self.request;
         if self.outdated.is_some() {
-            context.progress.note(&format!("The weights or the search changed. Recalibrating {name}={strength}"));
+            bench.context.progress.note(&format!("The weights or the search changed. Recalibrating {name}={strength}"));
         }
-        let mut calibrator = Calibrator::new(weights.clone(), &self.settings, journal, context)?;
+        let mut calibrator = bench.calibrator(&self.settings)?;
         let level =
             calibrator.calibrate(name, &self.target).map_err(|cause| Error::Calibration(name.clone(), cause))?;
         // No calibration sets a move time, so one that is there was added by hand.
         let movetime = self.outdated.as_ref().and_then(|earlier| earlier.movetime);
-        Ok(Level { movetime, basis: Some(self.request.basis(&self.settings, level_signature(weights))), ..level })
+        Ok(Level { movetime, basis: Some(bench.basis(strength.to_string(), &self.settings)), ..level })
     }
 }

@@ -30,9 +30,9 @@ impl Folder {
         Ok(Self { path: path.into(), receipt, levels, weights })
     }
 
-    /// The levels that a new export starts from.
-    pub fn levels(&self) -> Levels {
-        self.levels.clone().unwrap_or_default()
+    /// The earlier export's levels, if there was one.
+    pub fn levels(&self) -> Option<&Levels> {
+        self.levels.as_ref().ok()
     }
 
     /// The levels whose calibration does not hold for these weights in this build.

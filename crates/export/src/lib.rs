@@ -3,22 +3,27 @@
 //! An earlier export in the same folder keeps its levels. Those whose calibration no longer holds are calibrated again,
 //! and no file is replaced unless an export wrote it.
 
+mod bench;
 mod calibration;
 mod folder;
+mod ladder;
 mod request;
 mod summary;
 
 use std::path::Path;
 
 use loa_arena::{CalibrationError, CalibrationSettings};
-use loa_engine::LevelsError;
 use loa_engine::api::Engine;
+use loa_engine::{Level, Levels, LevelsError};
 use loa_eval::Weights;
 use loa_jobs::{Context, FileError};
 use loa_referee::{Entrant, PlayerError, PlayerSpec};
 
+use self::bench::Bench;
 use self::calibration::Calibration;
 use self::folder::Folder;
+use self::ladder::Ladder;
+pub use self::ladder::Rungs;
 pub use self::request::Request;
 pub use self::summary::Exported;
 
@@ -28,6 +33,12 @@ pub enum Error {
     /// Two requests name the same level.
     #[error("--level names `{0}` twice")]
     Doubled(String),
+    /// A request names a level of the ladder that is also asked for.
+    #[error("--level and --ladder both make a level `{0}`\nhint: give --level another name")]
+    Clash(String),
+    /// The ladder cannot be spaced out.
+    #[error("cannot calibrate the ladder: {0}")]
+    Ladder(CalibrationError),
     /// A level cannot be given the strength that was asked for.
     #[error("cannot calibrate `{0}`: {1}")]
     Calibration(String, CalibrationError),
@@ -48,31 +59,73 @@ pub enum Error {
     File(#[from] FileError),
 }
 
+impl Error {
+    fn unrepeatable(level: &Level, cause: &str) -> Self {
+        Self::Unrepeatable(level.name.clone(), cause.lines().next().unwrap_or_default().into())
+    }
+}
+
 /// Loads the player that a level is to be as strong as.
 pub type Resolve<'a> = &'a dyn Fn(&PlayerSpec) -> Result<Entrant, PlayerError>;
 
-/// Exports `weights` into the folder `out`, with a level for each of `requests`.
+/// The levels that an export is asked to calibrate.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Wishes {
+    /// Add or replace a level, calibrated to a rating or to be as strong as a player
+    #[arg(long = "level", value_name = "NAME=ELO_OR_PLAYER")]
+    pub levels: Vec<Request>,
+    /// Add levels 1 to N, evenly spaced from a beginner's to hard, in place of any earlier ladder. N is from 2 to 20, or 0
+    /// for no ladder [default: 10 in a new export of the shipped net]
+    #[arg(long, value_name = "N")]
+    pub ladder: Option<Rungs>,
+    /// How they are calibrated.
+    #[command(flatten, next_help_heading = "Calibration")]
+    pub settings: CalibrationSettings,
+}
+
+/// What the program that exports provides.
+pub struct Host<'a> {
+    /// Loads the player that a level is to be as strong as.
+    pub resolve: Resolve<'a>,
+    /// Picks balanced openings for the games of a calibration.
+    pub judge: Entrant,
+    /// The levels that were shipped with these weights, if any were. A new export starts with their ladder.
+    pub shipped: Option<Levels>,
+}
+
+/// Exports `weights` into the folder `out`.
 pub fn export(
     weights: Weights,
-    requests: &[Request],
-    settings: &CalibrationSettings,
-    resolve: Resolve,
+    wishes: &Wishes,
+    host: &Host,
     out: &Path,
     context: &Context,
 ) -> Result<Exported, Error> {
-    let requested = Calibration::requested(requests, settings, resolve)?;
+    let requested = Calibration::requested(&wishes.levels, &wishes.settings, host.resolve)?;
+    let ladder = Ladder::requested(wishes)?;
     let folder = Folder::open(out)?;
     let mut outdated = folder.outdated_levels(&weights);
-    outdated.retain(|level| !requests.iter().any(|request| level.is_named(&request.name)));
-    let repeated = outdated.iter().map(|level| Calibration::repeated(level, settings, resolve));
+    outdated.retain(|level| !wishes.levels.iter().any(|request| level.is_named(&request.name)));
+    outdated.retain(|level| !ladder.as_ref().is_some_and(|ladder| ladder.replaces(level)));
+    let repeated_ladders = Ladder::take_repeated(&mut outdated)?;
+    let repeated = outdated.iter().map(|level| Calibration::repeated(level, &wishes.settings, host.resolve));
     let mut calibrations = repeated.collect::<Result<Vec<_>, _>>()?;
     calibrations.extend(requested);
     let context = context.reading(calibrations.iter().flat_map(Calibration::files));
     folder.check(&context.overwrite)?;
 
-    let mut levels = folder.levels();
+    let bench = Bench::new(&weights, host, folder.journal(), &context);
+    let mut levels = folder.levels().cloned().unwrap_or_default();
+    if let Some(ladder) = &ladder {
+        levels = ladder.put_into(&levels, &bench)?;
+    } else if folder.levels().is_none() {
+        ladder::add_shipped(&mut levels, &bench)?;
+    }
+    for ladder in &repeated_ladders {
+        ladder.update(&mut levels, &bench)?;
+    }
     for calibration in &calibrations {
-        levels.insert(calibration.run(&weights, &folder.journal(), &context)?)?;
+        levels.insert(calibration.run(&bench)?)?;
     }
 
     let mut engine = Engine::new(weights, levels);

@@ -56,18 +56,18 @@ impl fmt::Display for Strength {
     }
 }
 
-impl Request {
-    /// The record from which [`recorded`](Self::recorded) repeats this request.
-    pub(crate) fn basis(&self, settings: &CalibrationSettings, search: String) -> Basis {
-        let usual = json!(CalibrationSettings::default());
-        let given = json!(settings);
-        let changed = given.as_object().into_iter().flatten().filter(|(key, value)| usual[key] != **value);
-        let flag = |(key, value): (&String, &Value)| {
-            format!("--{}={}", key.replace('_', "-"), value.as_str().map_or_else(|| value.to_string(), String::from))
-        };
-        Basis { target: self.strength.to_string(), flags: changed.map(flag).collect(), search }
-    }
+/// The record from which a calibration is repeated.
+pub(crate) fn basis(target: String, settings: &CalibrationSettings, search: String) -> Basis {
+    let usual = json!(CalibrationSettings::default());
+    let given = json!(settings);
+    let changed = given.as_object().into_iter().flatten().filter(|(key, value)| usual[key] != **value);
+    let flag = |(key, value): (&String, &Value)| {
+        format!("--{}={}", key.replace('_', "-"), value.as_str().map_or_else(|| value.to_string(), String::from))
+    };
+    Basis { target, flags: changed.map(flag).collect(), search }
+}
 
+impl Request {
     /// What a level was calibrated for, and under which settings. A level of version 0.1 gets those `given`.
     pub(crate) fn recorded(level: &Level, given: &CalibrationSettings) -> Result<(Self, CalibrationSettings), String> {
         let (strength, settings) = match &level.basis {
@@ -79,7 +79,7 @@ impl Request {
 }
 
 /// The flags' own parser checks them, since the file may have been edited.
-fn settings_of(flags: &[String]) -> Result<CalibrationSettings, String> {
+pub(crate) fn settings_of(flags: &[String]) -> Result<CalibrationSettings, String> {
     let command = CalibrationSettings::augment_args(clap::Command::new("flags")).no_binary_name(true);
     let settings = command.try_get_matches_from(flags).and_then(|flags| CalibrationSettings::from_arg_matches(&flags));
     settings.map_err(|error| format!("its `flags` are not those of a calibration: {}", error.kind()))

@@ -6,7 +6,7 @@ use loa_referee::{Entrant, PlayerSpec, Shipped};
 use loa_rules::{Game, Move, Position, Rules, Start};
 
 /// Small weights, since they are read again for every input.
-pub const SHIPPED: Shipped = Shipped { linear: WEIGHTS, net: WEIGHTS };
+pub const SHIPPED: Shipped = Shipped { linear: WEIGHTS, net: WEIGHTS, net_levels: None };
 const WEIGHTS: &[u8] = b"format = 1\n[weights]\ndistance_us = -400\ndistance_them = 400\n";
 
 pub fn entrant(spec: &str) -> Entrant {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use loa_engine::{Classic, Clock, Limits, Noise, SearchResult, Searcher};
+use loa_engine::{Classic, Clock, Handicap, Limits, SearchResult, Searcher};
 use loa_eval::CustomEvaluator;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
@@ -67,10 +67,10 @@ impl Builtin {
         report: &mut dyn FnMut(&SearchResult),
     ) -> Reply {
         match self.entrant.kind() {
-            Kind::Modern { noise, .. } => {
+            Kind::Modern { weights, handicap, .. } => {
                 let (searcher, _) = self.searcher.as_mut().expect("the modern search is built with a searcher");
-                let result = match *noise {
-                    Some(size) => searcher.search_as_level(game, Noise { size, seed: self.seed }, limits, stop, report),
+                let result = match handicap.map(|handicap| Handicap { seed: self.seed, ..handicap }) {
+                    Some(handicap) => searcher.search_as_level(game, weights, handicap, limits, stop, report),
                     None => searcher.search(game, limits, stop, report),
                 };
                 Reply { best: result.best, score: result.score, nodes: result.nodes }

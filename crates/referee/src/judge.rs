@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use loa_engine::analysis::Opinion;
-use loa_rules::{Game, Score};
+use loa_rules::{Game, Move, Score};
 
 use crate::entrant::Kind;
 use crate::{Entrant, Player, PlayerError, Turn, TurnError};
@@ -36,11 +36,27 @@ impl Judge {
         let turn = Turn { game, clocks: [limits.clock; 2], allowed: own_time + self.0.entrant().timeout(), interrupt };
         let reply = self.0.choose(&turn);
         let Some(reply) = self.settle(reply, game)? else { return Ok(None) };
+        if reply.score.is_none() && reply.best.is_pass() {
+            return self.score_pass(game, interrupt);
+        }
         let score = reply.score.ok_or_else(|| self.error("it gave no score", game))?;
         // Players that count no distance to a win still see this one.
         let wins = game.position().is_winning_move(reply.best, game.rules());
         let score = if wins { Score::win_in(1) } else { score };
         Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes }))
+    }
+
+    /// An engine may answer a forced pass without a search. The pass is then worth what the position after it is.
+    fn score_pass(&mut self, game: &Game, interrupt: &AtomicBool) -> Result<Option<Opinion>, PlayerError> {
+        let mut passed = game.clone();
+        passed.play(Move::PASS);
+        if passed.outcome().is_some() {
+            // A pass connects nobody, so the game is drawn.
+            return Ok(Some(Opinion { best: Move::PASS, score: Score(0), nodes: 0 }));
+        }
+        let one_ply_earlier = |score: Score| Score(score.plies_to_win().map_or(0, i16::signum) - score.0);
+        let reply = self.score(&passed, interrupt)?;
+        Ok(reply.map(|reply| Opinion { best: Move::PASS, score: one_ply_earlier(reply.score), ..reply }))
     }
 
     fn settle<T>(&self, answer: Result<T, TurnError>, game: &Game) -> Result<Option<T>, PlayerError> {

@@ -39,6 +39,21 @@ impl UgiAdapter {
         Self(api::UgiAdapter::new(name))
     }
 
+    /// Gives the player an option. `kind` is what follows the word `type` in UGI.
+    pub fn declare(&mut self, name: &str, kind: &str) -> Result<(), JsError> {
+        Ok(self.0.declare(name, kind)?)
+    }
+
+    /// The present value of each option, in the order in which they were declared.
+    pub fn values(&self) -> Vec<String> {
+        self.0.values().into()
+    }
+
+    /// The lines that give the player's move, and its score if it has one.
+    pub fn answer(&self, best: &str, score: Option<f64>) -> String {
+        api::UgiAdapter::answer(best, score)
+    }
+
     /// Takes in one line of input.
     pub fn receive(&mut self, line: &str) -> UgiStep {
         let api::UgiStep { output, game, quit } = self.0.receive(line);

@@ -10,3 +10,6 @@ export const winner: Side | null | undefined = game.after(thought.move).result?.
 // @ts-expect-error A score is a number.
 export const score: string = new Engine(weights).evaluate(game.fen);
 await serve((position, moves) => moves[position.moves.length % moves.length], { name: "typed" });
+await serve((_, [move], { depth, bold }) => ({ move, score: bold ? depth + 1 : 0 }), {
+  options: { depth: { default: 2, min: 1, max: 4 }, bold: { default: true } },
+});

@@ -13,6 +13,8 @@ use super::CalibrationError;
 use super::journal::Journal;
 use crate::{Arena, ArenaSettings, Error, MatchEnd, Pentanomial};
 
+/// A batch is saved and shown only when it is over.
+pub(super) const LARGEST_BATCH_PAIRS: u64 = 256;
 /// An opponent may lose one game in this many by a fault.
 const GAMES_PER_FAULT: u64 = 20;
 
@@ -48,6 +50,8 @@ pub(super) trait Matches {
 /// Real games, of which no batch is played twice.
 pub(super) struct ArenaMatches<'a> {
     player: Entrant,
+    /// Picks balanced openings.
+    judge: &'a Entrant,
     settings: &'a GameSettings,
     /// The batches show no progress of their own.
     quiet: Context,
@@ -57,9 +61,16 @@ pub(super) struct ArenaMatches<'a> {
 }
 
 impl<'a> ArenaMatches<'a> {
-    pub fn new(weights: Weights, settings: &'a GameSettings, journal: &Path, context: &Context) -> Self {
+    pub fn new(
+        weights: Weights,
+        judge: &'a Entrant,
+        settings: &'a GameSettings,
+        journal: &Path,
+        context: &Context,
+    ) -> Self {
         Self {
             player: Entrant::from_weights("level", weights),
+            judge,
             settings,
             quiet: Context { progress: Arc::new(Silent), ..context.clone() },
             journal: Journal::open(journal),
@@ -78,7 +89,7 @@ impl<'a> ArenaMatches<'a> {
         let mut settings = ArenaSettings { pairs: Some(pairs), ..ArenaSettings::default() };
         settings.conditions.seed = seed;
         settings.conditions.game = self.settings.clone();
-        Arena::new(&[self.player.at_level(level), entrant], None, &settings)
+        Arena::new(&[self.player.at_level(level), entrant], Some(self.judge), &settings)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Choosing a level, and then measuring it.
 //!
-//! A level gets the least depth that is strong enough, and then the noise that brings it down to its goal, found by
+//! A level gets the least depth that is strong enough, and then the skill just below that which meets its goal, found by
 //! bisection. The games that chose it flatter it, so its strength is measured on a fixed number of others.
 
 use loa_engine::Level;
@@ -8,7 +8,8 @@ use loa_jobs::Progress;
 use rand::RngExt;
 
 use super::CalibrationError;
-use super::matches::{Matches, Opponent};
+use super::matches::{LARGEST_BATCH_PAIRS, Matches, Opponent};
+use super::skill::Skill;
 use super::trial::{Comparison, Goal, Lead, Trial};
 use crate::Pentanomial;
 
@@ -19,7 +20,6 @@ const LONGEST_STEP: f64 = 600.0;
 /// A bisection that a freak result led astray is tried again, on other games.
 const ATTEMPTS: u64 = 3;
 const FIRST_BATCH_PAIRS: u64 = 24;
-const LARGEST_BATCH_PAIRS: u64 = 256;
 
 /// What a trial's games are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,66 +54,73 @@ impl<'a> Selection<'a> {
         loop {
             let lead = elo * step / steps - reached.elo;
             let goal = Goal { opponent: &opponent, lead, tolerance: tolerance / steps.sqrt() };
-            let level = self.choose(&goal, least_depth)?;
-            let measured = self.try_out(level, &goal, Purpose::Measuring)?;
-            let lead = measured.lead().ok_or_else(|| CalibrationError::Unsettled(measured.describe(&goal)))?;
-            reached = reached.followed_by(lead);
+            let skill = self.choose(&goal, least_depth)?;
+            let measured = self.try_out(skill, &goal, Purpose::Measuring)?;
+            reached = reached.followed_by(measured.lead(&opponent)?);
             if step == steps {
-                return Ok((measured.level, reached));
+                return Ok((skill.level(), reached));
             }
-            least_depth = measured.level.depth.unwrap_or(1);
-            opponent = Opponent::Level(measured.level, reached.elo);
+            least_depth = skill.depth();
+            opponent = Opponent::Level(skill.level(), reached.elo);
             step += 1.0;
         }
     }
 
-    fn choose(&mut self, goal: &Goal, least_depth: u8) -> Result<Level, CalibrationError> {
+    fn choose(&mut self, goal: &Goal, least_depth: u8) -> Result<Skill, CalibrationError> {
         let mut depth = least_depth;
         loop {
-            let trial = self.try_candidate(depth, Level::SLIGHT_NOISE, goal, 0)?;
+            let trial = self.try_candidate(Skill::of_depth(depth), goal, 0)?;
             match trial.compare(goal) {
-                Comparison::Near => return Ok(trial.level),
-                Comparison::Stronger => return self.choose_noise(goal, depth),
+                Comparison::Near => return Ok(trial.skill),
+                Comparison::Stronger if depth == 1 => return self.choose_below(goal, trial),
+                Comparison::Stronger => return self.bisect(goal, Skill::of_depth(depth - 1), trial),
                 Comparison::Weaker if depth == MAX_DEPTH => {
-                    return Err(CalibrationError::TooStrong(trial.describe(goal)));
+                    return Err(CalibrationError::TooStrong(trial.describe(goal.opponent)));
                 }
                 Comparison::Weaker => depth += 1,
             }
         }
     }
 
-    /// Strength falls about evenly with the logarithm of the noise, so that is what is bisected.
-    fn choose_noise(&mut self, goal: &Goal, depth: u8) -> Result<Level, CalibrationError> {
-        /// Two amounts of noise that are this close in ratio play alike.
-        const NARROWEST: f64 = 1.04;
-        let mut trial = self.try_candidate(depth, Level::MAX_NOISE, goal, 0)?;
+    /// Any skill down to the lowest may be the one, if even that is not too strong.
+    fn choose_below(&mut self, goal: &Goal, too_strong: Trial) -> Result<Skill, CalibrationError> {
+        let trial = self.try_candidate(Skill::LOWEST, goal, 0)?;
         match trial.compare(goal) {
-            Comparison::Near => return Ok(trial.level),
-            Comparison::Stronger => return Err(CalibrationError::TooWeak(trial.describe(goal))),
-            Comparison::Weaker => {}
+            Comparison::Near => Ok(trial.skill),
+            Comparison::Stronger => Err(CalibrationError::TooWeak(trial.describe(goal.opponent))),
+            Comparison::Weaker => self.bisect(goal, trial.skill, too_strong),
         }
+    }
+
+    fn bisect(&mut self, goal: &Goal, too_weak: Skill, too_strong: Trial) -> Result<Skill, CalibrationError> {
+        /// Two skills that are this close play alike.
+        const NARROWEST: f64 = 0.01;
+        let ceiling = too_strong.skill;
+        let mut trial = too_strong;
         for attempt in 0..ATTEMPTS {
-            let mut stronger = f64::from(Level::SLIGHT_NOISE);
-            let mut weaker = f64::from(Level::MAX_NOISE);
-            while weaker / stronger > NARROWEST {
-                let noise = (stronger * weaker).sqrt();
-                trial = self.try_candidate(depth, noise.round() as u16, goal, attempt)?;
+            // The freak result may have been at one of the two ends.
+            let slack = attempt as f64;
+            let mut weaker = Skill((too_weak.0 - slack).max(Skill::LOWEST.0));
+            let mut stronger = Skill((ceiling.0 + slack).min(MAX_DEPTH.into()));
+            while stronger.0 - weaker.0 > NARROWEST {
+                trial = self.try_candidate(weaker.towards(stronger, 0.5), goal, attempt)?;
                 match trial.compare(goal) {
-                    Comparison::Near => return Ok(trial.level),
-                    Comparison::Stronger => stronger = noise,
-                    Comparison::Weaker => weaker = noise,
+                    Comparison::Near => return Ok(trial.skill),
+                    Comparison::Stronger => stronger = trial.skill,
+                    Comparison::Weaker => weaker = trial.skill,
                 }
             }
         }
-        Err(CalibrationError::Unsettled(trial.describe(goal)))
+        Err(CalibrationError::Unsettled(trial.describe(goal.opponent)))
     }
 
-    fn try_candidate(&mut self, depth: u8, noise: u16, goal: &Goal, attempt: u64) -> Result<Trial, CalibrationError> {
-        self.try_out(Level::at_depth("level", depth, noise), goal, Purpose::Choosing { attempt })
+    fn try_candidate(&mut self, skill: Skill, goal: &Goal, attempt: u64) -> Result<Trial, CalibrationError> {
+        self.try_out(skill, goal, Purpose::Choosing { attempt })
     }
 
-    fn try_out(&mut self, level: Level, goal: &Goal, purpose: Purpose) -> Result<Trial, CalibrationError> {
-        let label = format!("depth {}, noise {}", level.depth.unwrap_or_default(), level.noise);
+    fn try_out(&mut self, skill: Skill, goal: &Goal, purpose: Purpose) -> Result<Trial, CalibrationError> {
+        let level = skill.level();
+        let label = level.to_string();
         let (activity, attempt, full_trials_left) = match purpose {
             Purpose::Choosing { attempt } => ("trying", attempt, 2),
             Purpose::Measuring => ("measuring", 0, 1),
@@ -123,11 +130,11 @@ impl<'a> Selection<'a> {
             loa_jobs::rng(self.seed, &format!("{activity} {label} against {}", goal.opponent.name()), attempt);
         self.progress.expect(self.games.saturating_add(goal.pairs().saturating_mul(2 * full_trials_left)));
 
-        let mut trial = Trial { level, pairs: Pentanomial::default() };
+        let mut trial = Trial { skill, pairs: Pentanomial::default() };
         let mut played = 0;
         while played < goal.pairs() && (purpose == Purpose::Measuring || !trial.is_clearly_off(goal)) {
             let pairs = (played / 2).clamp(FIRST_BATCH_PAIRS, LARGEST_BATCH_PAIRS).min(goal.pairs() - played);
-            trial.pairs += self.matches.play(&trial.level, goal.opponent, pairs, seeds.random())?;
+            trial.pairs += self.matches.play(&level, goal.opponent, pairs, seeds.random())?;
             played += pairs;
             self.games += 2 * pairs;
             self.progress.advance(2 * pairs);

@@ -1,8 +1,8 @@
 //! What a candidate's games say of it.
 
-use loa_engine::Level;
-
+use super::CalibrationError;
 use super::matches::Opponent;
+use super::skill::Skill;
 use crate::statistics::{ELO_PER_LOGIT, Z_95};
 use crate::{Pentanomial, expected_score};
 
@@ -24,11 +24,16 @@ pub(super) struct Goal<'a> {
 impl Goal<'_> {
     /// The pairs of a full trial. They are fixed before any is played, so that no run of luck can end one.
     pub fn pairs(&self) -> u64 {
-        let score = expected_score(self.lead);
-        let error = (PRECISION * self.tolerance).min(WIDEST_ERROR);
-        let games = (Z_95 * ELO_PER_LOGIT / error).powi(2) / (score * (1.0 - score));
-        (games / 2.0).ceil() as u64
+        pairs_to_measure(self.lead, self.tolerance)
     }
+}
+
+/// The pairs that measure a lead of about this size well enough for the tolerance.
+pub(super) fn pairs_to_measure(lead: f64, tolerance: f64) -> u64 {
+    let score = expected_score(lead);
+    let error = (PRECISION * tolerance).min(WIDEST_ERROR);
+    let games = (Z_95 * ELO_PER_LOGIT / error).powi(2) / (score * (1.0 - score));
+    (games / 2.0).ceil() as u64
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +45,7 @@ pub(super) enum Comparison {
 
 /// A level, and how its pairs have ended so far.
 pub(super) struct Trial {
-    pub level: Level,
+    pub skill: Skill,
     pub pairs: Pentanomial,
 }
 
@@ -67,14 +72,16 @@ impl Trial {
     }
 
     /// Its lead, unless one side won every game.
-    pub fn lead(&self) -> Option<Lead> {
+    pub fn lead(&self, opponent: &Opponent) -> Result<Lead, CalibrationError> {
         let estimate = self.pairs.estimate();
-        let error = (estimate.elo_high? - estimate.elo_low?) / 2.0;
-        Some(Lead { elo: estimate.elo?, error, games: 2 * self.pairs.total(), steps: 1 })
+        let (Some(elo), Some(low), Some(high)) = (estimate.elo, estimate.elo_low, estimate.elo_high) else {
+            return Err(CalibrationError::Unsettled(self.describe(opponent)));
+        };
+        Ok(Lead { elo, error: (high - low) / 2.0, games: 2 * self.pairs.total(), steps: 1 })
     }
 
-    pub fn describe(&self, goal: &Goal) -> String {
-        format!("{} Elo against {}, {} games", self.pairs.estimate(), goal.opponent.name(), 2 * self.pairs.total())
+    pub fn describe(&self, opponent: &Opponent) -> String {
+        format!("{} Elo against {}, {} games", self.pairs.estimate(), opponent.name(), 2 * self.pairs.total())
     }
 }
 

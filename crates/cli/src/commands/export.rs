@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
-use loa_arena::CalibrationSettings;
 use loa_eval::Weights;
-use loa_export::{Error, Request, export};
+use loa_export::{Error, Host, Wishes, export};
 
 use crate::app::{App, Usage};
 use crate::shipped;
@@ -10,6 +9,7 @@ use crate::shipped;
 const EXAMPLES: &str = "\
 Examples:
   loa export runs/first/best.safetensors --out app/assets/loa
+  loa export runs/first/best.safetensors --out export --ladder 10
   loa export net --out export --level club=300 --level medium=classic,depth=4 --level 'old=ugi:./engine,movetime=20'
 
 Ratings count from classic, which is 0. Try a level with `loa play --player export,level=club`.";
@@ -23,11 +23,8 @@ pub struct Args {
     /// The folder to write. The levels of an earlier export there are kept
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Add or replace a level, calibrated to a rating or to be as strong as a player
-    #[arg(long, value_name = "NAME=ELO_OR_PLAYER")]
-    level: Vec<Request>,
-    #[command(flatten, next_help_heading = "Calibration")]
-    settings: CalibrationSettings,
+    #[command(flatten)]
+    wishes: Wishes,
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
@@ -37,8 +34,10 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
         None => Weights::load(&args.weights)?,
     };
     let context = app.context().reading(shipped.is_none().then_some(&args.weights));
-    match export(weights, &args.level, &args.settings, &|spec| app.entrant(spec), &args.out, &context) {
-        Err(error @ Error::Doubled(_)) => Err(Usage(error.to_string()).into()),
+    let host =
+        Host { resolve: &|spec| app.entrant(spec), judge: shipped::judge()?, shipped: shipped::levels_of(&weights)? };
+    match export(weights, &args.wishes, &host, &args.out, &context) {
+        Err(error @ (Error::Doubled(_) | Error::Clash(_))) => Err(Usage(error.to_string()).into()),
         // A mistake in a player's keys decides the exit status.
         Err(Error::Player(error)) => Err(error.into()),
         exported => app.print(&exported?),

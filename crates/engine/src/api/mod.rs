@@ -25,10 +25,10 @@ use loa_rules::{FenError, IllegalMove, MoveTextError, Position, UnknownName};
 
 pub use export::{EXPORT_FILES, LEVELS_FILE};
 pub use game::{Game, Reason, Verdict, feature_names};
-pub use ugi::{UgiAdapter, UgiStep};
+pub use ugi::{UgiAdapter, UgiOptionError, UgiStep};
 
 use crate::analysis::{Analyst, MoveAnalysis, Opinion, USUAL_MISTAKE};
-use crate::{Level, Levels, LevelsError, Limits, Noise, SearchResult, SearchSettings, Searcher};
+use crate::{Level, Levels, LevelsError, Limits, SearchResult, SearchSettings, Searcher};
 
 /// Why a call failed. It changed nothing.
 #[derive(Debug, thiserror::Error)]
@@ -124,8 +124,15 @@ impl Engine {
         self.searcher.take_if(|(last, _)| last != level);
         let new_searcher = || (level.clone(), Searcher::new(level.weights(&self.weights), SearchSettings::default()));
         let (_, searcher) = self.searcher.get_or_insert_with(new_searcher);
-        let noise = Noise { size: level.noise, seed };
-        let result = searcher.search_as_level(game.as_ref(), noise, &level.limits(), cancel, &mut |_| {});
+        let weights = level.weights(&self.weights);
+        let result = searcher.search_as_level(
+            game.as_ref(),
+            &weights,
+            level.handicap(seed),
+            &level.limits(),
+            cancel,
+            &mut |_| {},
+        );
         if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(result) }
     }
 

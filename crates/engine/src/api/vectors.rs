@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 
 use super::game::{features_of, sorted_texts};
 use super::{Engine, Game as AppGame};
-use crate::Noise;
-use crate::levels::sensible_moves;
+use crate::levels::{Noise, sensible_moves};
 
 const FORMAT: u32 = 1;
 const GAMES: u64 = 12;

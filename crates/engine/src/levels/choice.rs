@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{Limits, SearchResult, Searcher};
 
-/// What a level adds to the search.
+/// The random bonuses that a level adds to the search's scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Noise {
+pub(crate) struct Noise {
     /// The largest bonus.
     pub size: u16,
     /// Which bonuses are drawn. One seed serves a whole game, as the position is mixed in.
@@ -18,11 +18,16 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// A bonus from 0 to `size`. It is worked out in integers, so that every platform draws the same.
-    pub(crate) fn bonus(self, game: &Game, mv: Move) -> i32 {
-        let parts = [game.position().key(), game.moves().len() as u64, mv.index() as u64].map(u64::to_le_bytes);
-        (xxh3_64_with_seed(parts.as_flattened(), self.seed) % (u64::from(self.size) + 1)) as i32
+    /// A bonus from 0 to `size`.
+    pub fn bonus(self, game: &Game, mv: Move) -> i32 {
+        (draw(game, mv.index(), self.seed) % (u64::from(self.size) + 1)) as i32
     }
+}
+
+/// A random number for one topic at this turn. It is worked out in integers, so that every platform draws the same.
+pub(super) fn draw(game: &Game, topic: usize, seed: u64) -> u64 {
+    let parts = [game.position().key(), game.moves().len() as u64, topic as u64].map(u64::to_le_bytes);
+    xxh3_64_with_seed(parts.as_flattened(), seed)
 }
 
 /// What a move leads to within one reply. The variants go from worst to best.
@@ -59,17 +64,17 @@ pub(crate) fn sensible_moves(game: &Game) -> Vec<Move> {
 }
 
 impl Searcher {
-    /// Searches an unfinished game as a level does. Earlier searches are forgotten first, so that the move is the same
-    /// in an app that has just loaded the game, or taken a move back, as in the arena.
-    pub fn search_as_level(
+    /// Finds the candidate whose score plus its bonus is highest. Earlier searches are forgotten first, so that the move
+    /// is the same in an app that has just loaded the game, or taken a move back, as in the arena.
+    pub(crate) fn search_with_noise(
         &mut self,
         game: &Game,
+        mut candidates: Vec<Move>,
         noise: Noise,
         limits: &Limits,
         stop: &AtomicBool,
         report: &mut dyn FnMut(&SearchResult),
     ) -> SearchResult {
-        let mut candidates = sensible_moves(game);
         let bonus = |mv| noise.bonus(game, mv);
         self.new_game();
         let mut chosen = self.search_among(game, &candidates, &for_first_search(limits), stop, report);

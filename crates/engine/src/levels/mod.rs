@@ -1,15 +1,19 @@
-//! The levels that apps offer, and the `levels.json` that holds them.
+//! The levels that apps offer.
 
 mod choice;
+mod handicap;
+mod list;
 
+use std::fmt;
 use std::time::Duration;
 
 use loa_eval::{Linear, Weights};
-use loa_wording::{FormatVersion, UnknownVersion, excerpt};
+use loa_wording::{UnknownVersion, excerpt};
 use serde::{Deserialize, Serialize};
 
-pub use choice::Noise;
-pub(crate) use choice::sensible_moves;
+pub(crate) use choice::{Noise, sensible_moves};
+pub use handicap::Handicap;
+pub use list::Levels;
 
 use crate::Limits;
 
@@ -42,6 +46,12 @@ pub struct Level {
     /// The largest random bonus that a move's score gets, and so the most that the level gives away on one move.
     #[serde(default)]
     pub noise: u16,
+    /// The thousandths of its moves for which it searches one ply less. With no ply left, it plays by instinct.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub haste: u16,
+    /// The thousandths of the moves, from the most natural one down, among which its instinct picks.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub breadth: u16,
     /// How strong it was measured to be, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calibration: Option<String>,
@@ -50,11 +60,15 @@ pub struct Level {
     pub basis: Option<Basis>,
 }
 
+fn is_zero(share: &u16) -> bool {
+    *share == 0
+}
+
 /// What `loa export` needs to tell that a calibration is out of date, and to repeat it. Apps have no use for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Basis {
-    /// The rating or the player that was asked for.
+    /// The rating, the player or the rung of a ladder that was asked for.
     pub target: String,
     /// The calibration's flags that were not at their defaults.
     #[serde(default)]
@@ -68,6 +82,8 @@ impl Level {
     pub const MAX_DEPTH: u8 = 30;
     /// The longest move time, in milliseconds.
     pub const MAX_MOVETIME: u32 = 600_000;
+    /// The depth of the standard level `hard`.
+    pub const HARD_DEPTH: u8 = 5;
     /// Enough noise to vary play, and too little to cost much strength.
     pub const SLIGHT_NOISE: u16 = 20;
     /// So much noise that only proven wins and losses stand out.
@@ -77,7 +93,17 @@ impl Level {
     /// A level that searches `depth` plies with the export's weights.
     pub fn at_depth(name: &str, depth: u8, noise: u16) -> Self {
         let evaluator = LevelEvaluator::Weights;
-        Self { name: name.into(), evaluator, depth: Some(depth), movetime: None, noise, calibration: None, basis: None }
+        Self {
+            name: name.into(),
+            evaluator,
+            depth: Some(depth),
+            movetime: None,
+            noise,
+            haste: 0,
+            breadth: 0,
+            calibration: None,
+            basis: None,
+        }
     }
 
     /// The weights that it plays with, given the export's.
@@ -97,6 +123,11 @@ impl Level {
     pub fn limits(&self) -> Limits {
         let movetime = self.movetime.map(|ms| Duration::from_millis(ms.into()));
         Limits { depth: self.depth.map(u32::from), movetime, ..Limits::default() }
+    }
+
+    /// What it adds to the search in a game with this seed.
+    pub fn handicap(&self, seed: u64) -> Handicap {
+        Handicap { noise: self.noise, haste: self.haste, breadth: self.breadth, seed }
     }
 
     /// Checks that `name` can be shown in a menu and written in a player spec.
@@ -120,6 +151,8 @@ impl Level {
         within("depth", self.depth.map(u32::from), 1, Self::MAX_DEPTH.into())?;
         within("movetime", self.movetime, 1, Self::MAX_MOVETIME)?;
         within("noise", Some(self.noise.into()), 0, Self::MAX_NOISE.into())?;
+        within("haste", Some(self.haste.into()), 0, Handicap::WHOLE.into())?;
+        within("breadth", Some(self.breadth.into()), 0, Handicap::WHOLE.into())?;
         if self.depth.is_none() && self.movetime.is_none() {
             return Err(LevelsError::level(&self.name, "give it a depth or a movetime".into()));
         }
@@ -129,6 +162,21 @@ impl Level {
     /// Whether [`Levels::get`] finds it by this name.
     pub fn is_named(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name.trim())
+    }
+}
+
+/// Its settings, as in `depth 3, noise 20, haste 400`.
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let facts = [
+            self.depth.map(|depth| format!("depth {depth}")),
+            self.movetime.map(|ms| format!("{ms} ms a move")),
+            Some(format!("noise {}", self.noise)),
+            (self.haste > 0).then(|| format!("haste {}", self.haste)),
+            (self.breadth > 0).then(|| format!("breadth {}", self.breadth)),
+            (self.evaluator == LevelEvaluator::Distance).then(|| "on the classic distance".into()),
+        ];
+        f.write_str(&facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -166,106 +214,4 @@ impl LevelsError {
     fn level(name: &str, cause: String) -> Self {
         Self::Level { name: excerpt(name), cause }
     }
-}
-
-/// Version 2 adds a level's `basis`.
-const FORMAT: u32 = 2;
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    format: u32,
-    weights: String,
-    levels: Vec<Level>,
-}
-
-/// Checked levels with different names, in the order of a menu. The default is `easy`, `medium`, `hard` and `expert`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Levels(Vec<Level>);
-
-impl Default for Levels {
-    fn default() -> Self {
-        const EASY_NOISE: u16 = 280;
-        const MEDIUM_NOISE: u16 = 600;
-        const EXPERT_NOISE: u16 = 8;
-        const EXPERT_MOVETIME: u32 = 1000;
-        Self(vec![
-            Level { evaluator: LevelEvaluator::Distance, ..Level::at_depth("easy", 2, EASY_NOISE) },
-            Level::at_depth("medium", 3, MEDIUM_NOISE),
-            Level::at_depth("hard", 5, Level::SLIGHT_NOISE),
-            Level { depth: None, movetime: Some(EXPERT_MOVETIME), ..Level::at_depth("expert", 0, EXPERT_NOISE) },
-        ])
-    }
-}
-
-impl Levels {
-    /// The most levels that an export may have.
-    pub const MAX: usize = 100;
-    /// The largest `levels.json` that is read.
-    pub const MAX_BYTES: usize = 1 << 20;
-
-    /// Reads a `levels.json`.
-    pub fn from_json(text: &str) -> Result<Self, LevelsError> {
-        Ok(Self::with_weights_file(text)?.0)
-    }
-
-    /// Reads a `levels.json`, and the name of the weights file that belongs with it.
-    pub(crate) fn with_weights_file(text: &str) -> Result<(Self, String), LevelsError> {
-        if text.len() > Self::MAX_BYTES {
-            return Err(LevelsError::Foreign(format!("it is larger than {} MiB", Self::MAX_BYTES >> 20)));
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        let foreign = |error: serde_json::Error| LevelsError::Foreign(json_complaint(&error));
-        serde_json::from_str::<FormatVersion>(text).map_err(foreign)?.check(FORMAT).map_err(LevelsError::Version)?;
-        let file: File = serde_json::from_str(text).map_err(foreign)?;
-        if file.levels.is_empty() {
-            return Err(LevelsError::Count);
-        }
-        let mut levels = Self(Vec::new());
-        for level in file.levels {
-            if levels.get(&level.name).is_ok() {
-                return Err(LevelsError::level(&level.name, "two levels have this name".into()));
-            }
-            levels.insert(level)?;
-        }
-        Ok((levels, file.weights))
-    }
-
-    pub(crate) fn to_json(&self, weights_file: &str) -> String {
-        // Apps that were built with version 0.1 can still read levels that need nothing newer.
-        let format = if self.iter().any(|level| level.basis.is_some()) { FORMAT } else { 1 };
-        let file = File { format, weights: weights_file.into(), levels: self.0.clone() };
-        serde_json::to_string_pretty(&file).expect("levels are valid JSON") + "\n"
-    }
-
-    /// The level of this name.
-    pub fn get(&self, name: &str) -> Result<&Level, LevelsError> {
-        self.iter().find(|level| level.is_named(name)).ok_or_else(|| {
-            let known = self.iter().map(|level| level.name.as_str()).collect::<Vec<_>>().join(", ");
-            LevelsError::Unknown { name: excerpt(name), known }
-        })
-    }
-
-    /// Adds a level at the end, or puts it in the place of the one with its name.
-    pub fn insert(&mut self, level: Level) -> Result<(), LevelsError> {
-        level.check()?;
-        match self.0.iter().position(|known| known.is_named(&level.name)) {
-            Some(place) => self.0[place] = level,
-            None if self.0.len() < Self::MAX => self.0.push(level),
-            None => return Err(LevelsError::Count),
-        }
-        Ok(())
-    }
-
-    /// Each level in turn.
-    pub fn iter(&self) -> impl Iterator<Item = &Level> {
-        self.0.iter()
-    }
-}
-
-/// Where and why JSON could not be read. The error itself may quote a value of any length.
-fn json_complaint(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    let cause = text.rsplit_once(" at line ").map_or(&text[..], |(cause, _)| cause);
-    format!("line {}: {}", error.line(), excerpt(cause))
 }

@@ -53,20 +53,25 @@ impl DeclaredOption {
 
     /// The `setoption` line that gives it this value, if the value is one that it takes.
     pub fn setoption_line(&self, value: &str) -> Result<String, String> {
+        let value = self.checked(value)?;
+        Ok(format!("setoption name {}{}{value}\n", self.name, if value.is_empty() { "" } else { " value " }))
+    }
+
+    /// The value as the option spells it, if it is one that it takes.
+    pub(crate) fn checked(&self, value: &str) -> Result<String, String> {
         let refuse = |wanted| format!("its option {} must be {wanted}, not `{}`", excerpt(&self.name), excerpt(value));
         let one_of = |choices: &[String]| {
             let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
             choice.cloned().ok_or_else(|| refuse(excerpt(&choices.join(" or "))))
         };
-        let value = match &self.kind {
+        Ok(match &self.kind {
             OptionKind::Spin { min, max, .. } if !value.parse().is_ok_and(|number| (*min..=*max).contains(&number)) => {
                 return Err(refuse(format!("a whole number from {min} to {max}")));
             }
             OptionKind::Combo { choices, .. } if !choices.is_empty() => one_of(choices)?,
             OptionKind::Check { .. } => one_of(&["true".into(), "false".into()])?,
             _ => value.into(),
-        };
-        Ok(format!("setoption name {}{}{value}\n", self.name, if value.is_empty() { "" } else { " value " }))
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use loa_engine::{Level, Params, SearchSettings};
+use loa_engine::{Handicap, Level, Params, SearchSettings};
 use loa_eval::Weights;
 use serde_json::{Value, json};
 
@@ -12,6 +12,9 @@ use crate::ugi::OutsideEngine;
 const HASH_MIB: RangeInclusive<usize> = 1..=16_384;
 const THREADS: RangeInclusive<usize> = 1..=256;
 const CLASSIC_WIDTH: RangeInclusive<usize> = 1..=1000;
+
+/// The keys that only a level has.
+pub(super) const HANDICAP_KEYS: [&str; 3] = ["noise", "haste", "breadth"];
 
 /// A whole-number key of a player, with its range.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,18 +42,18 @@ pub(crate) enum Kind {
     Classic {
         width: usize,
     },
-    /// With `noise`, it chooses its moves as a level does.
+    /// With a `handicap`, it chooses its moves as a level does. Each game brings its own seed.
     Modern {
         weights: Weights,
         settings: SearchSettings,
-        noise: Option<u16>,
+        handicap: Option<Handicap>,
     },
     Outside(OutsideEngine),
 }
 
 impl Kind {
     pub fn modern(weights: Weights) -> Self {
-        Self::Modern { weights, settings: SearchSettings::default(), noise: None }
+        Self::Modern { weights, settings: SearchSettings::default(), handicap: None }
     }
 
     /// The keys of a built-in player. An outside engine's are known only once it runs.
@@ -58,8 +61,7 @@ impl Kind {
         match self {
             Self::Random | Self::Outside(_) => Vec::new(),
             Self::Classic { width } => vec![Tunable::new("width", *width, CLASSIC_WIDTH)],
-            Self::Modern { weights, settings, noise } => {
-                let noise = noise.map(|size| Tunable::new("noise", size.into(), 0..=Level::MAX_NOISE.into()));
+            Self::Modern { weights, settings, handicap } => {
                 let hash = Tunable::new("hash", settings.hash_mib, HASH_MIB);
                 let params = Params::of(weights).map(|param| Tunable {
                     key: param.name.into(),
@@ -69,7 +71,7 @@ impl Kind {
                 });
                 [hash, Tunable::new("threads", settings.threads, THREADS)]
                     .into_iter()
-                    .chain(noise)
+                    .chain(handicap.iter().flat_map(handicap_keys))
                     .chain(params)
                     .collect()
             }
@@ -87,7 +89,9 @@ impl Kind {
             (Self::Classic { width }, _) => *width = number as usize,
             (Self::Modern { settings, .. }, "hash") => settings.hash_mib = number as usize,
             (Self::Modern { settings, .. }, "threads") => settings.threads = number as usize,
-            (Self::Modern { noise, .. }, "noise") => *noise = Some(number as u16),
+            (Self::Modern { handicap: Some(handicap), .. }, "noise") => handicap.noise = number as u16,
+            (Self::Modern { handicap: Some(handicap), .. }, "haste") => handicap.haste = number as u16,
+            (Self::Modern { handicap: Some(handicap), .. }, "breadth") => handicap.breadth = number as u16,
             (Self::Modern { settings, .. }, _) => {
                 settings.params.set(key, number as i32).map_err(|error| error.to_string())?
             }
@@ -104,9 +108,20 @@ impl Kind {
             Self::Modern { weights, .. } => json!({ "weights": loa_jobs::hash_bytes(&weights.to_bytes()) }),
             Self::Outside(engine) => engine.identity(),
         };
-        for Tunable { key, value, .. } in self.keys() {
+        // Matches that were stored before levels had these two keys can still be resumed.
+        let is_unused = |known: &Tunable| known.value == 0 && ["haste", "breadth"].contains(&known.key.as_str());
+        for Tunable { key, value, .. } in self.keys().into_iter().filter(|known| !is_unused(known)) {
             identity[key] = value.into();
         }
         identity
     }
+}
+
+fn handicap_keys(handicap: &Handicap) -> [Tunable; 3] {
+    let [noise, haste, breadth] = HANDICAP_KEYS;
+    [
+        Tunable::new(noise, handicap.noise.into(), 0..=Level::MAX_NOISE.into()),
+        Tunable::new(haste, handicap.haste.into(), 0..=Handicap::WHOLE.into()),
+        Tunable::new(breadth, handicap.breadth.into(), 0..=Handicap::WHOLE.into()),
+    ]
 }

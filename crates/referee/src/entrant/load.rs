@@ -23,9 +23,15 @@ pub(super) fn load(spec: &PlayerSpec, shipped: &Shipped) -> Result<(Kind, Levels
         (None, "random") => Kind::Random,
         (None, "classic") => Kind::Classic { width: Classic::default().width },
         (None, "linear") => Kind::modern(embedded(shipped.linear)?),
+        (None, "net") => return Ok((Kind::modern(embedded(shipped.net)?), shipped_levels(shipped)?)),
         (None, _) => Kind::modern(embedded(shipped.net)?),
     };
     Ok((kind, Levels::default()))
+}
+
+fn shipped_levels(shipped: &Shipped) -> Result<Levels, String> {
+    let levels = shipped.net_levels.map(Levels::from_json).transpose();
+    Ok(levels.map_err(|error| format!("the shipped levels: {error}"))?.unwrap_or_default())
 }
 
 fn load_file(path: &Path) -> Result<(Kind, Levels), String> {

@@ -12,6 +12,7 @@ use loa_eval::Weights;
 use loa_wording::excerpt;
 use serde_json::{Value, json};
 
+use self::kind::HANDICAP_KEYS;
 pub(crate) use self::kind::Kind;
 pub use self::kind::Tunable;
 use self::load::{describe_outdated, files_of, holds_a_spec, load};
@@ -31,6 +32,8 @@ pub struct Shipped {
     pub linear: &'static [u8],
     /// The net.
     pub net: &'static [u8],
+    /// The `levels.json` of the net's export, which adds its ladder to the standard levels.
+    pub net_levels: Option<&'static str>,
 }
 
 /// A player that is ready to be built, once for each worker thread.
@@ -69,7 +72,8 @@ impl Entrant {
         let (kind, levels) = load(&saved, shipped).map_err(refuse)?;
         let mut entrant = Self::new(saved.without_keys(), name, kind);
         entrant.sources = [spec.path(), saved.path()].into_iter().flatten().flat_map(files_of).collect();
-        entrant.warning = entrant.weights().and_then(|weights| describe_outdated(saved.who(), &levels, weights));
+        let exported = entrant.weights().filter(|_| saved.path().is_some());
+        entrant.warning = exported.and_then(|weights| describe_outdated(saved.who(), &levels, weights));
         // The level comes first, so that other keys adjust it.
         if let Some(level) = spec.get(LEVEL_KEY).or(saved.get(LEVEL_KEY)) {
             entrant.take_level(&levels, level)?;
@@ -111,7 +115,7 @@ impl Entrant {
         let movetime = level.movetime.map(|ms| Duration::from_millis(ms.into()));
         Self {
             limits: PlayerLimits { depth: level.depth, movetime, ..PlayerLimits::default() },
-            kind: Kind::Modern { weights, settings: SearchSettings::default(), noise: Some(level.noise) },
+            kind: Kind::Modern { weights, settings: SearchSettings::default(), handicap: Some(level.handicap(0)) },
             ..self.clone()
         }
     }
@@ -239,13 +243,13 @@ impl Entrant {
     }
 
     /// The numbers that shape its play: search parameters, or the spin options of an outside engine, which is started
-    /// to ask. The hash size, the threads and a level's noise are left out.
+    /// to ask. The hash size, the threads and a level's handicap are left out.
     pub fn tunables(&self) -> Result<Vec<Tunable>, PlayerError> {
         let mut all = match &self.kind {
             Kind::Outside(engine) => OutsidePlayer::start(self, engine)?.tunables(),
             builtin => builtin.keys(),
         };
-        all.retain(|tunable| !["hash", "threads", "noise"].contains(&tunable.key.as_str()));
+        all.retain(|tunable| ["hash", "threads"].iter().chain(&HANDICAP_KEYS).all(|key| tunable.key != *key));
         Ok(all)
     }
 

@@ -8,7 +8,7 @@ use crate::fixtures::{duel, resolve};
 
 fn engine() -> Engine {
     let mut levels = Levels::default();
-    levels.insert(Level::at_depth("club", 4, 50)).unwrap();
+    levels.insert(Level { haste: 600, breadth: 200, ..Level::at_depth("club", 1, 50) }).unwrap();
     Engine::new(Linear::classic_distance().with_divisor(70).unwrap().into(), levels)
 }
 

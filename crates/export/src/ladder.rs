@@ -1,0 +1,151 @@
+//! An export's ladder: as `--ladder` asks for it, as its levels record it, and as it is shipped.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use loa_arena::CalibrationSettings;
+use loa_engine::{Basis, Level, Levels};
+
+use crate::bench::Bench;
+use crate::request::settings_of;
+use crate::{Error, Wishes};
+
+/// With more, a step would be hardly larger than the error of its measurement.
+const RUNGS: RangeInclusive<u8> = 2..=20;
+
+/// How many levels a ladder has. With 0 there is no ladder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rungs(u8);
+
+impl FromStr for Rungs {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let count = text.parse().ok().filter(|count| *count == 0 || RUNGS.contains(count));
+        count
+            .map(Self)
+            .ok_or_else(|| format!("a ladder has from {} to {} levels, or 0 for none", RUNGS.start(), RUNGS.end()))
+    }
+}
+
+/// The place in a ladder that a level records as its target, written `rung 3 of 10`.
+#[derive(Clone, Copy)]
+struct Rung {
+    number: u8,
+    of: u8,
+}
+
+impl Rung {
+    fn recorded(level: &Level) -> Option<Self> {
+        let (number, of) = level.basis.as_ref()?.target.strip_prefix("rung ")?.split_once(" of ")?;
+        let rung = Self { number: number.parse().ok()?, of: of.parse().ok()? };
+        (RUNGS.contains(&rung.of) && (1..=rung.of).contains(&rung.number)).then_some(rung)
+    }
+
+    fn target(self) -> String {
+        format!("rung {} of {}", self.number, self.of)
+    }
+}
+
+/// A ladder to calibrate.
+pub struct Ladder {
+    rungs: u8,
+    settings: CalibrationSettings,
+}
+
+/// An earlier ladder whose levels are out of date. Its user may have renamed or removed some.
+pub struct RepeatedLadder {
+    ladder: Ladder,
+    flags: Vec<String>,
+    outdated: Vec<(Rung, Level)>,
+}
+
+impl Ladder {
+    pub fn requested(wishes: &Wishes) -> Result<Option<Self>, Error> {
+        let Some(Rungs(rungs)) = wishes.ladder else { return Ok(None) };
+        let ladder = Self { rungs, settings: wishes.settings.clone() };
+        match wishes.levels.iter().find(|request| ladder.makes(&request.name)) {
+            Some(request) => Err(Error::Clash(request.name.clone())),
+            None => Ok(Some(ladder)),
+        }
+    }
+
+    /// Takes the rungs out of the `outdated` levels, and gives the ladders that they belong to.
+    pub fn take_repeated(outdated: &mut Vec<&Level>) -> Result<Vec<RepeatedLadder>, Error> {
+        let mut ladders: Vec<RepeatedLadder> = Vec::new();
+        for &level in outdated.iter() {
+            let (Some(rung), Some(Basis { flags, .. })) = (Rung::recorded(level), &level.basis) else { continue };
+            let member = (rung, level.clone());
+            if let Some(known) = ladders.iter_mut().find(|known| known.ladder.rungs == rung.of && known.flags == *flags)
+            {
+                known.outdated.push(member);
+                continue;
+            }
+            let settings = settings_of(flags).map_err(|cause| Error::unrepeatable(level, &cause))?;
+            let ladder = Self { rungs: rung.of, settings };
+            ladders.push(RepeatedLadder { ladder, flags: flags.clone(), outdated: vec![member] });
+        }
+        outdated.retain(|level| Rung::recorded(level).is_none());
+        Ok(ladders)
+    }
+
+    fn makes(&self, name: &str) -> bool {
+        (1..=self.rungs).any(|number| number.to_string() == name)
+    }
+
+    /// Whether an earlier level gives way to this ladder. A rung that has been renamed is its user's, and stays.
+    pub fn replaces(&self, level: &Level) -> bool {
+        self.makes(&level.name) || Rung::recorded(level).is_some_and(|rung| rung.number.to_string() == level.name)
+    }
+
+    /// The levels with this ladder in the place of the earlier one, or else at the end.
+    pub fn put_into(&self, levels: &Levels, bench: &Bench) -> Result<Levels, Error> {
+        let mut kept: Vec<Level> = levels.iter().filter(|level| !self.replaces(level)).cloned().collect();
+        let place = levels.iter().position(|level| self.replaces(level)).unwrap_or(kept.len());
+        kept.splice(place..place, self.levels(bench)?);
+        Ok(Levels::new(kept)?)
+    }
+
+    /// Its levels, weakest first. No games are played if they were shipped.
+    fn levels(&self, bench: &Bench) -> Result<Vec<Level>, Error> {
+        let basis = |number| Some(bench.basis(Rung { number, of: self.rungs }.target(), &self.settings));
+        let bases: Vec<_> = (1..=self.rungs).map(basis).collect();
+        let shipped = |basis: &Option<Basis>| shipped_rungs(bench).find(|level| level.basis == *basis).cloned();
+        if let Some(levels) = bases.iter().map(shipped).collect() {
+            return Ok(levels);
+        }
+        let levels = bench.calibrator(&self.settings)?.ladder(self.rungs).map_err(Error::Ladder)?;
+        Ok(levels.into_iter().zip(bases).map(|(level, basis)| Level { basis, ..level }).collect())
+    }
+}
+
+impl RepeatedLadder {
+    /// Each level keeps its name, and a move time if it was given one by hand.
+    pub fn update(&self, levels: &mut Levels, bench: &Bench) -> Result<(), Error> {
+        bench.context.progress.note(&format!(
+            "The weights or the search changed. Recalibrating the ladder of {} levels, which --ladder 0 would drop",
+            self.ladder.rungs
+        ));
+        let fresh = self.ladder.levels(bench)?;
+        for (rung, earlier) in &self.outdated {
+            let level = fresh[usize::from(rung.number) - 1].clone();
+            levels.insert(Level { name: earlier.name.clone(), movetime: earlier.movetime, ..level })?;
+        }
+        Ok(())
+    }
+}
+
+fn shipped_rungs<'a>(bench: &Bench<'a>) -> impl Iterator<Item = &'a Level> + use<'a> {
+    bench.host.shipped.iter().flat_map(Levels::iter).filter(|level| Rung::recorded(level).is_some())
+}
+
+/// Adds the ladder that was shipped with the weights, if there is one.
+pub fn add_shipped(levels: &mut Levels, bench: &Bench) -> Result<(), Error> {
+    if shipped_rungs(bench).flat_map(|level| &level.basis).any(|basis| basis.search != bench.signature()) {
+        bench.context.progress.note(
+            "warning: the shipped ladder was calibrated under another search, so its steps may be uneven\n\
+             hint: --ladder 10 calibrates it for this build",
+        );
+    }
+    shipped_rungs(bench).try_for_each(|level| Ok(levels.insert(level.clone())?))
+}
