@@ -33,7 +33,9 @@ class Step:
 
     def play(self, pairs: int) -> None:
         flags = ["--pairs", str(pairs), "--seed", str(self.seed), "--out", str(self.folder), "--json"]
-        done = subprocess.run([LOA, "arena", self.upper, self.lower, *flags], capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [LOA, "arena", self.upper, self.lower, *flags], capture_output=True, text=True, check=False
+        )
         if done.returncode != 0:
             sys.exit(done.stderr)
         match = json.loads(done.stdout)
@@ -74,7 +76,9 @@ def report(anchor: Step, steps: list[Step], limit: float) -> bool:
         print(f"| `{number}` | {elo:+.0f} ± {error:.0f} | {measured} | {2 * step.pairs:,} |")
     within = sum(abs(step.elo - spacing) <= limit for step in steps)
     surely = sum(abs(step.elo - spacing) + step.error <= limit for step in steps)
-    print(f"\nThe spacing is {spacing:.0f}. Of {len(steps)} steps, {within} measure within {limit:.0f} Elo of it", end="")
+    print(
+        f"\nThe spacing is {spacing:.0f}. Of {len(steps)} steps, {within} measure within {limit:.0f} Elo of it", end=""
+    )
     print(f", and so do the whole 95% intervals of {surely}.")
     return within == len(steps)
 

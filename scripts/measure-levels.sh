@@ -3,6 +3,8 @@
 #
 #     scripts/measure-levels.sh [WEIGHTS]        the shipped net by default
 #
+# scripts/measure-ladder.py does the same for a ladder.
+#
 # A game of expert at its own 1000 ms takes half a minute, so it plays at EXPERT_MS, which gives a floor for its rating.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -80,7 +80,7 @@ fn levels_of(sandbox: &Sandbox) -> Value {
     serde_json::from_slice::<Value>(&sandbox.read("app/levels.json")).unwrap()["levels"].take()
 }
 
-fn edit_levels(sandbox: &Sandbox, edit: impl FnOnce(&mut Value)) {
+pub fn edit_levels(sandbox: &Sandbox, edit: impl FnOnce(&mut Value)) {
     let mut file: Value = serde_json::from_slice(&sandbox.read("app/levels.json")).unwrap();
     edit(&mut file["levels"]);
     sandbox.write("app/levels.json", file.to_string());

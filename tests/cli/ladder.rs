@@ -1,11 +1,11 @@
 use loa_engine::Levels;
-use loa_eval::{Linear, Weights};
-use serde_json::Value;
+use loa_engine::api::{Engine, Game};
+use loa_eval::Weights;
+use serde_json::{Value, json};
 
+use crate::export::edit_levels;
 use crate::sandbox::Sandbox;
 
-/// Few and short games.
-const QUICK: &str = "--out app --tolerance 400 --max-plies 80";
 const STANDARD: [&str; 4] = ["easy", "medium", "hard", "expert"];
 
 fn names(levels: &Value) -> Vec<&str> {
@@ -39,22 +39,35 @@ fn the_shipped_net_is_exported_with_its_ladder_and_plays_it_by_name() {
 }
 
 #[test]
-fn a_ladder_replaces_the_earlier_one_and_follows_new_weights_under_its_users_names() {
+fn a_ladder_is_calibrated_in_the_place_of_the_earlier_one() {
     let sandbox = Sandbox::new();
     sandbox.run("export net --out app");
-    let first = sandbox.json(&format!("export linear {QUICK} --ladder 3 --level club=0"))["levels"].take();
-    assert_eq!(names(&first)[4..], ["1", "2", "3", "club"]);
-    assert!(first[4]["haste"] == 1000 && first[7]["noise"] == 20, "{first}");
+    edit_levels(&sandbox, |levels| levels.as_array_mut().unwrap().push(json!({ "name": "mine", "depth": 2 })));
+    let levels = sandbox.json("export linear --out app --ladder 4 --tolerance 400 --max-plies 80")["levels"].take();
+    assert_eq!(names(&levels)[4..], ["1", "2", "3", "4", "mine"]);
+    let rating = |level: &Value| level["calibration"].as_str().unwrap().split(' ').next().unwrap().parse().unwrap();
+    let ratings: Vec<i32> = levels.as_array().unwrap()[4..8].iter().map(rating).collect();
+    assert!(ratings.is_sorted() && (-500..-100).contains(&ratings[0]), "{ratings:?}");
+    assert_eq!(levels[5]["basis"]["target"], "rung 2 of 4");
+}
 
-    let mut file: Value = serde_json::from_slice(&sandbox.read("app/levels.json")).unwrap();
-    file["levels"][5]["name"] = "Fox".into();
-    file["levels"].as_array_mut().unwrap().remove(6);
-    sandbox.write("app/levels.json", file.to_string());
-    sandbox.write("distance.toml", Weights::from(Linear::classic_distance()).to_bytes());
-    let second = sandbox.json("export distance.toml --out app")["levels"].take();
-    assert_eq!(names(&second)[4..], ["1", "Fox", "club"]);
-    assert_eq!(second[5]["basis"]["target"], "rung 2 of 3");
-    assert_ne!(second[5]["calibration"], first[5]["calibration"]);
+#[test]
+fn an_outdated_ladder_is_brought_up_to_date_under_its_users_names() {
+    let sandbox = Sandbox::new();
+    let mut expected = sandbox.json("export net --out app")["levels"].take();
+    let customise = |levels: &mut Value| {
+        levels[5]["name"] = "Fox".into();
+        levels.as_array_mut().unwrap().remove(6);
+    };
+    customise(&mut expected);
+    edit_levels(&sandbox, |levels| {
+        customise(levels);
+        for level in &mut levels.as_array_mut().unwrap()[4..] {
+            level["basis"]["search"] = "0123456789abcdef".into();
+            level["depth"] = 9.into();
+        }
+    });
+    assert_eq!(sandbox.json("export net --out app")["levels"], expected);
 }
 
 #[test]
@@ -65,4 +78,18 @@ fn a_ladder_that_cannot_be_made_is_refused() {
     }
     sandbox.refuses("export net --out app --ladder 10 --level 3=100", 2, &["both make a level `3`"]);
     assert!(!sandbox.path("app").exists());
+}
+
+/// Level 1 plays by instinct alone, so no change to the search may change its moves.
+#[test]
+fn a_stored_ladder_opens_and_plays_as_it_did() {
+    let levels = include_str!("../samples/v3/levels.json");
+    let mut engine = Engine::load(include_bytes!("../samples/v1/export/weights.json"), Some(levels)).unwrap();
+    assert_eq!(engine.levels().get("7").unwrap().to_string(), "depth 3, noise 20, haste 67");
+    let mut game = Game::default();
+    for _ in 0..8 {
+        let result = engine.best_move(&game, "1", 7, &false.into()).unwrap();
+        game.play(&result.best.to_string()).unwrap();
+    }
+    assert_eq!(game.moves().join(" "), "g8g6 h7f7 d8d6 h4g5 g1a1 a2c2 e8a8 h6e3");
 }

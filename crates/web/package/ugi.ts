@@ -14,7 +14,9 @@ export type Option =
 type Value<Default> = Default extends number ? number : Default extends boolean ? boolean : string;
 
 /** The present value of each option. */
-export type Values<Options extends Record<string, Option>> = { [Name in keyof Options]: Value<Options[Name]["default"]> };
+export type Values<Options extends Record<string, Option>> = {
+  [Name in keyof Options]: Value<Options[Name]["default"]>;
+};
 
 /** A move, with or without its score for the mover. The score is rounded to a whole number within ±10,000. */
 export type Choice = string | { move: string; score?: number };
@@ -46,7 +48,11 @@ function valuesOf<Options extends Record<string, Option>>(options: Options, text
   return Object.fromEntries(values) as Values<Options>;
 }
 
-async function answer(adapter: UgiAdapter, game: Game, choose: (moves: string[]) => ReturnType<Choose>): Promise<string> {
+async function answer(
+  adapter: UgiAdapter,
+  game: Game,
+  choose: (moves: string[]) => ReturnType<Choose>,
+): Promise<string> {
   // `choose` may play moves in the game, so these are read first.
   const fen = game.fen;
   const legalMoves = game.legalMoves();

@@ -52,7 +52,7 @@ test("a malformed option or score ends the engine with its cause", () => {
 });
 
 test("`loa tune` moves the example's options", () => {
-  const flags = ["--pairs", "30", "--match-pairs", "0", "--max-plies", "60", "--threads", "1", "--out", "tuned"];
+  const flags = ["--pairs", "30", "--rate", "0.5", "--match-pairs", "0", "--max-plies", "60", "--out", "tuned"];
   loa("tune", EXAMPLE, ...flags);
   const tuned = readFileSync(join(scratch, "tuned/tuned.player"), "utf8");
   assert.match(tuned, /option\.centre=\d+,option\.hindrance=\d+/);

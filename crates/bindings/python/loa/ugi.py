@@ -136,7 +136,9 @@ def _move_and_score(position: Position, choice: Choice) -> tuple[str, float | No
     return move, float(score)
 
 
-def _answer(adapter: UgiAdapter, position: Position, choose: Callable[..., Choice], options: Mapping[str, Option] | None) -> str:
+def _answer(
+    adapter: UgiAdapter, position: Position, choose: Callable[..., Choice], options: Mapping[str, Option] | None
+) -> str:
     legal_moves = list(position.legal_moves)
     if options is None:
         choice = choose(position, legal_moves)

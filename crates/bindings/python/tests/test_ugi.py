@@ -107,11 +107,14 @@ def test_tuning_finds_the_sign_of_an_option(
     engine: Callable[..., list[str]], run_loa: Callable[..., str], tmp_path: Path
 ) -> None:
     player = f"ugi:{shlex.join(engine(WEIGHTED, PULL))}"
-    run_loa("tune", player, "--pairs", 6, "--match-pairs", 0, "--max-plies", 50, "--out", tmp_path / "tuned")
+    flags = ["--pairs", 6, "--batch", 2, "--rate", 0.5, "--match-pairs", 0, "--max-plies", 80]
+    run_loa("tune", player, *flags, "--out", tmp_path / "tuned")
     assert int((tmp_path / "tuned/tuned.player").read_text().split("option.pull=")[1]) > 0
 
 
-def test_relabel_stores_the_scores(engine: Callable[..., list[str]], run_loa: Callable[..., str], tmp_path: Path) -> None:
+def test_relabel_stores_the_scores(
+    engine: Callable[..., list[str]], run_loa: Callable[..., str], tmp_path: Path
+) -> None:
     (tmp_path / "game.txt").write_text("b1b3 a2c2\n")
     player = f"ugi:{shlex.join(engine('def choose(position, moves): return moves[0], 7 + len(position.moves)'))}"
     run_loa("relabel", tmp_path / "game.txt", "--player", player, "--scale", 2, "--out", tmp_path / "scored")

@@ -106,7 +106,8 @@ fn searches(weights: &Weights, handicap: Handicap, depth: u32) -> Vec<(Position,
         let limits = Limits::depth(depth);
         (position, searcher.search_as_level(&game, weights, handicap, &limits, &false.into(), &mut |_| {}))
     };
-    let is_quiet = |position: &Position| position.legal_moves().iter().all(|&mv| is_safe(position, mv));
+    let is_quiet =
+        |position: &Position| position.legal_moves().iter().all(|&mv| is_safe(position, mv) && !wins(position, mv));
     random_positions().filter(is_quiet).take(200).zip(0..).map(search).collect()
 }
 
@@ -124,7 +125,8 @@ fn noise_never_costs_more_than_its_size() {
 #[test]
 fn haste_is_the_share_of_moves_that_are_searched_one_ply_less() {
     let handicap = Handicap { haste: 250, ..Handicap::default() };
-    let results = searches(&Linear::classic_distance().into(), handicap, 3);
+    let mut results = searches(&Linear::classic_distance().into(), handicap, 3);
+    results.retain(|(_, result)| result.score.unwrap().plies_to_win().is_none());
     let count = |depth| results.iter().filter(|(_, result)| result.depth == depth).count();
     assert!((30..70).contains(&count(2)) && count(2) + count(3) == results.len(), "{}", count(2));
 }
