@@ -39,12 +39,16 @@ cargo build --locked --package loa-web --package loa-web-ugi --package loa-notat
 cd crates/web
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --prefer-offline --loglevel error
 
-# bind CRATE FOLDER NAME writes FOLDER/NAME.js and FOLDER/NAME_bg.wasm.
+# bind CRATE FOLDER NAME writes FOLDER/NAME.js and FOLDER/NAME_bg.wasm, unless it has done so from the same input.
 bind() {
+    local module=$LOA_CACHE/target-wasm/wasm32-unknown-unknown/wasm/$1.wasm receipt=$2/$3.input input
+    input=$(cat "$module" package-lock.json ../../scripts/build-web.sh | cksum)
+    [[ -f $receipt && $(<"$receipt") == "$input" ]] && return
+    rm -f "$receipt"
     # --debug makes the JavaScript check the types of arguments.
-    "$tools/bin/wasm-bindgen" "$LOA_CACHE/target-wasm/wasm32-unknown-unknown/wasm/$1.wasm" --target web --debug \
-        --omit-default-module-path --out-dir "$2" --out-name "$3"
+    "$tools/bin/wasm-bindgen" "$module" --target web --debug --omit-default-module-path --out-dir "$2" --out-name "$3"
     npx wasm-opt -Oz --strip-debug --strip-producers "$2/$3_bg.wasm" -o "$2/$3_bg.wasm"
+    echo "$input" >"$receipt"
 }
 bind loa_web package/generated loa
 bind loa_web_ugi package/generated ugi

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 
 const [exportDir, site] = process.argv.slice(2);
-const weightsFile = JSON.parse(readFileSync(join(exportDir, "levels.json"), "utf8")).weights;
+const { weights: weightsFile, levels } = JSON.parse(readFileSync(join(exportDir, "levels.json"), "utf8"));
 
 const bundle = (options) => buildSync({ bundle: true, target: "es2022", format: "esm", ...options });
 const constants = (values) =>
@@ -13,7 +13,11 @@ const constants = (values) =>
 const copy = (from, names, to) => names.forEach((name) => cpSync(join(from, name), join(to, name)));
 
 const worker = bundle({ entryPoints: ["package/worker.ts"], format: "iife", minify: true, write: false });
-const define = constants({ WORKER_SOURCE: worker.outputFiles[0].text, WEIGHTS_FILE: weightsFile });
+const define = constants({
+  WORKER_SOURCE: worker.outputFiles[0].text,
+  WEIGHTS_FILE: weightsFile,
+  LEVELS: levels.map(({ name }) => name),
+});
 
 for (const folder of ["dist", site]) rmSync(folder, { recursive: true, force: true });
 
@@ -28,12 +32,13 @@ copy("package/generated", ["loa_bg.wasm", "ugi_bg.wasm"], "dist");
 copy("package/generated", ["loa.d.ts"], "dist/generated");
 copy(exportDir, [weightsFile, "levels.json"], "dist/export");
 
-bundle({ entryPoints: ["page/main.ts"], outdir: site, minify: true, define });
+bundle({ entryPoints: ["page/main.tsx"], outdir: site, minify: true, define });
 // The target makes esbuild flatten nested rules, for the oldest browsers that have wasm SIMD.
-bundle({ entryPoints: ["page/style.css"], outdir: site, minify: true, target: "safari16.4" });
-copy("page", ["index.html", "icon.svg", "app.webmanifest"], site);
+bundle({ entryPoints: ["page/styles/style.css"], outdir: site, minify: true, target: "safari16.4" });
+copy("page", ["index.html", "icon.svg", "icon.png", "app.webmanifest"], site);
 copy("package/generated", ["loa_bg.wasm"], site);
 copy("page/generated", ["notation_bg.wasm"], site);
+copy("../../data", ["puzzles.json"], site);
 copy(exportDir, [weightsFile, "levels.json"], site);
 
 const files = readdirSync(site).sort();
@@ -42,5 +47,5 @@ bundle({
   entryPoints: ["page/service-worker.ts"],
   outdir: site,
   format: "iife",
-  define: constants({ FILES: [".", ...files], VERSION: hash.digest("hex") }),
+  define: constants({ FILES: files.map((name) => (name === "index.html" ? "." : name)), VERSION: hash.digest("hex") }),
 });

@@ -1,4 +1,4 @@
-// Keeps a copy of the whole page for when there is no network. While there is one, new weights show at once.
+// Serves the page from a copy of one whole version, so that it opens at once on any network, or on none.
 
 /** From the build: the page's files, and a hash of them all. */
 declare const FILES: string[], VERSION: string;
@@ -11,14 +11,23 @@ interface WorkerEvent extends Event {
   respondWith(response: Promise<Response>): void;
 }
 
-/** A network that is slower than this to answer counts as none. */
-const PATIENCE_MS = 2000;
 const PREFIX = `loa ${registration.scope} `;
 const CACHE = PREFIX + VERSION;
+const URLS = FILES.map((file) => new URL(file, registration.scope).href);
+
+/** The file that a request is for. The page itself has two addresses. */
+const urlOf = (request: Request) => request.url.replace(/(index\.html)?([?#].*)?$/, "");
+
+async function copy(url: string, cache: Cache): Promise<void> {
+  const response = await fetch(url, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`cannot copy ${url}: status ${response.status}`);
+  // A browser refuses to open a page from a response that remembers being redirected.
+  await cache.put(url, new Response(await response.blob(), { headers: response.headers }));
+}
 
 async function install(): Promise<void> {
   const cache = await caches.open(CACHE);
-  await cache.addAll(FILES.map((file) => new Request(file, { cache: "no-cache" })));
+  await Promise.all(URLS.map((url) => copy(url, cache)));
   await skipWaiting();
 }
 
@@ -28,17 +37,13 @@ async function activate(): Promise<void> {
 }
 
 async function respond(request: Request): Promise<Response> {
-  const copy = await caches.match(request, { cacheName: CACHE, ignoreSearch: true });
-  if (!copy) return fetch(request);
-  const fresh = fetch(request, { cache: "no-cache" }).then(
-    (response) => (response.ok ? response : copy),
-    () => copy,
-  );
-  return Promise.race([fresh, new Promise<Response>((resolve) => setTimeout(() => resolve(copy), PATIENCE_MS))]);
+  return (await caches.match(urlOf(request), { cacheName: CACHE })) ?? fetch(request);
 }
 
 const on = (type: string, handle: (event: WorkerEvent) => void) => addEventListener(type, handle as EventListener);
 
 on("install", (event) => event.waitUntil(install()));
 on("activate", (event) => event.waitUntil(activate()));
-on("fetch", (event) => event.respondWith(respond(event.request)));
+on("fetch", (event) => {
+  if (URLS.includes(urlOf(event.request))) event.respondWith(respond(event.request));
+});

@@ -1,15 +1,19 @@
-// What the tests and the benchmark share: `loa`, its exports, a web server and Chromium.
-import { execFileSync } from "node:child_process";
+// What the tests and the benchmark share: `loa`, its exports, the servers and Chromium.
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 export const here = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 export const SITE = here("../../target/web/site");
 export const LOA = process.env.LOA ?? here("../../target/release/loa");
+
+/** After these moves, Black wins with e1-e5. */
+export const NEARLY_WON = "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1";
 
 export const scratch = mkdtempSync(join(tmpdir(), "loa-web-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -27,9 +31,13 @@ export function exported(kind) {
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** Serves a folder on loopback. Nothing is cacheable, so once it is closed only a service worker can answer. */
-export async function serve(folder) {
+/**
+ * Serves a folder on loopback. Nothing is cacheable, so once it is closed only a service worker can answer.
+ * `intercept` may answer a request itself, and then returns true.
+ */
+export async function serve(folder, intercept = () => false) {
   const server = createServer((request, response) => {
+    if (intercept(request, response)) return;
     const file = join(folder, new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html"));
     const type = TYPES[extname(file)] ?? "application/octet-stream";
     response.writeHead(existsSync(file) ? 200 : 404, { "content-type": type, "cache-control": "no-store" });
@@ -38,6 +46,25 @@ export async function serve(folder) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => server.close().closeAllConnections();
   return { url: `http://127.0.0.1:${server.address().port}/`, close };
+}
+
+/** Starts `loa-server` with the page. `crash` kills it, and `restart` brings it back with the same games and port. */
+export async function serveOnline(...flags) {
+  const binary = process.env.LOA_SERVER ?? execFileSync(here("../../scripts/build-server.sh")).toString().trim();
+  const data = mkdtempSync(join(scratch, "server-"));
+  let child;
+  async function start(port) {
+    const args = ["--port", port, "--data", data, "--site", SITE, ...flags];
+    child = spawn(binary, args, { stdio: ["ignore", "pipe", "inherit"] });
+    for await (const line of createInterface(child.stdout)) {
+      if (line.startsWith("Listening on ")) return new URL(line.split(" ")[2]);
+    }
+    throw new Error("loa-server did not start");
+  }
+  const { href, port } = await start("0");
+  const crash = () => child.kill("SIGKILL") && once(child, "exit");
+  const api = async (path, options) => (await fetch(`${href}api/${path}`, options)).json();
+  return { url: href, api, crash, restart: () => start(port), close: crash };
 }
 
 /** Starts the browser that `CHROMIUM` names, or else the one on PATH. */
