@@ -26,6 +26,7 @@ bundle({
 });
 copy("package/generated", ["loa_bg.wasm", "ugi_bg.wasm"], "dist");
 copy("package/generated", ["loa.d.ts"], "dist/generated");
+copy("../../data", ["puzzles.json"], "dist");
 copy(exportDir, [weightsFile, "levels.json"], "dist/export");
 
 bundle({ entryPoints: ["page/main.ts"], outdir: site, minify: true, define });

@@ -52,7 +52,8 @@ pub fn analyze(
             let opinion = judge.score(game, context.stop.flag()).map_err(Some)?.ok_or(None)?;
             Ok(Opinion { score: scale::apply(opinion.score, settings.scale), ..opinion })
         };
-        match (Analyst { judge: &mut judge, mistake: settings.mistake }).analyze(game, record.opening_plies.into()) {
+        let mut analyst = Analyst { judge: &mut judge, mistake: settings.mistake };
+        match analyst.analyze(game, record.opening_plies.into(), &mut |_| {}) {
             Ok(moves) => Ok(Some(GameAnalysis::new(record, moves))),
             Err(None) => Ok(None),
             Err(Some(error)) => Err(Error::Player(error)),

@@ -1,9 +1,11 @@
 //! The findings of an analysis, as data and as text.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 use loa_engine::analysis::MoveAnalysis;
-use loa_rules::{Ending, GameRecord, Side};
+use loa_notation::MoveNumbers;
+use loa_rules::{Ending, GameRecord, Move, Position, Side};
 use loa_wording::printable;
 use serde::Serialize;
 
@@ -25,6 +27,10 @@ pub struct Analysis {
 pub struct GameAnalysis {
     /// Its index among the games given.
     pub game: u64,
+    /// The file that holds it, if it came from one.
+    pub file: Option<String>,
+    /// Its place among that file's games, from 1.
+    pub game_in_file: Option<u64>,
     /// The first player's name and errors.
     pub first: ErrorCounts,
     /// The second player's name and errors.
@@ -35,6 +41,10 @@ pub struct GameAnalysis {
     pub ending: Ending,
     /// Every move, in order.
     pub moves: Vec<MoveAnalysis>,
+    #[serde(skip)]
+    pub(crate) record: GameRecord,
+    #[serde(skip)]
+    pub(crate) numbers: MoveNumbers,
 }
 
 /// One side's errors in a game.
@@ -66,17 +76,58 @@ impl GameAnalysis {
         };
         let first = counts(&record.first, Side::First);
         let second = counts(&record.second, Side::Second);
-        Self { game: 0, first, second, result: record.result.map(|result| result as i8), ending: record.ending, moves }
+        Self {
+            game: 0,
+            file: None,
+            game_in_file: None,
+            first,
+            second,
+            result: record.result.map(|result| result as i8),
+            ending: record.ending,
+            moves,
+            record: record.clone(),
+            numbers: MoveNumbers::usual(record.start.position().side()),
+        }
     }
+
+    /// Notes where the game is written, and takes that file's move numbers.
+    pub fn locate(&mut self, file: &Path, game_in_file: u64, numbers: Option<MoveNumbers>) {
+        self.file = Some(file.display().to_string());
+        self.game_in_file = Some(game_in_file);
+        self.numbers = numbers.unwrap_or(self.numbers);
+        self.moves.iter_mut().for_each(|mv| mv.number = self.numbers.number(mv.ply));
+    }
+
+    /// Its file, with its place there unless it is the first.
+    pub(crate) fn source(&self) -> Option<String> {
+        let place = self.game_in_file.filter(|&place| place > 1).map(|place| format!(", game {place}"));
+        Some(printable(self.file.as_ref()?) + &place.unwrap_or_default())
+    }
+
+    /// Who won and how, given what to call the two sides.
+    pub(crate) fn outcome(&self, [first, second]: [&str; 2]) -> String {
+        match self.result {
+            Some(0) => format!("drawn ({})", self.ending),
+            Some(sign) => format!("{} won ({})", if sign > 0 { first } else { second }, self.ending),
+            None => "unfinished".into(),
+        }
+    }
+}
+
+/// The line that should have been played in place of a move, if that was a mistake or missed a win.
+pub(crate) fn better_line(mv: &MoveAnalysis) -> &[Move] {
+    let is_wanted = mv.mistake || mv.missed_win.is_some() || mv.helpful_capture.is_some();
+    if is_wanted && mv.best != mv.played { &mv.line } else { &[] }
+}
+
+/// A player's name with its limits, unless the name holds them.
+pub(crate) fn with_limits(player: &str, limits: &str) -> String {
+    if player.contains(limits) { player.into() } else { format!("{player},{limits}") }
 }
 
 impl Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let player = if self.player.contains(&self.limits) {
-            self.player.clone()
-        } else {
-            format!("{},{}", self.player, self.limits)
-        };
+        let player = with_limits(&self.player, &self.limits);
         writeln!(f, "Judged by {player}. A score is for the mover; `first` is the first player's expected points.")?;
         self.games.iter().try_for_each(|game| write!(f, "\n{game}"))?;
         if self.finished { Ok(()) } else { writeln!(f, "\nStopped before the last game.") }
@@ -85,12 +136,19 @@ impl Display for Analysis {
 
 impl Display for GameAnalysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let result = match self.result {
-            Some(sign) => format!("{} ({})", ["second won", "drawn", "first won"][(sign + 1) as usize], self.ending),
-            None => "unfinished".into(),
-        };
-        writeln!(f, "Game {}: {result}\n  {:>4}  {:<6}  {:<7}  {:>10}  first", self.game, "", "side", "move", "score")?;
-        self.moves.iter().try_for_each(|mv| writeln!(f, "  {}", mv.to_string().trim_end()))?;
+        let source = self.source().map(|source| format!(", from {source}")).unwrap_or_default();
+        writeln!(f, "Game {}: {}{source}", self.game, self.outcome(["first", "second"]))?;
+        if self.moves.is_empty() {
+            return writeln!(f, "  It has no moves.");
+        }
+        writeln!(f, "{:8}{:<6}  {:<7}  {:>10}  first", "", "side", "move", "score")?;
+        for mv in &self.moves {
+            let dots = if self.numbers.begins_number(mv.ply) { "." } else { "..." };
+            let percent = 100.0 * mv.first_chance();
+            let figures = format!("{:<7}  {:>10}  {percent:>4.0}%", mv.marked_move(), mv.score_text());
+            let row = format!("{:>4}{dots:<3} {:<6}  {figures}  {}", mv.number, mv.side, mv.remarks());
+            writeln!(f, "{}", row.trim_end())?;
+        }
         for (side, counts) in [(Side::First, &self.first), (Side::Second, &self.second)] {
             let ErrorCounts { name, mistakes, blunders, missed_wins, helpful_captures } = counts;
             let name = if name.is_empty() { String::new() } else { format!(" ({})", printable(name)) };
@@ -99,4 +157,13 @@ impl Display for GameAnalysis {
         }
         Ok(())
     }
+}
+
+/// Moves as people write them, from `position` on.
+pub(crate) fn notation(mut position: Position, moves: &[Move]) -> impl Iterator<Item = String> {
+    moves.iter().map(move |&mv| {
+        let is_capture = position.is_capture(mv);
+        position = position.play_unchecked(mv);
+        mv.notation(is_capture)
+    })
 }

@@ -38,6 +38,23 @@ pub(crate) fn judge_each<T: Send>(
     work: impl Fn(&mut Judge, &GameRecord, Game) -> Result<Option<T>, Error> + Sync,
     mut deliver: impl FnMut(u64, T) -> Result<(), Error>,
 ) -> Result<Finish, Error> {
+    let work = |judge: &mut Judge, record: &GameRecord, game| {
+        let Some(()) = judge.new_game(&game, context.stop.flag())? else { return Ok(None) };
+        work(judge, record, game)
+    };
+    let deliver = |index, result| deliver(index, result).map(ControlFlow::Continue);
+    work_on_each(source, indices, context, || Ok(Judge::new(entrant)?), work, deliver)
+}
+
+/// As [`judge_each`], with any worker for each thread. `deliver` may break off.
+pub(crate) fn work_on_each<W, T: Send>(
+    source: &dyn GameSource,
+    indices: Range<u64>,
+    context: &Context,
+    new_worker: impl Fn() -> Result<W, Error> + Sync,
+    work: impl Fn(&mut W, &GameRecord, Game) -> Result<Option<T>, Error> + Sync,
+    mut deliver: impl FnMut(u64, T) -> Result<ControlFlow<()>, Error>,
+) -> Result<Finish, Error> {
     let mut games = source.games_from(indices.start);
     for first in indices.clone().step_by(BATCH as usize) {
         let size = BATCH.min(indices.end - first) as usize;
@@ -45,19 +62,17 @@ pub(crate) fn judge_each<T: Send>(
         let finish = run_in_order(
             first..first + batch.len() as u64,
             context,
-            || Ok(Judge::new(entrant)?),
-            |judge, index| {
+            &new_worker,
+            |worker, index| {
                 let record = &batch[(index - first) as usize];
-                let game = record.replay().map_err(|cause| Error::Game { index, cause })?;
-                let Some(()) = judge.new_game(&game, context.stop.flag())? else { return Ok(None) };
-                work(judge, record, game)
+                work(worker, record, record.replay().map_err(|cause| Error::Game { index, cause })?)
             },
             |index, result| {
                 context.progress.advance(1);
-                deliver(index, result).map(ControlFlow::Continue)
+                deliver(index, result)
             },
         )?;
-        if finish == Finish::Stopped {
+        if finish != Finish::Complete {
             return Ok(finish);
         }
     }

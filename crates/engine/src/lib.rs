@@ -1,5 +1,5 @@
-//! Choosing moves: the modern search, the classic player that ratings are anchored to, the analysis of a game, and
-//! the UGI protocol.
+//! Choosing moves: the modern search, the classic player that ratings are anchored to, the analysis of a game, the
+//! solver with its puzzles, and the UGI protocol.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -19,14 +19,18 @@ pub mod api;
 mod classic;
 mod levels;
 mod limits;
+mod outdated;
 mod result;
 mod search;
 mod signature;
+mod solver;
 pub mod ugi;
 
 pub use classic::{Classic, ClassicCounts};
 pub use levels::{Basis, Level, LevelEvaluator, Levels, LevelsError, Noise};
 pub use limits::{Clock, Limits};
+pub use outdated::{level_signature, outdated_levels};
 pub use result::SearchResult;
 pub use search::{Param, ParamError, Params, SearchSettings, Searcher};
 pub use signature::search_signature;
+pub use solver::{Puzzle, Solution};

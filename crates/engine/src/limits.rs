@@ -140,6 +140,22 @@ impl<'a> Budget<'a> {
         self.spent
     }
 
+    /// Whether another node would be allowed.
+    pub fn has_room(&mut self) -> bool {
+        self.check()
+    }
+
+    /// The nodes and the time that remain, for a search that is part of a larger task.
+    pub fn left(&self) -> Limits {
+        let nodes = (self.max_nodes != u64::MAX).then(|| self.max_nodes.saturating_sub(self.nodes));
+        let movetime = (self.max_time != Duration::MAX).then(|| self.max_time.saturating_sub(self.elapsed()));
+        Limits { nodes, movetime, ..Limits::default() }
+    }
+
+    pub fn stop(&self) -> &'a AtomicBool {
+        self.stop
+    }
+
     pub fn allows_iteration(&self) -> bool {
         !self.spent
             && self.nodes < self.soft_nodes

@@ -21,6 +21,8 @@ const PROBES: [(usize, u64); 3] = [(30, 9000), (37, 3000), (40, 500)];
 /// A level chooses its move by rules of its own, which one more search covers.
 const LEVEL_PROBE: Noise = Noise { size: 300, seed: 1 };
 
+/// How a signature starts while the search is that of version 0.1.
+pub(crate) const RELEASE_PREFIX: &str = "0.1-";
 /// What the search of version 0.1, which stored no signatures, gives with each of the reference weights.
 const RELEASE_LINEAR: u64 = 0xcc1a_3a4b_e896_0fd4;
 const RELEASE_NET: u64 = 0x6637_8d78_0378_9d26;
@@ -42,7 +44,7 @@ const RELEASE_NET: u64 = 0x6637_8d78_0378_9d26;
 /// # Ok::<(), loa_engine::ParamError>(())
 /// ```
 pub fn search_signature(weights: &Weights, params: &Params) -> String {
-    let version = if searches_as_released(weights) { "0.1-" } else { "" };
+    let version = if searches_as_released(weights) { RELEASE_PREFIX } else { "" };
     format!("{version}{:016x}", hash_of_probes(weights.clone(), params))
 }
 

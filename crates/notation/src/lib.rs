@@ -29,6 +29,7 @@ use std::path::Path;
 
 use loa_rules::{Ending, GameRecord, Rules, Start};
 
+pub use pgn::{Annotation, MoveNumbers, write_annotated};
 pub use replay::{MoveReader, settle};
 
 /// A way of writing games as text.
@@ -72,6 +73,8 @@ pub struct Parsed {
     pub offset: usize,
     /// The game, or what is wrong with it.
     pub game: Result<GameRecord, String>,
+    /// How the text numbers its moves, where it can do so.
+    pub numbers: Option<MoveNumbers>,
 }
 
 impl Notation {

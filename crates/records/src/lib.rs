@@ -21,6 +21,7 @@ mod parquet;
 mod partition;
 mod players;
 mod positions;
+mod puzzles;
 mod rows;
 mod sheet;
 mod split;
@@ -30,6 +31,7 @@ mod text;
 pub use book::temporary_book;
 pub use convert::{ConvertSettings, Converted, convert};
 pub use data_frame::{games_data_frame, positions_data_frame};
+pub use dataset::Place;
 pub use dataset::{
     Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, check_outside_datasets, games_in_shard,
     is_named_like_a_dataset_file, stored_settings,
@@ -42,6 +44,7 @@ pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, inspect};
 pub use losses::Losses;
 pub use players::{Labels, Roster};
 pub use polars;
+pub use puzzles::{PuzzleFormat, PuzzleRow};
 pub use rows::write_rows;
 pub use split::{fingerprint, is_validation};
 pub use table::{Table, TableBlock};

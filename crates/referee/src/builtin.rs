@@ -52,6 +52,11 @@ impl Builtin {
         if self.entrant.needs_limits() { Limits { movetime: Some(UNLIMITED_MOVETIME), ..limits } } else { limits }
     }
 
+    /// The modern search, if this player uses it.
+    pub fn searcher(&mut self) -> Option<&mut Searcher> {
+        self.searcher.as_mut().map(|(searcher, _)| searcher)
+    }
+
     /// Forgets earlier games.
     pub fn reset(&mut self, seed: u64) {
         self.seed = seed;
@@ -109,6 +114,10 @@ impl Player for Builtin {
         let reply = self.think(turn.game, &limits, turn.interrupt, &mut |_| {});
         // A search that was cut short would not repeat, so its move must not be played.
         if turn.interrupt.load(Ordering::Relaxed) { Err(TurnError::Interrupted) } else { Ok(reply) }
+    }
+
+    fn line_after(&self, game: &Game, best: Move, plies: usize) -> Vec<Move> {
+        self.searcher.as_ref().map_or_else(|| vec![best], |(searcher, _)| searcher.line_after(game, best, plies))
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {

@@ -40,7 +40,8 @@ impl Judge {
         // Players that count no distance to a win still see this one.
         let wins = game.position().is_winning_move(reply.best, game.rules());
         let score = if wins { Score::win_in(1) } else { score };
-        Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes }))
+        let line = self.0.line_after(game, reply.best, Opinion::line_length(score));
+        Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes, line }))
     }
 
     fn settle<T>(&self, answer: Result<T, TurnError>, game: &Game) -> Result<Option<T>, PlayerError> {

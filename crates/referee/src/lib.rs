@@ -3,6 +3,7 @@
 //! A [`PlayerSpec`] is text. It resolves to an [`Entrant`], which holds loaded weights and is shared between threads.
 //! Each thread builds its own [`Player`] from that, and [`play_game`] sits one or two of them at the board.
 
+mod adviser;
 mod builtin;
 mod entrant;
 mod error;
@@ -10,7 +11,6 @@ mod judge;
 mod limits;
 mod memory;
 mod openings;
-mod outdated;
 mod play;
 mod player;
 mod settings;
@@ -19,12 +19,13 @@ mod stopwatch;
 mod timekeeper;
 mod ugi;
 
+pub use adviser::Adviser;
 pub use entrant::{Entrant, Shipped, Tunable};
 pub use error::{Fault, PlayerError, TurnError};
 pub use judge::Judge;
 pub use limits::{PlayerLimits, TimeControl, TimeControlError};
+pub use loa_engine::{level_signature, outdated_levels};
 pub use openings::{OpeningError, Openings, Reserve};
-pub use outdated::{level_signature, outdated_levels};
 pub use play::{Effort, Played, Seats, play_game, play_game_while};
 pub use player::{Player, Reply, Turn};
 pub use settings::GameSettings;

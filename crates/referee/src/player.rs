@@ -44,6 +44,11 @@ pub trait Player: Send {
     /// Chooses a move within its own limits.
     fn choose(&mut self, turn: &Turn) -> Result<Reply, TurnError>;
 
+    /// The move that it has just chosen, and as much as it can tell of what follows, up to `plies` in all.
+    fn line_after(&self, _game: &Game, best: Move, _plies: usize) -> Vec<Move> {
+        vec![best]
+    }
+
     /// Changes a key between games, as [`Entrant::set`] does, without restarting an outside engine.
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError>;
 }

@@ -171,6 +171,22 @@ impl Game {
         Some(mv)
     }
 
+    /// The positions that would draw the game if they stood once more.
+    pub fn drawing_positions(&self) -> Vec<Position> {
+        let pieces = self.position().occupied().len();
+        let recent = &self.positions[self.positions.partition_point(|earlier| earlier.occupied().len() > pieces)..];
+        let occurrences_from = |ply: usize| recent[ply..].iter().filter(|&&later| later == recent[ply]).count() as u32;
+        (0..recent.len())
+            .filter(|&ply| occurrences_from(ply) + 1 == self.drawing_occurrences())
+            .map(|ply| recent[ply])
+            .collect()
+    }
+
+    #[inline(always)]
+    fn drawing_occurrences(&self) -> u32 {
+        if self.rules == Rules::PlayStrategy { 5 } else { 3 }
+    }
+
     #[inline(always)]
     fn judge(&self) -> Option<Outcome> {
         let draw = |ending| Some(Outcome { result: GameResult::Draw, ending });
@@ -192,7 +208,7 @@ impl Game {
             ply -= 2;
             occurrences += u32::from(self.positions[ply] == *now);
         }
-        occurrences >= if self.rules == Rules::PlayStrategy { 5 } else { 3 }
+        occurrences >= self.drawing_occurrences()
     }
 }
 

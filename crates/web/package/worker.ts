@@ -1,5 +1,5 @@
-// The far side of EngineWorker. Every request gets one reply, in order.
-import { Engine, initSync, type MoveAnalysis, type SearchResult } from "./generated/loa.js";
+// The far side of EngineWorker. Every request gets one reply, in order, and may get news of its progress before that.
+import { Engine, initSync, type Game } from "./generated/loa.js";
 import { replay, type GameRecord } from "./record.js";
 
 export interface Load {
@@ -8,12 +8,22 @@ export interface Load {
   levels: string | undefined;
 }
 
-/** A level's move, or an analysis. */
-export type Search = { game: GameRecord; level: string; seed: number } | { game: GameRecord; nodes: number };
+/** The name of one of `Engine`'s searches, and its arguments. */
+export type Search = { game: GameRecord } & (
+  | { method: "bestMove"; level: string; seed: number }
+  | { method: "hints"; count: number; nodes: number }
+  | { method: "analyze"; nodes: number }
+  | { method: "solve"; plies: number; nodes: number }
+);
 
-export type Reply = { value: string[] | SearchResult | MoveAnalysis[] } | { error: string };
+export type Request = Load | Search | { method: "outdatedLevels" };
+
+export type Reply = { value: unknown } | { error: string } | { progress: unknown[] };
 
 let engine: Engine;
+
+const send = (reply: Reply) => postMessage(reply);
+const report = (...progress: unknown[]) => send({ progress });
 
 function load({ module, weights, levels }: Load): string[] {
   initSync({ module });
@@ -21,20 +31,34 @@ function load({ module, weights, levels }: Load): string[] {
   return engine.levels;
 }
 
-function search(request: Search): SearchResult | MoveAnalysis[] {
+function search(game: Game, request: Search): unknown {
+  switch (request.method) {
+    case "bestMove":
+      return engine.bestMove(game, request.level, request.seed);
+    case "hints":
+      return engine.hints(game, request.count, request.nodes, report);
+    case "analyze":
+      return engine.analyze(game, request.nodes, report);
+    case "solve":
+      return engine.solve(game, request.plies, request.nodes);
+  }
+}
+
+function answer(request: Request): unknown {
+  if ("module" in request) return load(request);
+  if (request.method === "outdatedLevels") return engine.outdatedLevels();
   const game = replay(request.game);
   try {
-    if ("nodes" in request) return engine.analyze(game, request.nodes);
-    return engine.bestMove(game, request.level, request.seed);
+    return search(game, request);
   } finally {
     game.free();
   }
 }
 
-onmessage = ({ data }: MessageEvent<Load | Search>) => {
+onmessage = ({ data }: MessageEvent<Request>) => {
   try {
-    postMessage({ value: "module" in data ? load(data) : search(data) } satisfies Reply);
+    send({ value: answer(data) });
   } catch (error) {
-    postMessage({ error: (error as Error).message } satisfies Reply);
+    send({ error: (error as Error).message });
   }
 };

@@ -1,9 +1,12 @@
 //! The apps' API for JavaScript. The comments here become those of the npm package's types.
 #![cfg(target_arch = "wasm32")]
 
+mod advice;
+mod puzzle;
+
 use std::sync::atomic::AtomicBool;
 
-use js_sys::{Array, Object, Reflect, Uint8Array};
+use js_sys::{Object, Reflect, Uint8Array};
 use loa_engine::api;
 use wasm_bindgen::prelude::*;
 
@@ -135,7 +138,7 @@ impl Engine {
         Ok(Self(api::Engine::load(&Uint8Array::new(weights).to_vec(), levels.as_deref())?))
     }
 
-    /// The names of the levels.
+    /// The names of the levels, in the order for a menu.
     #[wasm_bindgen(getter)]
     pub fn levels(&self) -> Vec<String> {
         self.0.levels().iter().map(|level| level.name.clone()).collect()
@@ -158,23 +161,9 @@ impl Engine {
         ]))
     }
 
-    /// Judges every move of a game, finished or not, with searches of `nodes` each.
-    #[wasm_bindgen(unchecked_return_type = "MoveAnalysis[]")]
-    pub fn analyze(&self, game: &Game, nodes: u32) -> Result<Array, JsError> {
-        let moves = Array::new();
-        for analysis in self.0.analyze(&game.0, nodes, &AtomicBool::new(false))? {
-            moves.push(&object(&[
-                ("move", analysis.played.to_string().into()),
-                ("score", analysis.score.0.into()),
-                ("best", analysis.best.to_string().into()),
-                ("bestScore", analysis.best_score.0.into()),
-                ("loss", analysis.loss.into()),
-                ("mistake", analysis.mistake.into()),
-                ("blunder", analysis.blunder.into()),
-                ("missedWin", analysis.missed_win.map_or(JsValue::NULL, JsValue::from)),
-                ("helpedOpponent", analysis.helpful_capture.is_some().into()),
-            ]));
-        }
-        Ok(moves)
+    /// The names of the levels that were calibrated with other weights or another search.
+    #[wasm_bindgen(js_name = outdatedLevels)]
+    pub fn outdated_levels(&self) -> Vec<String> {
+        self.0.outdated_levels()
     }
 }

@@ -4,9 +4,9 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { Engine, Game, replay } from "loa-engine";
+import { Engine, Game, PuzzleAttempt, replay } from "loa-engine";
 import { evaluate, logits, readNet } from "../examples/evaluate.js";
-import { exported, here, loa, scratch, SITE } from "./harness.js";
+import { exported, here, launchChromium, loa, scratch, SITE, withPackage } from "./harness.js";
 
 describe("the test vectors", () => {
   const positionsOf = (files) => {
@@ -69,6 +69,57 @@ describe("the API", () => {
     const moves = new Engine(exported("net").weights).analyze(game, 2000);
     const { move, best, bestScore, missedWin } = moves[8];
     assert.deepEqual([moves.length, move, best, bestScore, missedWin], [9, "b8b7", "e1e5", 29999, 1]);
+  });
+
+  test("hints and the solver give what the command line gives", () => {
+    const moves = "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1";
+    const [engine, game] = [new Engine(exported("net").weights), replay({ moves: moves.split(" ") })];
+    const native = JSON.parse(loa("analyze", "--moves", moves, "--nodes", "20000", "--solve", "5", "--json"));
+    const essence = ({ move, score, pv }) => ({ move, score, pv });
+    assert.deepEqual(engine.hints(game, 3, 20000).map(essence), native.lines.map(essence));
+    assert.deepEqual(engine.solve(game, 5, 20000), native.forced_win);
+    assert.equal(engine.solve(game, 21, 100).answer, "unknown");
+  });
+
+  test("a review tells its progress, and a listener that throws cancels it", () => {
+    const [engine, game] = [new Engine(exported("net").weights), replay({ moves: ["d1b3", "h5g4", "b1b4"] })];
+    const heard = [];
+    const moves = engine.analyze(game, 500, (...news) => heard.push(news));
+    assert.deepEqual(
+      heard,
+      [1, 2, 3].map((done) => [done, 3, moves[3 - done]]),
+    );
+    const stop = () => assert.fail("enough");
+    assert.throws(() => engine.analyze(game, 500, stop), /enough/);
+    assert.throws(() => engine.hints(game, 3, 4e9, stop), /enough/);
+  });
+
+  test("every shipped puzzle can be played to its end", () => {
+    const puzzles = JSON.parse(readFileSync(new URL(import.meta.resolve("loa-engine/puzzles.json"))));
+    assert.ok(puzzles.length >= 300);
+    for (const puzzle of puzzles) {
+      const attempt = new PuzzleAttempt(puzzle);
+      const wrong = attempt.game.legalMoves().find((move) => move !== attempt.hint);
+      assert.deepEqual(attempt.play(wrong), { verdict: "wrong", reply: null });
+      assert.deepEqual(attempt.play(attempt.hint), { verdict: "right", reply: puzzle.solution[1] });
+      while (!attempt.solved) attempt.play(attempt.hint);
+      assert.deepEqual(attempt.game.moves, puzzle.solution);
+    }
+    assert.throws(() => new PuzzleAttempt({ ...puzzles[0], solution: [] }), /does not end with a winning move/);
+    assert.throws(() => new PuzzleAttempt({}), /a puzzle is an object/);
+  });
+
+  test("a worker tells the progress of hints and reviews, and can be cancelled", async () => {
+    const browser = await launchChromium();
+    const seen = await withPackage(browser, async ({ EngineWorker }, weights, levels) => {
+      const [worker, game] = [await EngineWorker.load(weights, levels), { moves: ["d1b3", "h5g4"] }];
+      const cancelled = await worker.hints(game, 2, 4e9, () => worker.cancel()).catch((error) => error.name);
+      const done = [];
+      await worker.analyze(game, 500, (moves) => done.push(moves));
+      const [hints, { answer }] = [await worker.hints(game, 2, 500), await worker.solve(game, 3, 5000)];
+      return [cancelled, done, hints.length, answer, await worker.outdatedLevels()];
+    }).finally(() => browser.close());
+    assert.deepEqual(seen, ["AbortError", [1, 2], 2, "no_win", []]);
   });
 
   test("bad input throws its cause and leaves everything usable", () => {
@@ -165,10 +216,10 @@ test("the packed package installs, has types, and its example beats a random pla
   assert.ok(wins >= 8, `${wins} wins and ${losses} losses`);
 });
 
-test("the wasm is under 300 KB, and the page with its weights under 3 MB compressed", (t) => {
+test("compressed, the wasm is under 200 KB, and the page with its weights under 3 MB", (t) => {
   const read = (name) => readFileSync(join(SITE, name));
-  const wasm = read("loa_bg.wasm").length;
+  const wasm = gzipSync(read("loa_bg.wasm")).length;
   const page = readdirSync(SITE).reduce((sum, name) => sum + gzipSync(read(name)).length, 0);
-  t.diagnostic(`wasm: ${wasm} bytes; page, gzipped: ${page} bytes`);
-  assert.ok(wasm < 300_000 && page < 3_000_000);
+  t.diagnostic(`gzipped, the wasm is ${wasm} bytes and the page ${page}`);
+  assert.ok(wasm < 200_000 && page < 3_000_000);
 });

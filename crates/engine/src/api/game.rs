@@ -124,6 +124,10 @@ impl Game {
     pub fn result(&self) -> Option<Verdict> {
         Verdict::of(&self.0)
     }
+
+    pub(super) fn unfinished(&self) -> Result<&loa_rules::Game, Error> {
+        if self.0.outcome().is_some() { Err(Error::GameOver) } else { Ok(&self.0) }
+    }
 }
 
 impl From<loa_rules::Game> for Game {

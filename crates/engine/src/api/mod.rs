@@ -12,8 +12,10 @@
 //! # Ok::<(), loa_engine::api::Error>(())
 //! ```
 
+mod advice;
 mod export;
 mod game;
+mod puzzle;
 mod ugi;
 mod vectors;
 
@@ -25,10 +27,10 @@ use loa_rules::{FenError, IllegalMove, MoveTextError, Position, UnknownName};
 
 pub use export::{EXPORT_FILES, LEVELS_FILE};
 pub use game::{Game, Reason, Verdict, feature_names};
+pub use puzzle::{PuzzleAttempt, PuzzleStep};
 pub use ugi::{UgiAdapter, UgiStep};
 
-use crate::analysis::{Analyst, MoveAnalysis, Opinion, USUAL_MISTAKE};
-use crate::{Level, Levels, LevelsError, Limits, Noise, SearchResult, SearchSettings, Searcher};
+use crate::{Level, Levels, LevelsError, Noise, SearchResult, SearchSettings, Searcher};
 
 /// Why a call failed. It changed nothing.
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +64,9 @@ pub enum Error {
     /// A move was asked for after the end.
     #[error("the game is over, so there is no move to find")]
     GameOver,
+    /// A puzzle's moves are legal, but do not solve it.
+    #[error("the puzzle's solution does not end with a winning move by the side that starts it")]
+    Solution,
     /// The search was cancelled.
     #[error("the search was cancelled")]
     Cancelled,
@@ -103,6 +108,12 @@ impl Engine {
         &self.levels
     }
 
+    /// The names of the levels that were calibrated with other weights or another search, and so have another strength
+    /// than they claim.
+    pub fn outdated_levels(&self) -> Vec<String> {
+        crate::outdated_levels(&self.levels, &self.weights).iter().map(|level| level.name.clone()).collect()
+    }
+
     /// The mover's score in a position, with no search: 400 times the natural log-odds of winning.
     pub fn evaluate(&self, fen: &str) -> Result<i32, Error> {
         Ok(self.weights.evaluate(&fen.parse::<Position>()?).0.into())
@@ -118,29 +129,18 @@ impl Engine {
         cancel: &AtomicBool,
     ) -> Result<SearchResult, Error> {
         let level = self.levels.get(level)?;
-        if game.result().is_some() {
-            return Err(Error::GameOver);
-        }
+        game.unfinished()?;
         self.searcher.take_if(|(last, _)| last != level);
         let new_searcher = || (level.clone(), Searcher::new(level.weights(&self.weights), SearchSettings::default()));
         let (_, searcher) = self.searcher.get_or_insert_with(new_searcher);
         let noise = Noise { size: level.noise, seed };
         let result = searcher.search_as_level(game.as_ref(), noise, &level.limits(), cancel, &mut |_| {});
-        if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(result) }
+        unless_cancelled(result, cancel)
     }
+}
 
-    /// Judges every move of a game, finished or not, with searches of `nodes` each. It can be cancelled as
-    /// [`best_move`](Self::best_move) can.
-    pub fn analyze(&self, game: &Game, nodes: u32, cancel: &AtomicBool) -> Result<Vec<MoveAnalysis>, Error> {
-        let mut searcher = Searcher::new(self.weights.clone(), SearchSettings::default());
-        let limits = Limits { nodes: Some(nodes.into()), ..Limits::default() };
-        let mut judge = |game: &loa_rules::Game| {
-            let result = searcher.search(game, &limits, cancel, &mut |_| {});
-            let opinion = Opinion { best: result.best, score: result.score.unwrap_or_default(), nodes: result.nodes };
-            if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(opinion) }
-        };
-        Analyst { judge: &mut judge, mistake: USUAL_MISTAKE }.analyze(game.as_ref().clone(), 0)
-    }
+fn unless_cancelled<T>(answer: T, cancel: &AtomicBool) -> Result<T, Error> {
+    if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(answer) }
 }
 
 /// A clone shares the weights, and can search while the original does.

@@ -26,14 +26,19 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
             report(&result);
             return result;
         }
-        for depth in 1..=self.task.last_depth {
+        if let Some(resumed) = self.task.resumed {
+            result.clone_from(resumed);
+            self.root_best = Some((result.best, result.raw_value));
+            self.is_verifying_mate = VERIFIED_MATE_PLIES.contains(&(Score::WIN - result.raw_value.abs()));
+        }
+        for depth in result.depth + 1..=self.task.last_depth {
             self.aspiration_search(&board, depth as i32, result.raw_value);
             if !self.budget.is_spent() {
                 result.depth = depth;
             }
             self.update(&mut result);
             report(&result);
-            // Once the depth covers the whole of a proven line, a better_founded search has nothing to add.
+            // Once the depth covers the whole of a proven line, a deeper search has nothing to add.
             let plies = Score::WIN - result.raw_value.abs();
             let was_verified = self.is_verifying_mate;
             self.is_verifying_mate = VERIFIED_MATE_PLIES.contains(&plies);

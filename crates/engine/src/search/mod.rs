@@ -3,6 +3,7 @@
 
 mod deepening;
 mod history;
+mod lines;
 mod moves;
 mod node;
 mod params;
@@ -69,6 +70,8 @@ struct Worker {
 struct Task<'a> {
     game: &'a Game,
     root_moves: &'a [Move],
+    /// The result of an earlier search, whose next iteration this one starts with.
+    resumed: Option<&'a SearchResult>,
     last_depth: u32,
     params: &'a Values,
     table: &'a TranspositionTable,
@@ -144,6 +147,18 @@ impl Searcher {
         stop: &AtomicBool,
         report: &mut dyn FnMut(&SearchResult),
     ) -> SearchResult {
+        self.resume(game, moves, limits, stop, None, report)
+    }
+
+    fn resume(
+        &mut self,
+        game: &Game,
+        moves: &[Move],
+        limits: &Limits,
+        stop: &AtomicBool,
+        resumed: Option<&SearchResult>,
+        report: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         if moves.is_empty() {
             return SearchResult::default();
         }
@@ -153,6 +168,7 @@ impl Searcher {
         let task = Task {
             game,
             root_moves: moves,
+            resumed,
             last_depth: limits.last_depth(),
             params: &self.params,
             table: &self.table,

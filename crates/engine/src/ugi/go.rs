@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::num::IntErrorKind;
 use std::time::Duration;
 
-use loa_rules::Side;
+use loa_rules::{Move, Side};
 
 use super::Dialect;
 use crate::{Clock, Limits};
@@ -13,7 +13,7 @@ use crate::{Clock, Limits};
 const MAX_MILLISECONDS: u64 = 10_000_000_000;
 
 /// The limits that a `go` command gives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Go {
     /// The depth, in plies.
     pub depth: Option<u32>,
@@ -29,13 +29,15 @@ pub struct Go {
     pub moves_to_go: Option<u32>,
     /// Whether the search goes on until `stop`.
     pub infinite: bool,
+    /// The only moves to choose from, or none for all. They are read and never written.
+    pub search_moves: Vec<Move>,
 }
 
 impl Go {
     /// Reads what follows the word `go`, in either dialect. Unknown words are skipped, as both protocols ask.
     pub fn read(text: &str) -> Result<Self, String> {
         let mut go = Self::default();
-        let mut words = text.split_ascii_whitespace();
+        let mut words = text.split_ascii_whitespace().peekable();
         while let Some(key) = words.next() {
             let mut number =
                 || words.next().and_then(clamped).ok_or_else(|| format!("`{key}` must be followed by a whole number"));
@@ -50,6 +52,15 @@ impl Go {
                 "p2inc" | "binc" => go.increments[1] = time(number()?),
                 "movestogo" => go.moves_to_go = number()?.try_into().ok().filter(|&moves| moves > 0),
                 "infinite" => go.infinite = true,
+                "searchmoves" => {
+                    while let Some(mv) = words.peek().and_then(|word| word.parse().ok()) {
+                        go.search_moves.push(mv);
+                        words.next();
+                    }
+                    if go.search_moves.is_empty() || words.peek().is_some_and(|word| !is_keyword(word)) {
+                        return Err("`searchmoves` must be followed by moves, as in b1b3 c1a3".into());
+                    }
+                }
                 _ => {}
             }
         }
@@ -96,6 +107,11 @@ impl Go {
         }
         (limits != Limits::default()).then_some(limits)
     }
+}
+
+/// Whether a word could name a limit. A mistyped move could not, and skipping one would narrow the search in silence.
+fn is_keyword(word: &str) -> bool {
+    word.trim_start_matches("p1").trim_start_matches("p2").bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 /// Reads a whole number of any size. A negative one counts as 0, since a runner may send a clock that has run out.

@@ -7,12 +7,18 @@ use loa_rules::Score;
 use crate::SearchResult;
 
 /// The `info` line of a search's result so far.
-pub struct InfoLine<'a>(pub &'a SearchResult);
+pub struct InfoLine<'a> {
+    /// The result.
+    pub result: &'a SearchResult,
+    /// Its place among the lines of a multi-PV search, from 1.
+    pub rank: Option<usize>,
+}
 
 impl Display for InfoLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let SearchResult { depth, score, nodes, elapsed, pv, .. } = self.0;
+        let SearchResult { depth, score, nodes, elapsed, pv, .. } = self.result;
         write!(f, "info depth {depth}")?;
+        self.rank.map_or(Ok(()), |rank| write!(f, " multipv {rank}"))?;
         match score.map(|score| (score, score.plies_to_win())) {
             // The protocol counts the winner's moves, not plies.
             Some((_, Some(plies))) => write!(f, " score mate {}", (plies + plies.signum()) / 2)?,

@@ -18,6 +18,8 @@ pub use session::{Request, Session};
 pub const RULES_OPTION: &str = "Rules";
 /// The option by which an engine is told the ply limit.
 pub const PLY_LIMIT_OPTION: &str = "PlyLimit";
+/// The option by which an engine is told how many lines to report.
+pub const MULTI_PV_OPTION: &str = "MultiPV";
 /// The option by which an engine says that it cannot keep to a clock.
 pub const UNTIMED_OPTION: &str = "Untimed";
 

@@ -48,6 +48,7 @@ pub struct Session {
     setup: Setup,
     /// Whether the last `position` was refused. A move for the position before it would mislead the runner.
     is_position_refused: bool,
+    obeys_search_moves: bool,
 }
 
 impl Default for Session {
@@ -58,6 +59,7 @@ impl Default for Session {
             ply_limit: Game::MAX_PLIES,
             setup: Setup::Game(Game::default()),
             is_position_refused: false,
+            obeys_search_moves: false,
         }
     }
 }
@@ -65,6 +67,11 @@ impl Default for Session {
 impl Session {
     /// The longest command that is obeyed. A game of the greatest length takes a twentieth of it.
     pub const MAX_COMMAND_BYTES: usize = 1 << 20;
+
+    /// A session whose host keeps to [`Go::search_moves`]. Any other refuses `searchmoves`.
+    pub fn with_search_moves() -> Self {
+        Self { obeys_search_moves: true, ..Self::default() }
+    }
 
     /// Takes in one line of input.
     pub fn receive<'a>(&'a mut self, line: &'a str) -> Request<'a> {
@@ -151,7 +158,15 @@ impl Session {
         let go = Go::read(text)?;
         match &self.setup {
             _ if self.is_position_refused => Err("the last position was refused, so there is nothing to search".into()),
-            Setup::Game(game) if game.outcome().is_none() => Ok(Request::Search(game, go)),
+            _ if !go.search_moves.is_empty() && !self.obeys_search_moves => {
+                Err("this player cannot keep to `searchmoves`".into())
+            }
+            Setup::Game(game) if game.outcome().is_none() => {
+                for &mv in &go.search_moves {
+                    game.position().try_play(mv).map_err(|error| format!("`searchmoves`: {error}"))?;
+                }
+                Ok(Request::Search(game, go))
+            }
             _ if self.dialect == Dialect::Uci => Ok(Request::NoSearch("bestmove (none)\n".into())),
             _ => Err("the game is over".into()),
         }

@@ -1,5 +1,6 @@
 //! PGN and lists of moves. A list is PGN without the tags.
 
+mod annotated;
 mod numbering;
 mod split;
 mod tags;
@@ -9,6 +10,8 @@ mod write;
 use loa_rules::simd::{self, dispatch};
 use loa_rules::{Ending, Game, GameError, GameRecord, GameResult, Move, RecordError, Side, Start};
 
+pub use self::annotated::{Annotation, write_annotated};
+pub use self::numbering::MoveNumbers;
 use self::numbering::Numbering;
 use self::split::Splitter;
 use self::tags::{Tags, state_result};
@@ -34,8 +37,8 @@ pub(crate) fn games(text: &[u8], notation: Notation, first: u64, options: &Optio
     (first..).map_while(move |number| {
         let offset = splitter.next_game(&mut tokens)?;
         Some(match game(&tokens, number, options, &mut board) {
-            Ok(record) => Parsed { offset, game: Ok(record) },
-            Err((offset, cause)) => Parsed { offset, game: Err(cause) },
+            Ok((record, numbers)) => Parsed { offset, game: Ok(record), numbers },
+            Err((offset, cause)) => Parsed { offset, game: Err(cause), numbers: None },
         })
     })
 }
@@ -43,7 +46,12 @@ pub(crate) fn games(text: &[u8], notation: Notation, first: u64, options: &Optio
 /// The offset of a fault, and its cause.
 type Fault = (usize, String);
 
-fn game(tokens: &[Placed], number: u64, options: &Options, board: &mut Game) -> Result<GameRecord, Fault> {
+fn game(
+    tokens: &[Placed],
+    number: u64,
+    options: &Options,
+    board: &mut Game,
+) -> Result<(GameRecord, Option<MoveNumbers>), Fault> {
     let mut record = options.blank(number);
     let mut tags = Tags::default();
     let mut first_move = None;
@@ -68,7 +76,9 @@ fn game(tokens: &[Placed], number: u64, options: &Options, board: &mut Game) -> 
     let mut draft = Draft { record, board, detail: options.detail, numbering, named_side: None, has_resigned: false };
     // Dispatching gives the tests of legality and connection the processor's own population count.
     dispatch!(simd::level(), _ => draft.read_all(tokens))?;
-    draft.finish(tags).map_err(|cause| (tokens.last().map_or(0, |&(offset, _)| offset), cause))
+    let numbers = draft.numbering.numbers();
+    let record = draft.finish(tags).map_err(|cause| (tokens.last().map_or(0, |&(offset, _)| offset), cause))?;
+    Ok((record, numbers))
 }
 
 /// A game whose moves are being played.

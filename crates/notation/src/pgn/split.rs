@@ -147,5 +147,5 @@ fn is_title(prose: &[u8]) -> bool {
 /// Games are counted before the options for reading them are known, so this goes by the default ones.
 fn has_ended(tokens: &[Placed]) -> bool {
     let options = Options { detail: Detail::Opening, ..Options::default() };
-    super::game(tokens, 0, &options, &mut Game::default()).is_ok_and(|game| game.ending != Ending::Unfinished)
+    super::game(tokens, 0, &options, &mut Game::default()).is_ok_and(|(game, _)| game.ending != Ending::Unfinished)
 }

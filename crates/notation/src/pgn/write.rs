@@ -2,6 +2,7 @@
 
 use loa_rules::{GameRecord, GameResult, Move, Rules, Score, Side, Start};
 
+use super::MoveNumbers;
 use crate::fields::escaped;
 use crate::labels::{MEANING_OF_LABELS, has_labels};
 
@@ -16,15 +17,15 @@ fn result_text(result: Option<GameResult>) -> &'static str {
     }
 }
 
-fn write_tag(text: &mut String, name: &str, value: impl ToString) {
+pub(super) fn write_tag(text: &mut String, name: &str, value: impl ToString) {
     text.extend(["[", name, " \"", &escaped(&value.to_string(), '"'), "\"]\n"]);
 }
 
 /// Writes the move number that stands before a ply, if one does.
 fn write_number(text: &mut String, game: &GameRecord, ply: usize) {
-    let turn = ply + game.start.position().side().index();
-    if turn.is_multiple_of(2) || ply == 0 {
-        text.extend([itoa::Buffer::new().format(turn / 2 + 1), if turn.is_multiple_of(2) { ". " } else { "... " }]);
+    let numbers = MoveNumbers::usual(game.start.position().side());
+    if numbers.begins_number(ply) || ply == 0 {
+        text.extend([&numbers.label(ply), " "]);
     }
 }
 
@@ -44,8 +45,37 @@ fn write_labels(text: &mut String, score: Option<Score>, best: Option<Move>) {
     text.push('}');
 }
 
-/// Writes everything that a record holds.
-pub(crate) fn write(text: &mut String, game: &GameRecord) {
+/// Joins the pieces of a game's moves, with a line break wherever a line would grow too long.
+pub(super) struct MoveText<'a> {
+    text: &'a mut String,
+    line_start: usize,
+}
+
+impl<'a> MoveText<'a> {
+    /// Ends the tags.
+    pub fn start(text: &'a mut String) -> Self {
+        text.push('\n');
+        Self { line_start: text.len(), text }
+    }
+
+    pub fn push(&mut self, piece: &str) {
+        let length = self.text.len() - self.line_start;
+        if length + piece.len() >= LINE_WIDTH {
+            self.text.push('\n');
+            self.line_start = self.text.len();
+        } else if length > 0 {
+            self.text.push(' ');
+        }
+        self.text.push_str(piece);
+    }
+
+    pub fn finish(mut self, result: Option<GameResult>) {
+        self.push(result_text(result));
+        self.text.push_str("\n\n");
+    }
+}
+
+pub(super) fn write_tags(text: &mut String, game: &GameRecord) {
     write_tag(text, "Event", "Lines of Action");
     write_tag(text, "P1", if game.first.is_empty() { "?" } else { &game.first });
     write_tag(text, "P2", if game.second.is_empty() { "?" } else { &game.second });
@@ -69,30 +99,24 @@ pub(crate) fn write(text: &mut String, game: &GameRecord) {
             write_tag(text, name, identity);
         }
     }
+}
+
+/// Writes everything that a record holds.
+pub(crate) fn write(text: &mut String, game: &GameRecord) {
+    write_tags(text, game);
     if has_labels(game) {
         write_tag(text, "Labels", MEANING_OF_LABELS);
     }
-    text.push('\n');
-    let mut line_start = text.len();
+    let mut moves = MoveText::start(text);
     let mut piece = String::new();
-    for ply in 0..=game.moves.len() {
+    for (ply, mv) in game.moves.iter().enumerate() {
         piece.clear();
-        if let Some(mv) = game.moves.get(ply) {
-            write_number(&mut piece, game, ply);
-            piece.extend(mv.text().map(char::from));
-            write_labels(&mut piece, game.scores[ply], game.best_moves[ply]);
-        } else {
-            piece.push_str(result_text(game.result));
-        }
-        if text.len() - line_start + piece.len() >= LINE_WIDTH {
-            text.push('\n');
-            line_start = text.len();
-        } else if ply > 0 {
-            text.push(' ');
-        }
-        text.push_str(&piece);
+        write_number(&mut piece, game, ply);
+        piece.extend(mv.text().map(char::from));
+        write_labels(&mut piece, game.scores[ply], game.best_moves[ply]);
+        moves.push(&piece);
     }
-    text.push_str("\n\n");
+    moves.finish(game.result);
 }
 
 /// Writes the moves and the result, with tags only for an unusual start or rule set.

@@ -33,7 +33,7 @@ pub(crate) fn games(text: &[u8], first: u64, options: &Options) -> impl Iterator
             true => game(&properties, number, options, &mut board),
             false => Err("the file ends before the game's closing bracket: it looks truncated".into()),
         };
-        Some(Parsed { offset, game })
+        Some(Parsed { offset, game, numbers: None })
     })
 }
 

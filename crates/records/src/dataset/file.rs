@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loa_notation::Notation;
+use loa_notation::{MoveNumbers, Notation};
 
 use super::manifest::Entry;
 use super::reader::{Games, Reader};
@@ -43,7 +43,7 @@ enum Kind {
 pub(super) struct Piece {
     pub games: usize,
     /// How many of the file's games come before it.
-    before: u64,
+    pub before: u64,
     /// Bytes of a text file, or rows of a row group.
     range: Range<u64>,
     /// The line that the bytes start on, or the index of the row group.
@@ -157,6 +157,13 @@ impl GameFile {
             })?,
         }
         Ok(pieces)
+    }
+
+    /// How each game of a piece numbers its moves. It is empty for a table, which has no move numbers.
+    pub(super) fn move_numbers(&self, piece: &Piece) -> Result<Vec<Option<MoveNumbers>>> {
+        let Kind::Notation(file, notation) = &self.0 else { return Ok(Vec::new()) };
+        let text = file.read(piece.range.clone())?;
+        Ok(notation.games(&text, 0, &Reading::default().options()).map(|parsed| parsed.numbers).collect())
     }
 
     /// Reads a piece. Games without a number get theirs from `first` on.

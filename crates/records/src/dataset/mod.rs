@@ -4,6 +4,7 @@ mod discover;
 mod file;
 mod manifest;
 mod merge;
+mod places;
 mod reader;
 mod shards;
 mod takeover;
@@ -20,6 +21,7 @@ use discover::Found;
 pub(crate) use discover::{entries, may_hold_games};
 pub(crate) use file::GameFile;
 use file::Piece;
+pub use places::Place;
 pub use writer::{DatasetWriter, GAMES_PER_FILE, games_in_shard, stored_settings};
 
 use crate::{Error, Reading, Result};

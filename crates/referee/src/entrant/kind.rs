@@ -27,7 +27,7 @@ pub struct Tunable {
 }
 
 impl Tunable {
-    fn new(key: &str, value: usize, range: RangeInclusive<usize>) -> Self {
+    pub(crate) fn new(key: &str, value: usize, range: RangeInclusive<usize>) -> Self {
         Self { key: key.into(), value: value as i64, min: *range.start() as i64, max: *range.end() as i64 }
     }
 }

@@ -9,6 +9,7 @@ mod imports;
 mod log;
 mod outside;
 mod pipes;
+mod selection;
 mod server;
 
 pub(crate) use client::OutsidePlayer;

@@ -8,13 +8,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
-use loa_engine::ugi::{DeclaredOption, Go, InfoLine, OptionKind, Request, Session, first_word};
+use loa_engine::ugi::{DeclaredOption, Go, InfoLine, MULTI_PV_OPTION, OptionKind, Request, Session, first_word};
 use loa_engine::{Clock, Limits};
 use loa_eval::{CustomEvaluator, Linear};
 use loa_rules::{Game, Side};
 
+use super::selection::Selection;
 use crate::builtin::Builtin;
 use crate::entrant::Kind;
+use crate::limits::whole_number;
 use crate::{Entrant, Player, PlayerError, Tunable};
 
 /// How many commands may wait their turn before reading pauses.
@@ -99,8 +101,9 @@ fn read_all<W: Write>(mut input: impl BufRead, commands: SyncSender<String>, sha
 
 fn obey_all<W: Write + Send>(commands: Receiver<String>, shared: &Shared<W>) -> io::Result<()> {
     thread::scope(|scope| {
-        let mut session = Session::default();
-        let mut server = Server { shared, scope, search: None, games: 0 };
+        let has_searcher = shared.player().searcher().is_some();
+        let mut session = if has_searcher { Session::with_search_moves() } else { Session::default() };
+        let mut server = Server { shared, scope, search: None, games: 0, lines: has_searcher.then_some(1) };
         for line in commands {
             server.obey(&mut session, &line);
             shared.flush()?;
@@ -150,13 +153,13 @@ impl<W: Write> Shared<W> {
         self.stop.fetch_or(self.stops_ahead.load(Ordering::SeqCst) > 0, Ordering::SeqCst);
     }
 
-    fn search(&self, game: &Game, limits: &Limits, stop: &AtomicBool, infinite: bool) {
+    fn search(&self, game: &Game, limits: &Limits, selection: &Selection, stop: &AtomicBool, infinite: bool) {
         let stop_if_unheard = || stop.fetch_or(self.flush().is_err(), Ordering::Relaxed);
         let mut reported_nodes = 0;
-        let reply = self.player().think(game, limits, stop, &mut |result| {
-            self.write(format_args!("{}\n", InfoLine(result)));
-            reported_nodes = result.nodes;
-            if result.elapsed >= BRIEF {
+        let reply = selection.think(&mut self.player(), game, limits, stop, &mut |info: InfoLine| {
+            self.write(format_args!("{info}\n"));
+            reported_nodes = info.result.nodes;
+            if info.result.elapsed >= BRIEF {
                 stop_if_unheard();
             }
         });
@@ -183,6 +186,8 @@ struct Server<'scope, 'env, W: Write> {
     scope: &'scope Scope<'scope, 'env>,
     search: Option<Search<'scope>>,
     games: u64,
+    /// How many lines to report, if the player can give several.
+    lines: Option<usize>,
 }
 
 impl<W: Write + Send> Server<'_, '_, W> {
@@ -194,10 +199,16 @@ impl<W: Write + Send> Server<'_, '_, W> {
         }
         match request {
             Request::Write(lines) | Request::NoSearch(lines) => shared.write(lines),
-            Request::Handshake => shared.write(handshake(session, shared.player().entrant())),
+            Request::Handshake => shared.write(handshake(session, shared.player().entrant(), self.lines)),
             Request::NewGame => {
                 self.games += 1;
                 shared.player().reset(self.games);
+            }
+            Request::SetOption(name, value) if name.eq_ignore_ascii_case(MULTI_PV_OPTION) && self.lines.is_some() => {
+                match whole_number(MULTI_PV_OPTION, value, Selection::LINES) {
+                    Ok(lines) => self.lines = Some(lines),
+                    Err(cause) => shared.write(Session::refusal(cause)),
+                }
             }
             Request::SetOption(name, value) => {
                 if let Err(error) = shared.player().set(name, value) {
@@ -212,14 +223,16 @@ impl<W: Write + Send> Server<'_, '_, W> {
     fn start_search(&mut self, game: &Game, go: Go) {
         let shared = self.shared;
         let limits = limits_for(&shared.player(), &go, game.position().side());
-        if !go.infinite && is_brief(&limits) {
+        let Go { infinite, search_moves, .. } = go;
+        let selection = Selection { lines: self.lines.unwrap_or(1), moves: search_moves };
+        if !infinite && is_brief(&limits) {
             // Nothing cuts it short, so its answer does not depend on how soon a piped `quit` is read.
-            shared.search(game, &limits, &AtomicBool::new(false), false);
+            shared.search(game, &limits, &selection, &AtomicBool::new(false), false);
         } else {
             let game = game.clone();
             shared.prepare_search();
-            let thread = self.scope.spawn(move || shared.search(&game, &limits, &shared.stop, go.infinite));
-            self.search = Some(Search { thread, infinite: go.infinite });
+            let thread = self.scope.spawn(move || shared.search(&game, &limits, &selection, &shared.stop, infinite));
+            self.search = Some(Search { thread, infinite });
         }
     }
 }
@@ -241,13 +254,14 @@ impl<W: Write> Drop for Server<'_, '_, W> {
     }
 }
 
-fn handshake(session: &Session, entrant: &Entrant) -> String {
+fn handshake(session: &Session, entrant: &Entrant, lines: Option<usize>) -> String {
     let declare = |Tunable { key, value, min, max }| {
         // Runners look for these two by their usual spelling.
         let usual = ["Hash", "Threads"].into_iter().find(|name| name.eq_ignore_ascii_case(&key));
         DeclaredOption { name: usual.map_or(key, String::from), kind: OptionKind::Spin { default: value, min, max } }
     };
-    let options: Vec<_> = entrant.kind().keys().into_iter().map(declare).collect();
+    let multi_pv = lines.map(|lines| Tunable::new(MULTI_PV_OPTION, lines, Selection::LINES));
+    let options: Vec<_> = entrant.kind().keys().into_iter().chain(multi_pv).map(declare).collect();
     let name = format!("loa {} {}", env!("CARGO_PKG_VERSION"), entrant.name());
     session.handshake(&name, Some("the loa project"), &options)
 }
