@@ -30,6 +30,7 @@ bundle({
 });
 copy("package/generated", ["loa_bg.wasm", "ugi_bg.wasm"], "dist");
 copy("package/generated", ["loa.d.ts"], "dist/generated");
+copy("../../data", ["puzzles.json"], "dist");
 copy(exportDir, [weightsFile, "levels.json"], "dist/export");
 
 bundle({ entryPoints: ["page/main.tsx"], outdir: site, minify: true, define });
