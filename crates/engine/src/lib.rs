@@ -27,7 +27,7 @@ mod solver;
 pub mod ugi;
 
 pub use classic::{Classic, ClassicCounts};
-pub use levels::{Basis, Level, LevelEvaluator, Levels, LevelsError, Noise};
+pub use levels::{Basis, Handicap, Level, LevelEvaluator, Levels, LevelsError};
 pub use limits::{Clock, Limits};
 pub use outdated::{level_signature, outdated_levels};
 pub use result::SearchResult;

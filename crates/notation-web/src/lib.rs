@@ -80,7 +80,7 @@ pub fn read_games(name: &str, bytes: &[u8]) -> Result<Contents, JsError> {
     let mut contents = Contents::default();
     let mut lines = LineCounter::new(&text, 1);
     for (strict, lenient) in readings.by_ref().take(MAX_GAMES) {
-        let Parsed { offset, game } = finished_or_not(strict, lenient);
+        let Parsed { offset, game, .. } = finished_or_not(strict, lenient);
         match game {
             Ok(game) => contents.games.push(game.into()),
             Err(cause) => contents.faults.push(format!("line {}: {cause}", lines.line_of(offset))),
