@@ -11,8 +11,12 @@ export function keepForOffline(): void {
   if (serviceWorker.controller) {
     serviceWorker.oncontrollerchange = () => (isUsed ? (isOutdated.value = true) : location.reload());
   }
-  serviceWorker
-    .register("service-worker.js")
-    .then((registration) => registration.update())
-    .catch(console.warn);
+  const check = () =>
+    serviceWorker
+      .register("service-worker.js")
+      .then((registration) => registration.update())
+      .catch(console.warn);
+  // An app on a home screen may come back for weeks without being loaded again.
+  document.addEventListener("visibilitychange", () => document.hidden || check());
+  void check();
 }

@@ -82,7 +82,9 @@ export function playerName({ names, side, ai, online }: KeptGame, player: Side):
 
 /** Whether there is anything in it to lose. */
 export const isBegun = ({ moves, side, online, outcome }: KeptGame) =>
-  online ? online.status !== "dropped" : outcome !== null || moves.length > (side === "second" ? 1 : 0);
+  online
+    ? online.status !== "dropped" || moves.length > 1
+    : outcome !== null || moves.length > (side === "second" ? 1 : 0);
 
 /** Whether it is an online game that has yet to end. */
 export const isLive = ({ online }: KeptGame) => online?.status === "waiting" || online?.status === "playing";

@@ -57,10 +57,10 @@ export function amend(id: string, details: Partial<OnlineDetails>): void {
   if (game?.online) keep({ ...game, online: { ...game.online, ...details } });
 }
 
-/** Notes that the server no longer has a game. What the page has of it stays. */
+/** Notes that the server no longer has a game. What the page has of it stays, until any state replaces it. */
 export function noteGone(game: KeptGame): void {
   const status = isLive(game) ? "dropped" : game.online?.status;
-  amend(game.id, { status, awaitsRematch: false, unsent: undefined });
+  amend(game.id, { status, version: -1, awaitsRematch: false, unsent: undefined });
 }
 
 /** The game that follows this one, in which a player has the same token and the other side. */
@@ -75,6 +75,13 @@ export function isUsersTurn(game: KeptGame): boolean {
   return game.online?.status === "playing" && !game.online.unsent && positionAfter(game).side === game.side;
 }
 
+async function catchUp(state: ServerGame): Promise<void> {
+  const game = receive(state);
+  const { awaitsRematch, unsent, token } = game.online ?? {};
+  if (awaitsRematch && state.rematch) await rematchOf(game, state.rematch);
+  if (unsent) receive(await request(`games/${game.id}/moves`, { body: unsent, token, attempts: 1 }));
+}
+
 /** Asks the server about the games in which something may have happened. A failure changes nothing. */
 export async function refreshGames(): Promise<void> {
   const open = recentGames.value.filter((game) => isLive(game) || game.online?.awaitsRematch).slice(0, MAX_IDS);
@@ -85,7 +92,7 @@ export async function refreshGames(): Promise<void> {
     for (const game of open) {
       const state = games.find(({ id }) => id === game.id);
       if (!state) noteGone(game);
-      else if (receive(state).online?.awaitsRematch && state.rematch) await rematchOf(game, state.rematch);
+      else await catchUp(state);
     }
   } catch (error) {
     console.warn(error);

@@ -13,6 +13,8 @@ import { failure, statusOf, type Status } from "./status.js";
 import { PASS_MS, Table } from "./table.js";
 
 const TICK_MS = 200;
+/** The user is told if their move takes longer than this to reach the server. */
+const SLOW_MS = 1500;
 
 /** The user's move shows at once, while it is on its way to the server. */
 function withUnsentMove(game: KeptGame): KeptGame {
@@ -26,6 +28,7 @@ export class OnlineTable extends Table {
   readonly #heard = signal<{ state: ServerGame; at: number } | undefined>(undefined);
   readonly #now = signal(0);
   readonly #isConnected = signal(true);
+  readonly #isSlow = signal(false);
   readonly #failure = signal<Status | undefined>(undefined);
 
   /** The seconds until the user can claim the game, if their opponent is away. */
@@ -54,6 +57,7 @@ export class OnlineTable extends Table {
     const isForcedToPass = computed(() => this.#isUsersTurn && mustPass(this.position.value));
     this.whenever(hasCountdown, (isRunning, signal) => isRunning && this.#tick(signal));
     this.whenever(unsentPly, () => this.#sendMove());
+    this.whenever(unsentPly, (ply, signal) => this.#timeMove(ply, signal));
     this.whenever(isForcedToPass, (isForced, signal) => isForced && pause(PASS_MS, signal).then(() => this.play(PASS)));
   }
 
@@ -77,9 +81,12 @@ export class OnlineTable extends Table {
     const game = this.game.value;
     if (this.#failure.value) return this.#failure.value;
     if (game.online?.status === "dropped") {
-      return { headline: "The game is off", detail: "It was cancelled, nobody started it, or the server has lost it." };
+      return {
+        headline: "The game is off",
+        detail: "It was called off, nobody started it, or the server has lost it.",
+      };
     }
-    if (isLive(game) && !this.#isConnected.value) {
+    if (isLive(game) && (this.#isSlow.value || !this.#isConnected.value)) {
       const detail = game.online?.unsent
         ? "Your move will be sent as soon as it can be."
         : "The game is safe on the server.";
@@ -154,6 +161,13 @@ export class OnlineTable extends Table {
     if (!online?.unsent) return;
     await this.#post("moves", online.unsent, Infinity);
     if (this.game.value.online?.unsent?.ply === online.unsent.ply) amend(id, { unsent: undefined });
+  }
+
+  async #timeMove(unsentPly: number | undefined, signal: AbortSignal): Promise<void> {
+    this.#isSlow.value = false;
+    if (unsentPly === undefined) return;
+    await pause(SLOW_MS, signal);
+    this.#isSlow.value = true;
   }
 
   async #tick(signal: AbortSignal): Promise<void> {

@@ -1,4 +1,5 @@
 import { current } from "../app.js";
+import { showMenu } from "./dialogs/menu.js";
 
 /** The comma and the full stop work on the board too, where the other keys move the focus. */
 const STEPS: Partial<Record<string, number>> = {
@@ -19,6 +20,7 @@ export function pressShortcut(event: KeyboardEvent): void {
   const button = buttons.find((button) => button.getAttribute("aria-keyshortcuts") === key.toUpperCase());
   if (plies) current.value?.step(plies);
   else if (button) button.click();
+  else if (key.toUpperCase() === "N") showMenu();
   else return;
   event.preventDefault();
 }

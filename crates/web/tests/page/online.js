@@ -98,6 +98,7 @@ test("a lost reply, a lost connection, a reload, a second tab and a crash neithe
   await white.page.route("**/moves", (route) => route.abort());
   await white.play("a3c1");
   await white.reload();
+  await white.sees("Your move will be sent");
   assert.deepEqual(await white.moves(), ["b1-b3", "a3xc1"]);
   assert.deepEqual((await server.api(`games/${id}`)).moves, ["b1b3"]);
   await white.page.unroute("**/moves");
@@ -170,7 +171,7 @@ test("a player claims the game that their opponent has left, and an invite can b
   await black.sees(/You win!.*White left the game/);
 
   await invite(black);
-  await black.press("Done", "Cancel game");
+  await black.press("Done", "Call off", "Call off");
   await black.sees("The game is off");
   await black.page.goto(`${server.url}#watch=nosuchgame`);
   await black.sees("Cannot open the link");

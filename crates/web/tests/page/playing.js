@@ -99,10 +99,10 @@ test("a piece can be dragged by a mouse or a finger, and returns from an illegal
   await player.newGame("Pass & Play");
   await drag("b1b4");
   await player.sees("file b holds 2 pieces");
-  assert.deepEqual(
-    await player.centreOf(player.square("b1").locator(".piece")),
-    await player.centreOf(player.square("b1")),
+  const [piece, home] = await Promise.all(
+    [player.square("b1").locator(".piece"), player.square("b1")].map(player.centreOf),
   );
+  assert.ok(Math.hypot(piece[0] - home[0], piece[1] - home[1]) < 1, "the piece is back on its square");
   await drag("b1b3");
 
   const screen = await player.page.context().newCDPSession(player.page);
@@ -114,6 +114,7 @@ test("a piece can be dragged by a mouse or a finger, and returns from an illegal
   await touch("touchEnd");
   await player.sees("White played");
   await player.play("d1d3");
+  await player.sees("Black played d1-d3");
   assert.deepEqual(await player.moves(), ["b1-b3", "a3xc1", "d1-d3"]);
 });
 

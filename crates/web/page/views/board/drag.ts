@@ -52,6 +52,8 @@ export function useDragging(board: RefObject<HTMLElement | null>, listener: List
       listener.drop(squareOf(cellOf(document.elementFromPoint(clientX, clientY))));
     },
     onPointerCancel: release,
+    // Otherwise Chromium takes a quick drag for a fling, and the next tap only stops that fling.
+    onTouchMove: (event: TouchEvent) => void (grip.current && event.preventDefault()),
     onClick({ target }: MouseEvent) {
       const square = squareOf(cellOf(target));
       if (square !== undefined && !wasDragged.current) listener.tap(square);

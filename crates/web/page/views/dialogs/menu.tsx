@@ -105,8 +105,10 @@ function Menu() {
   );
 }
 
+export const showMenu = () => showDialog(<Menu />);
+
 export const NewGameButton = ({ isPrimary = false }) => (
-  <Button look={isPrimary ? "primary" : undefined} shortcut="N" onPress={() => showDialog(<Menu />)}>
+  <Button look={isPrimary ? "primary" : undefined} shortcut="N" onPress={showMenu}>
     New game
   </Button>
 );

@@ -65,9 +65,9 @@ export function OnlineChoices({ code, ...props }: ChoicesProps & { code: Signal<
       ) : (
         <NameField name={name} onInput={(name) => change({ name })} />
       )}
+      {meeting !== "code" && <SmallPrint hasClock={meeting === "quick" || clock !== ""} />}
       {meeting === "invite" && <GameTerms {...props} />}
       {meeting === "quick" && <p class="small-print">You will play whoever is waiting, with a clock.</p>}
-      {meeting !== "code" && <SmallPrint hasClock={meeting === "quick" || clock !== ""} />}
     </>
   );
 }
