@@ -4,9 +4,9 @@
 set -euo pipefail
 source scripts/toolchain.sh
 
-if [[ -z ${CHROMIUM:-} ]] && ! command -v chromium chromium-browser google-chrome >/dev/null; then
+if [[ -z ${CHROMIUM:-} ]] && ! command -v chromium-headless-shell chromium chromium-browser google-chrome >/dev/null; then
     apt-get update -qq
-    apt-get install --yes -qq --no-install-recommends chromium >/dev/null
+    apt-get install --yes -qq --no-install-recommends chromium-headless-shell >/dev/null
 fi
 
 scripts/build-web.sh

@@ -67,9 +67,9 @@ export async function serveOnline(...flags) {
   return { url: href, api, crash, restart: () => start(port), close: crash };
 }
 
-/** Starts the browser that `CHROMIUM` names, or else the one on PATH. */
+/** Starts the browser that `CHROMIUM` names, or else one on PATH. The headless shell takes half the CPU time. */
 export async function launchChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!executablePath) throw new Error("no chromium is on PATH: install it, or set CHROMIUM");

@@ -25,7 +25,7 @@ for (const browser of browsers) {
 
     await driver.wait(() => driver.executeScript(() => navigator.serviceWorker.controller !== null));
     host.close();
-    await driver.navigate().refresh();
+    await driver.get(host.url);
     await browser.sees("Medium AI played");
     assert.deepEqual(await browser.texts("#moves button"), moves);
 
