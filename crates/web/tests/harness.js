@@ -50,7 +50,8 @@ export async function serve(folder, intercept = () => false) {
 
 /** Starts `loa-server` with the page. `crash` kills it, and `restart` brings it back with the same games and port. */
 export async function serveOnline(...flags) {
-  const binary = process.env.LOA_SERVER ?? execFileSync(here("../../scripts/build-server.sh"), ["dev"]).toString().trim();
+  const binary =
+    process.env.LOA_SERVER ?? execFileSync(here("../../scripts/build-server.sh"), ["dev"]).toString().trim();
   const data = mkdtempSync(join(scratch, "server-"));
   let child;
   async function start(port) {

@@ -3,8 +3,9 @@ import { randomId } from "../browser/random.js";
 import { deviceStore, tabStore } from "../browser/storage.js";
 import type { Choices } from "../game/choices.js";
 import type { KeptGame } from "../game/kept-game.js";
+import { recentGames } from "../game/library.js";
 import { Refusal, request, type ServerGame } from "./api.js";
-import { receive, type Seat } from "./games.js";
+import { receive, refreshGames, type Seat } from "./games.js";
 
 /**
  * Asks for a seat with a key that is stored until the answer comes. If that answer is lost, asking again with the same
@@ -29,7 +30,14 @@ export function createGame({ name, onlineSide, start, rules, clock }: Choices): 
   return takeSeat("games", body, tabStore, `key ${JSON.stringify(body)}`);
 }
 
-export const quickMatch = ({ name }: Choices) => takeSeat("quick-match", { name }, tabStore, "key quick-match");
+/** If the user is waiting already, this gives that game. Asking again would pair them with themselves. */
+export async function quickMatch({ name }: Choices): Promise<KeptGame> {
+  await refreshGames();
+  const waiting = recentGames.value.find(
+    ({ online }) => online?.status === "waiting" && online.token && !online.invite,
+  );
+  return waiting ?? takeSeat("quick-match", { name }, tabStore, "key quick-match");
+}
 
 export const invitedGame = (invite: string) => request("invites", { body: { invite } });
 

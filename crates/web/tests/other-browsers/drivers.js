@@ -48,6 +48,12 @@ export class Browser {
     await this.driver.wait(says, PATIENCE_MS, () => `${this.name}: ${part} says "${shown}", not "${text}"`, 50);
   }
 
+  /** Waits until the service worker has taken over. */
+  keepsACopy() {
+    const isControlled = () => navigator.serviceWorker.controller !== null;
+    return this.driver.wait(() => this.driver.executeScript(isControlled), PATIENCE_MS, undefined, 50);
+  }
+
   /** Presses buttons by keyboard, in the open dialog if there is one. */
   async press(...names) {
     for (const name of names) {

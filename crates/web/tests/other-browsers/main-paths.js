@@ -23,7 +23,7 @@ for (const browser of browsers) {
     await browser.sees("Medium AI played");
     const moves = await browser.texts("#moves button");
 
-    await driver.wait(() => driver.executeScript(() => navigator.serviceWorker.controller !== null));
+    await browser.keepsACopy();
     host.close();
     await driver.get(host.url);
     await browser.sees("Medium AI played");
@@ -58,6 +58,10 @@ test("Firefox and WebKit play each other through the server", async (t) => {
   await white.driver.get(await (await black.find(By.id("link"))).getProperty("value"));
   await white.press("Join");
   await black.sees("The game is on");
+  for (const browser of browsers) {
+    await browser.keepsACopy();
+    await browser.driver.get(server.url);
+  }
   for (const [ply, move] of `${NEARLY_WON} e1e5`.split(" ").entries()) await browsers[ply % 2].play(move);
   await Promise.all([black.sees("You win!"), white.sees("Anonymous wins")]);
 });

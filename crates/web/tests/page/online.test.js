@@ -81,6 +81,7 @@ test("two friends play a whole game by link while a third watches, and then a re
   await black.play("e1e5");
   await Promise.all([black.sees("You win!"), white.sees("<i>Host wins"), third.sees("<i>Host wins")]);
   assert.ok(await isOffered(white, "Review"));
+  assert.match(await white.savedText(), /P1 "<i>Host".*e1e5 1-0/s);
 
   await white.press("Rematch");
   await black.sees("Anonymous offered a rematch");
@@ -139,9 +140,11 @@ test("a game by code has its terms, several games are listed, and they end by ag
   await host.play(await legalMove(id));
   await guest.sees("Your move");
 
-  for (const player of [host, guest]) {
+  // Asking twice must not pair the host with themselves.
+  for (const player of [host, host, guest]) {
     await openMenu(player, "Quick match");
     await player.press("Find a game");
+    await player.page.locator("dialog").waitFor({ state: "detached" });
     await player.sees(player === host ? "Looking for an opponent" : "The game is on");
   }
   await host.sees("The game is on");

@@ -11,7 +11,7 @@ import { closeDialog, Dialog } from "./dialog.js";
 function Sharing({ title, link, children }: { title: string; link: string; children: ComponentChildren }) {
   const isCopied = useSignal(false);
   const copy = () => navigator.clipboard.writeText(link).then(() => (isCopied.value = true), console.warn);
-  const send = () => navigator.share({ title: document.title, url: link }).catch(console.warn);
+  const send = () => navigator.share({ url: link }).catch(console.warn);
   // Without HTTPS there is no clipboard, and few desktop browsers can share.
   const footer = (
     <>
