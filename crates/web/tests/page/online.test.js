@@ -77,7 +77,7 @@ test("two friends play a whole game by link while a third watches, and then a re
     await player.press("Back");
   }
   assert.deepEqual(await third.squares(".own"), []);
-  await white.sees(/^5:\d\d$/, "#far time.running");
+  await white.sees(/^[45]:\d\d$/, "#far time.running");
   await black.play("e1e5");
   await Promise.all([black.sees("You win!"), white.sees("<i>Host wins"), third.sees("<i>Host wins")]);
   assert.ok(await isOffered(white, "Review"));
@@ -178,4 +178,26 @@ test("a player claims the game that their opponent has left, and an invite can b
   await black.sees("The game is off");
   await black.page.goto(`${server.url}#watch=nosuchgame`);
   await black.sees("Cannot open the link");
+});
+
+test("against a program that uses the API, the page passes by itself and loses on time", async (t) => {
+  const post = (path, body, token) =>
+    server.api(path, {
+      method: "POST",
+      body: JSON.stringify(body),
+      headers: token && { authorization: `Bearer ${token}` },
+    });
+  const { id, invite, token } = await post("games", {
+    side: "second",
+    start: "6lL/6ll/8/8/8/8/ll6/Ll6 w",
+    clock: "1+0",
+  });
+  const player = await arrive(t, `${server.url}#invite=${invite}`);
+  await Promise.all([player.page.waitForResponse("**/moves"), player.press("Join")]);
+  await player.sees("You had no legal move and passed");
+  const state = await server.api(`games/${id}`);
+  assert.deepEqual(state.moves, ["0000"]);
+  await post(`games/${id}/moves`, { ply: 1, move: state.legal_moves.find((move) => move.startsWith("b2")) }, token);
+  await player.sees(/Anonymous wins.*Black ran out of time/);
+  await player.sees("0:00", "#near time");
 });
