@@ -43,7 +43,8 @@ impl Judge {
         // Players that count no distance to a win still see this one.
         let wins = game.position().is_winning_move(reply.best, game.rules());
         let score = if wins { Score::win_in(1) } else { score };
-        Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes }))
+        let line = self.0.line_after(game, reply.best, Opinion::line_length(score));
+        Ok(Some(Opinion { best: reply.best, score, nodes: reply.nodes, line }))
     }
 
     /// An engine may answer a forced pass without a search. The pass is then worth what the position after it is.
