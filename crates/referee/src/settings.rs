@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use loa_clock::MAX_SECONDS;
 use loa_rules::{Game, Rules, Score, Start};
 use serde::{Deserialize, Serialize};
-
-use crate::limits::MAX_SECONDS;
 
 /// What self-play and matches share: where games start and how they end.
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
