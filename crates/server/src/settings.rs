@@ -63,6 +63,9 @@ pub struct Limits {
     /// Attempts by one client to create, find or join a game, or to get a rematch
     #[arg(long, value_name = "N", default_value = "60")]
     pub seats_per_minute: NonZeroU32,
+    /// Megabytes of the page's files sent to one client, before compression
+    #[arg(long, value_name = "N", default_value = "500")]
+    pub megabytes_per_minute: NonZeroU32,
     /// Open games of one client
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub games_per_client: u32,

@@ -11,11 +11,10 @@ use axum::extract::{Request, State};
 use axum::http::HeaderMap;
 use axum::middleware::Next;
 use axum::response::Response;
-use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::App;
+use super::rate::Rate;
 use crate::log;
 use crate::refusal::{Code, Refusal};
 use crate::settings::{Limits, Settings};
@@ -79,8 +78,9 @@ pub struct Gate {
     proxies: Vec<IpAddr>,
     places: Arc<Semaphore>,
     shares: Mutex<HashMap<Client, u32>>,
-    requests: DefaultKeyedRateLimiter<Client>,
-    seats: DefaultKeyedRateLimiter<Client>,
+    pub requests: Rate,
+    pub seats: Rate,
+    pub kilobytes: Rate,
 }
 
 impl Gate {
@@ -91,8 +91,9 @@ impl Gate {
             proxies: settings.proxy.iter().map(IpAddr::to_canonical).collect(),
             places: Arc::new(Semaphore::new(max_connections as usize)),
             shares: Mutex::default(),
-            requests: RateLimiter::keyed(Quota::per_minute(limits.requests_per_minute)),
-            seats: RateLimiter::keyed(Quota::per_minute(limits.seats_per_minute)),
+            requests: Rate::new(limits.requests_per_minute, 1, "requests"),
+            seats: Rate::new(limits.seats_per_minute, 1, "attempts to start or join a game"),
+            kilobytes: Rate::new(limits.megabytes_per_minute, 1000, "MB of downloads"),
         }
     }
 
@@ -106,19 +107,10 @@ impl Gate {
         Ok(Connection { peer, _place: place, share })
     }
 
-    pub fn count_request(&self, client: Client) -> Result<(), Refusal> {
-        count(&self.requests, client, || format!("{} requests", self.limits.requests_per_minute))
-    }
-
-    pub fn count_seat(&self, client: Client) -> Result<(), Refusal> {
-        count(&self.seats, client, || format!("{} attempts to start or join a game", self.limits.seats_per_minute))
-    }
-
     pub async fn forget_idle_clients(self: Arc<Self>) {
         loop {
             tokio::time::sleep(Duration::from_secs(30)).await;
-            self.requests.retain_recent();
-            self.seats.retain_recent();
+            [&self.requests, &self.seats, &self.kilobytes].into_iter().for_each(Rate::forget_idle_clients);
         }
     }
 
@@ -139,17 +131,10 @@ impl Gate {
             warn_of_unnamed_proxy(connection.peer);
         }
         let client = forwarded_for(headers).filter(|_| is_proxy).unwrap_or(connection.peer).into();
-        self.count_request(client)?;
+        self.requests.count(client, 1)?;
         let share = if is_proxy { Some(Arc::new(self.share(client)?)) } else { None };
         Ok(Visit { client, _connection: connection, _share: share })
     }
-}
-
-fn count(limiter: &DefaultKeyedRateLimiter<Client>, client: Client, what: impl Fn() -> String) -> Result<(), Refusal> {
-    limiter.check_key(&client).map_err(|not_until| {
-        let seconds = not_until.wait_time_from(limiter.clock().now()).as_secs() + 1;
-        Code::TooFast.because(format!("One address may make {} a minute. Wait a moment.", what())).retry_after(seconds)
-    })
 }
 
 /// The last address is the one that the proxy saw. Any before it are only what the client says.

@@ -84,7 +84,7 @@ impl FromRequestParts<App> for Applicant {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
         let client = parts.extensions.get::<Visit>().expect("every request is admitted first").client;
-        app.gate.count_seat(client)?;
+        app.gate.seats.count(client, 1)?;
         Ok(Self(client.to_string()))
     }
 }

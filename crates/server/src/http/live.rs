@@ -116,7 +116,7 @@ impl Follower {
     }
 
     async fn answer(&mut self, message: Message) -> Result<(), Refusal> {
-        self.app.gate.count_request(self.visit.client)?;
+        self.app.gate.requests.count(self.visit.client, 1)?;
         if matches!(message, Message::Text(_) | Message::Binary(_)) {
             self.attend(parse::<Greeting>(&message.into_data())?.token).await?;
         }

@@ -5,6 +5,8 @@ mod clients;
 mod extract;
 mod listener;
 mod live;
+mod rate;
+mod site;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -13,11 +15,7 @@ use anyhow::anyhow;
 use axum::Router;
 use axum::http::HeaderValue;
 use axum::middleware::{from_fn_with_state, map_response};
-use axum::response::{IntoResponse, Response};
-use tower::ServiceBuilder;
-use tower_http::CompressionLevel;
-use tower_http::compression::CompressionLayer;
-use tower_http::services::ServeDir;
+use axum::response::Response;
 
 use self::clients::Gate;
 use crate::hall::Handle;
@@ -27,6 +25,15 @@ use crate::settings::Settings;
 const CONTENT_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; \
     style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; \
     form-action 'self'; frame-ancestors 'none'";
+
+const SAFE_HEADERS: [Header; 3] = [
+    ("content-security-policy", CONTENT_POLICY),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "no-referrer"),
+];
+const NEVER_CACHED: Header = ("cache-control", "no-store");
+
+type Header = (&'static str, &'static str);
 
 /// What every request can reach.
 #[derive(Clone)]
@@ -50,34 +57,18 @@ pub async fn start(settings: Arc<Settings>, hall: Handle) -> anyhow::Result<Sock
 }
 
 fn router(app: App) -> Router {
-    let api = api::routes().layer(map_response(|response: Response| async { with_caching(response, "no-store") }));
+    let api = api::routes().layer(map_response(async |response| with_headers(response, &[NEVER_CACHED])));
     let router = Router::new().nest("/api", api);
     let router = match &app.settings.site {
-        Some(site) => router.fallback_service(
-            ServiceBuilder::new()
-                // The files keep their names from build to build, so browsers must ask each time whether they changed.
-                .layer(map_response(|response: Response<_>| async { with_caching(response, "no-cache") }))
-                .layer(CompressionLayer::new().quality(CompressionLevel::Precise(2)))
-                .service(ServeDir::new(site)),
-        ),
+        Some(folder) => router.fallback_service(site::files(folder, app.clone())),
         None => router.fallback(api::no_such_path),
     };
-    router.layer(from_fn_with_state(app.clone(), clients::admit)).layer(map_response(with_safe_headers)).with_state(app)
+    let router = router.layer(from_fn_with_state(app.clone(), clients::admit));
+    router.layer(map_response(async |response| with_headers(response, &SAFE_HEADERS))).with_state(app)
 }
 
-fn with_caching(response: impl IntoResponse, policy: &'static str) -> Response {
-    let mut response = response.into_response();
-    response.headers_mut().insert("cache-control", HeaderValue::from_static(policy));
-    response
-}
-
-async fn with_safe_headers(mut response: Response) -> Response {
-    let headers = [
-        ("content-security-policy", CONTENT_POLICY),
-        ("x-content-type-options", "nosniff"),
-        ("referrer-policy", "no-referrer"),
-    ];
-    for (name, value) in headers {
+fn with_headers(mut response: Response, headers: &[Header]) -> Response {
+    for &(name, value) in headers {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response

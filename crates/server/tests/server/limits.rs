@@ -72,6 +72,18 @@ async fn invites_cannot_be_guessed_quickly_but_play_goes_on() -> Result<()> {
 }
 
 #[tokio::test]
+async fn downloads_are_limited_by_size_so_small_files_and_play_go_on() -> Result<()> {
+    let site = tempfile::tempdir()?;
+    std::fs::write(site.path().join("index.html"), "page")?;
+    std::fs::write(site.path().join("weights"), vec![0; 900_000])?;
+    let sandbox = Sandbox::new(&format!("--megabytes-per-minute 1 --site {}", site.path().display()))?;
+    for (path, status) in [("/weights", 200), ("/weights", 429), ("/", 200), ("/api/info", 200)] {
+        assert_eq!(sandbox.client().get(path).await?.status, status, "{path}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn open_games_are_limited_for_each_client_and_in_all() -> Result<()> {
     let mut sandbox = Sandbox::new("--proxy 127.0.0.1 --games-per-client 1 --max-games 2")?;
     let seat = sandbox.create(json!({})).await?;
