@@ -6,7 +6,7 @@ use loa_engine::Levels;
 use loa_eval::Weights;
 use loa_notation::book::BookReader;
 use loa_notation::{Notation, Options};
-use loa_records::{Dataset, Table};
+use loa_records::{Dataset, NumberTable};
 use loa_referee::{GameSettings, Openings};
 use loa_rules::{Game, Position};
 
@@ -67,7 +67,7 @@ pub fn lists(bytes: &[u8]) {
     if let Ok(book) = Openings::read(&path, &GameSettings::default(), 1, None) {
         assert!(book.get(0).unwrap().outcome().is_none());
     }
-    if let Ok(table) = Table::open(saved_as("table.csv", bytes), "result", &loa_jobs::Context::silent(1))
+    if let Ok(table) = NumberTable::open(saved_as("table.csv", bytes), "result", &loa_jobs::Context::silent(1))
         && let Ok(result) = table.find("result")
     {
         let blocks = (0..table.block_count()).filter_map(|index| table.read_block(index, &[result], None).ok());

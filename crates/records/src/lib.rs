@@ -1,7 +1,7 @@
 //! Game files and tables, read and written.
 //!
 //! A [`DatasetWriter`] adds games to a folder of Parquet or CSV files. A [`Dataset`] reads such folders, and PGN, SGF
-//! and lists of moves, in chunks. A [`Table`] reads a user's own columns of numbers. [`games_data_frame`] and
+//! and lists of moves, in chunks. A [`NumberTable`] reads a user's own columns of numbers. [`games_data_frame`] and
 //! [`positions_data_frame`] hand games to polars.
 
 mod book;
@@ -44,7 +44,7 @@ pub use players::{Labels, Roster};
 pub use polars;
 pub use rows::write_rows;
 pub use split::{fingerprint, is_validation};
-pub use table::{Table, TableBlock};
+pub use table::{NumberBlock, NumberTable};
 
 /// The version of the games format, in manifests and in our Parquet files. Version 1 has no best moves and no
 /// identities.

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use loa_jobs::Context;
-use loa_records::Table;
+use loa_records::NumberTable;
 use loa_train::{Source, TrainError, TrainSettings};
 
 use crate::app::{App, Usage};
@@ -64,7 +64,7 @@ fn train(args: &Args, out: &Path, app: &App, context: &Context) -> anyhow::Resul
 
 /// The error for someone who gave a table as if it were games.
 fn as_table(data: &[PathBuf]) -> Option<anyhow::Error> {
-    let table = data.iter().find(|path| Table::is_table(path))?.display();
+    let table = data.iter().find(|path| NumberTable::is_table(path))?.display();
     Some(anyhow::anyhow!(
         "{table}: it has no `moves` column, so it does not hold games\n\
          hint: to fit a table of your own features, add --model linear --target COLUMN"

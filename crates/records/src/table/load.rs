@@ -11,7 +11,7 @@ use loa_notation::labels::plain_number;
 use loa_notation::text::quoted;
 
 use super::style::{EMPTY, Style, is_number_somewhere};
-use super::{Contents, Origin, Table, stand_in};
+use super::{Contents, NumberTable, Origin, stand_in};
 use crate::format::FileFormat;
 use crate::header::Header;
 use crate::parquet::{Column, ParquetFile};
@@ -27,7 +27,7 @@ const DECODED_CELLS: usize = 1 << 23;
 const PIECES_AHEAD: u64 = 2;
 const MAX_COLUMNS: usize = 2_000;
 
-pub(super) fn load(path: &Path, key: &str, context: &Context) -> Result<Table> {
+pub(super) fn load(path: &Path, key: &str, context: &Context) -> Result<NumberTable> {
     if path.is_dir() || FileFormat::of(path) == Some(FileFormat::Parquet) {
         from_parquet(path, key)
     } else {
@@ -61,7 +61,7 @@ impl Cells {
 
 /// A table being filled. Its blocks have the same rows however the file was cut up for parsing.
 struct Loader {
-    table: Table,
+    table: NumberTable,
     /// Which of the file's columns the table has.
     kept: Vec<usize>,
     /// The places and then each column, of the rows that are not yet in the spool.
@@ -79,7 +79,7 @@ impl Loader {
         }
         let header = Header::new(kept.iter().map(|&column| names[column].clone()).collect());
         header.check_distinct(path)?;
-        let table = Table {
+        let table = NumberTable {
             origin: Arc::new(Origin { path: path.into(), unit }),
             header,
             columns: vec![Contents::default(); kept.len()],
@@ -114,13 +114,13 @@ impl Loader {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Table> {
+    fn finish(mut self) -> Result<NumberTable> {
         self.spool_block(self.pending[0].len())?;
         Ok(self.table)
     }
 }
 
-fn from_csv(path: &Path, key: &str, context: &Context) -> Result<Table> {
+fn from_csv(path: &Path, key: &str, context: &Context) -> Result<NumberTable> {
     let file = TextFile::open(path)?;
     let sheet = Sheet::detect(path, &file.head()?, &[key])?;
     let mut loader = Loader::new(path, "line", sheet.header.names())?;
@@ -161,7 +161,7 @@ fn from_csv(path: &Path, key: &str, context: &Context) -> Result<Table> {
 }
 
 /// Reads a Parquet file, or a folder of them whose rows are counted on from file to file.
-fn from_parquet(path: &Path, key: &str) -> Result<Table> {
+fn from_parquet(path: &Path, key: &str) -> Result<NumberTable> {
     let mut loading: Option<(Loader, Vec<String>)> = None;
     for part in files_of_table(path)? {
         let mut source = File::open(&part).map_err(Error::io(&part))?;

@@ -20,7 +20,7 @@ use crate::{Error, Result};
 /// a block at a time.
 ///
 /// ```no_run
-/// let table = loa_records::Table::open("mine.csv", "result", &loa_jobs::Context::silent(2))?;
+/// let table = loa_records::NumberTable::open("mine.csv", "result", &loa_jobs::Context::silent(2))?;
 /// let result = table.find("result")?;
 /// for index in 0..table.block_count() {
 ///     let block = table.read_block(index, &[result], None)?;
@@ -29,7 +29,7 @@ use crate::{Error, Result};
 /// # Ok::<(), loa_records::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Table {
+pub struct NumberTable {
     origin: Arc<Origin>,
     header: Header,
     columns: Vec<Contents>,
@@ -59,9 +59,9 @@ struct Contents {
     fault: Option<(u64, String)>,
 }
 
-/// Some consecutive rows of a [`Table`].
+/// Some consecutive rows of a [`NumberTable`].
 #[derive(Debug)]
-pub struct TableBlock {
+pub struct NumberBlock {
     /// How many rows of the table come before these.
     pub first_row: usize,
     /// The finite numbers of each column that was asked for.
@@ -77,7 +77,7 @@ fn stand_in(cell: &[u8]) -> f64 {
     xxhash_rust::xxh3::xxh3_64(cell) as f64
 }
 
-impl TableBlock {
+impl NumberBlock {
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.places.len()
@@ -89,9 +89,9 @@ impl TableBlock {
     }
 }
 
-impl Table {
+impl NumberTable {
     /// Reads a CSV file, a Parquet file or a folder of partitioned Parquet. In CSV, the header is the row that names the column `key`.
-    pub fn open(path: impl AsRef<Path>, key: &str, context: &Context) -> Result<Table> {
+    pub fn open(path: impl AsRef<Path>, key: &str, context: &Context) -> Result<NumberTable> {
         let table = load::load(path.as_ref(), key, context)?;
         table.find(key)?;
         if table.rows() == 0 {
@@ -138,7 +138,7 @@ impl Table {
         !self.columns[column].has_numbers
     }
 
-    /// The value in [`TableBlock::groups`] of the rows whose cell holds `text`.
+    /// The value in [`NumberBlock::groups`] of the rows whose cell holds `text`.
     pub fn group_of(text: &str) -> u64 {
         stand_in(text.as_bytes()).to_bits()
     }
@@ -151,7 +151,7 @@ impl Table {
     /// Reads the columns `numbers` of one block, and a column of anything to `group` its rows by.
     ///
     /// It is an error, which names the cell, if one of `numbers` lacks a number anywhere in the table.
-    pub fn read_block(&self, index: usize, numbers: &[usize], group: Option<usize>) -> Result<TableBlock> {
+    pub fn read_block(&self, index: usize, numbers: &[usize], group: Option<usize>) -> Result<NumberBlock> {
         for &column in numbers {
             if let Some((number, fault)) = &self.columns[column].fault {
                 let cause = format!("column `{}` {fault}", self.names()[column]);
@@ -169,7 +169,7 @@ impl Table {
         };
         let mut block = || {
             let groups = group.map(|column| read(1 + column)).transpose()?;
-            Ok::<_, io::Error>(TableBlock {
+            Ok::<_, io::Error>(NumberBlock {
                 first_row,
                 columns: numbers.iter().map(|column| read(1 + column)).collect::<io::Result<_>>()?,
                 groups: groups.map(|values| values.into_iter().map(f64::to_bits).collect()),

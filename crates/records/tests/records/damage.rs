@@ -1,6 +1,6 @@
 use std::fs;
 
-use loa_records::{Dataset, Format, Table};
+use loa_records::{Dataset, Format, NumberTable};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -86,7 +86,7 @@ fn mutated_and_arbitrary_files_never_panic() {
                 let cut = if name == "a.parquet" { new.len() } else { cut };
                 bytes.splice(at..bytes.len().min(at + cut), new);
             }
-            let _ = Table::open(folder.write(name, bytes), "result", &loa_jobs::Context::silent(3));
+            let _ = NumberTable::open(folder.write(name, bytes), "result", &loa_jobs::Context::silent(3));
             match folder.read(name) {
                 Ok(games) => prop_assert!(games.iter().all(|game| game.replay().is_ok())),
                 Err(error) => prop_assert!(error.to_string().contains(name), "{error}"),

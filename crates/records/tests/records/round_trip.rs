@@ -3,7 +3,7 @@ use std::fs::File;
 
 use loa_jobs::Context;
 use loa_records::{
-    ConvertSettings, Dataset, Format, Table, convert, fingerprint, games_data_frame, is_validation,
+    ConvertSettings, Dataset, Format, NumberTable, convert, fingerprint, games_data_frame, is_validation,
     positions_data_frame,
 };
 use loa_rules::GameRecord;
@@ -129,7 +129,7 @@ fn positions_are_from_the_movers_side() {
     let frame = ParquetReader::new(File::open(folder.path("p.parquet")).unwrap()).finish().unwrap();
     assert_eq!(frame.column("opening").unwrap().bool().unwrap().sum(), Some(1));
     assert_eq!(frame.column("best_move").unwrap().null_count(), 7);
-    let table = Table::open(folder.path("p.parquet"), "outcome", &loa_jobs::Context::silent(3)).unwrap();
+    let table = NumberTable::open(folder.path("p.parquet"), "outcome", &loa_jobs::Context::silent(3)).unwrap();
     let pieces = ["pieces_us", "pieces_them"].map(|name| table.find(name).unwrap());
     let block = table.read_block(0, &pieces, None).unwrap();
     assert_eq!((block.rows(), block.columns[0][8], block.columns[1][8]), (9, 9.0, 12.0));

@@ -1,11 +1,11 @@
-use loa_records::{Result, Table};
+use loa_records::{NumberTable, Result};
 
 use crate::samples::{Folder, SHORT, assert_fails, utf16};
 
 /// The column `x` of a table.
 fn column(bytes: impl AsRef<[u8]>) -> Result<Vec<f64>> {
     let folder = Folder::new();
-    let table = Table::open(folder.write("mine.csv", bytes), "result", &loa_jobs::Context::silent(3))?;
+    let table = NumberTable::open(folder.write("mine.csv", bytes), "result", &loa_jobs::Context::silent(3))?;
     let x = table.find("x")?;
     assert!(!table.is_text(x));
     let blocks = (0..table.block_count()).map(|index| Ok(table.read_block(index, &[x], None)?.columns.remove(0)));
@@ -48,7 +48,7 @@ fn a_cell_without_a_number_is_named() {
 fn a_long_table_comes_in_blocks_that_know_their_lines_and_groups() {
     let rows: String = (0..100_000).map(|row| format!("game {},{row},1\n", row / 2)).collect();
     let folder = Folder::new();
-    let table = Table::open(
+    let table = NumberTable::open(
         folder.write("mine.csv", format!("game,x,result\n{rows}")),
         "result",
         &loa_jobs::Context::silent(3),
@@ -59,13 +59,13 @@ fn a_long_table_comes_in_blocks_that_know_their_lines_and_groups() {
     assert!(last.columns[0].iter().copied().eq((last.first_row..100_000).map(|row| row as f64)));
     assert!(last.place(last.rows() - 1).ends_with("mine.csv, line 100001"));
     let groups = last.groups.unwrap();
-    assert!(groups.ends_with(&["game 49998", "game 49999", "game 49999"].map(Table::group_of)));
+    assert!(groups.ends_with(&["game 49998", "game 49999", "game 49999"].map(NumberTable::group_of)));
     assert_ne!(groups[1], groups[2]);
 }
 
 #[test]
 fn a_table_is_a_file_without_moves() {
     let folder = Folder::new();
-    assert!(Table::is_table(folder.write("mine.csv", "x,result\n1,1\n")));
-    assert!(!Table::is_table(folder.write("games.csv", format!("moves,result\n{SHORT},1\n"))));
+    assert!(NumberTable::is_table(folder.write("mine.csv", "x,result\n1,1\n")));
+    assert!(!NumberTable::is_table(folder.write("games.csv", format!("moves,result\n{SHORT},1\n"))));
 }

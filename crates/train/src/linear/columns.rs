@@ -1,6 +1,6 @@
 //! Which columns of a user's table are features, and what is known of their weights.
 
-use loa_records::Table;
+use loa_records::NumberTable;
 
 use super::Start;
 use super::table_fit::read_weights;
@@ -31,7 +31,7 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn choose(table: &Table, target: usize, settings: &LinearSettings) -> Result<Self, TrainError> {
+    pub fn choose(table: &NumberTable, target: usize, settings: &LinearSettings) -> Result<Self, TrainError> {
         let is_ours = ["fen", "us", "them", "win_in"].iter().all(|name| table.find(name).is_ok());
         // Our own table has a constant among its features.
         let mut has_intercept = !is_ours && table.find(INTERCEPT).is_err();
@@ -64,7 +64,7 @@ impl Columns {
         &self.read[..self.read.len() - 1]
     }
 
-    pub fn check(&self, table: &Table) -> Result<(), String> {
+    pub fn check(&self, table: &NumberTable) -> Result<(), String> {
         let (rows, features) = (table.rows(), self.features().len());
         match features {
             0 => Err("it has no column of numbers to fit besides the outcome".into()),
@@ -78,7 +78,7 @@ impl Columns {
         }
     }
 
-    pub fn start(&self, table: &Table, settings: &TrainSettings, scale: f64) -> Result<Start, TrainError> {
+    pub fn start(&self, table: &NumberTable, settings: &TrainSettings, scale: f64) -> Result<Start, TrainError> {
         let mut names: Vec<_> = self.features().iter().map(|&column| table.names()[column].clone()).collect();
         let mut free: Vec<_> = (0..names.len()).collect();
         if self.has_intercept {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use loa_jobs::{Context, hash_bytes, hash_file};
-use loa_records::Table;
+use loa_records::NumberTable;
 
 use super::columns::Columns;
 use super::pass::{largest_logit, log_loss};
@@ -33,7 +33,7 @@ pub fn fit_table(
     let inputs: Vec<PathBuf> = [path.to_owned()].into_iter().chain(settings.init.clone()).collect();
     let hash_init = |path| settings.shipped_init.map_or_else(|| hash_file(path), |bytes| Ok(hash_bytes(bytes)));
     let init_hash = settings.init.as_deref().map(hash_init).transpose()?;
-    let (_, identity) = settle(settings, out, Table::identity(path)?.into(), init_hash);
+    let (_, identity) = settle(settings, out, NumberTable::identity(path)?.into(), init_hash);
     match Job::open(out, identity, &inputs, context)? {
         Opened::Finished(fit) => Ok(fit),
         Opened::ToDo(job, _) => {
@@ -50,7 +50,7 @@ fn fit(path: &Path, settings: &TrainSettings, context: &Context) -> Result<Table
         return Err(TrainError::Usage("a table needs --target, to name the column of outcomes".into()));
     };
     let scale = settings.linear.scale.unwrap_or(DEFAULT_SCALE);
-    let table = Table::open(path, target, context)?;
+    let table = NumberTable::open(path, target, context)?;
     let columns = Columns::choose(&table, table.find(target)?, &settings.linear)?;
     columns.check(&table).map_err(|cause| TrainError::input(&[path], cause))?;
     let start = columns.start(&table, settings, scale)?;

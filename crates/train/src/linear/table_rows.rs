@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
-use loa_records::{Table, TableBlock};
+use loa_records::{NumberBlock, NumberTable};
 use rayon::prelude::*;
 
 use super::columns::{Columns, HELD_OUT_EVERY};
@@ -40,7 +40,7 @@ pub(super) struct Part {
 
 #[derive(Clone)]
 pub(super) struct TableRows<'a> {
-    pub table: &'a Table,
+    pub table: &'a NumberTable,
     columns: &'a Columns,
     /// The column that says which game a row is from, if there is one with enough games.
     pub game: Option<usize>,
@@ -54,7 +54,7 @@ pub(super) struct TableRows<'a> {
 }
 
 impl<'a> TableRows<'a> {
-    pub fn new(table: &'a Table, columns: &'a Columns) -> Result<Self, TrainError> {
+    pub fn new(table: &'a NumberTable, columns: &'a Columns) -> Result<Self, TrainError> {
         let is_signed = has_signed_outcomes(table, columns.target())?;
         let game = usable(table, columns.game, is_held_out_game, MIN_GAMES)?;
         let split = usable(table, columns.split, is_validation, 1)?;
@@ -106,7 +106,7 @@ impl<'a> TableRows<'a> {
         }))
     }
 
-    fn held_out(&self, index: usize, read: &TableBlock) -> Result<Vec<bool>, TrainError> {
+    fn held_out(&self, index: usize, read: &NumberBlock) -> Result<Vec<bool>, TrainError> {
         let rows = self.table.rows() as u64;
         let stretch = |row: usize| (read.first_row + row) as u64 * STRETCHES.min(rows) / rows;
         Ok(match (self.split, &read.groups) {
@@ -139,7 +139,7 @@ impl Rows for TableRows<'_> {
 }
 
 /// Reads the outcomes once, to check them and to learn whether a loss is -1.
-fn has_signed_outcomes(table: &Table, target: usize) -> Result<bool, TrainError> {
+fn has_signed_outcomes(table: &NumberTable, target: usize) -> Result<bool, TrainError> {
     const WAYS: [[f64; 3]; 2] = [[0.0, 0.5, 1.0], [-1.0, 0.0, 1.0]];
     let name = &table.names()[target];
     let (mut seen, mut place) = (Vec::<f64>::new(), String::new());
@@ -166,7 +166,7 @@ fn has_signed_outcomes(table: &Table, target: usize) -> Result<bool, TrainError>
 
 /// The column, if it has a value that is held out and `least` different ones that are not.
 fn usable(
-    table: &Table,
+    table: &NumberTable,
     column: Option<usize>,
     is_held_out: fn(u64) -> bool,
     least: usize,
@@ -187,7 +187,7 @@ fn usable(
     Ok(None)
 }
 
-fn groups(table: &Table, index: usize, column: usize) -> Result<Vec<u64>, TrainError> {
+fn groups(table: &NumberTable, index: usize, column: usize) -> Result<Vec<u64>, TrainError> {
     Ok(table.read_block(index, &[], Some(column))?.groups.unwrap_or_default())
 }
 
@@ -198,7 +198,7 @@ fn is_held_out_game(game: u64) -> bool {
 fn is_validation(split: u64) -> bool {
     static GROUPS: LazyLock<Vec<u64>> = LazyLock::new(|| {
         let spellings = |word: &str| [word.to_owned(), word[..1].to_uppercase() + &word[1..], word.to_uppercase()];
-        HELD_OUT_WORDS.into_iter().flat_map(spellings).map(|spelling| Table::group_of(&spelling)).collect()
+        HELD_OUT_WORDS.into_iter().flat_map(spellings).map(|spelling| NumberTable::group_of(&spelling)).collect()
     });
     GROUPS.contains(&split)
 }
