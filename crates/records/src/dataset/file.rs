@@ -88,7 +88,7 @@ impl GameFile {
 
     /// Whether the names of its folders give some of its columns.
     pub(super) fn is_partitioned(&self) -> bool {
-        self.layout().is_some_and(|layout| layout.constants().next().is_some())
+        self.layout().is_some_and(|layout| !layout.from_folders.is_empty())
     }
 
     /// Whether it is named as Spark names the parts of a table, some of which may be empty.
@@ -108,8 +108,10 @@ impl GameFile {
     pub(super) fn hash(&self) -> Result<String> {
         match &self.0 {
             Kind::Listed(_, entry, _) => Ok(entry.hash.clone()),
-            _ => Ok(loa_jobs::hash_file(self.path())?
-                + &String::from_iter(self.layout().into_iter().flat_map(Layout::constants))),
+            _ => {
+                let from_folders = self.layout().map(|layout| layout.from_folders.join("/")).unwrap_or_default();
+                Ok(loa_jobs::hash_file(self.path())? + &from_folders)
+            }
         }
     }
 

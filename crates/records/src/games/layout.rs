@@ -40,6 +40,8 @@ pub(crate) struct Layout {
     pub ply: Option<Source>,
     /// Whether the file is the temporary one that such a table was gathered into.
     pub is_gathered: bool,
+    /// Each column of games that the name of one of the file's folders gives, as `name=value`.
+    pub from_folders: Vec<String>,
 }
 
 impl Layout {
@@ -77,24 +79,22 @@ impl Layout {
             };
         }
         let ply = has_a_row_per_move.then(|| source(&PLY_NAMES)).transpose()?;
-        Ok(Layout { sources, ply, is_gathered: false })
+        let named = NAMES.into_iter().zip(&sources).chain(ply.iter().map(|source| ("ply", source)));
+        let from_folders = named.filter_map(|(name, source)| match source {
+            Source::Constant(value) => Some(format!("{name}={value}")),
+            _ => None,
+        });
+        Ok(Layout { from_folders: from_folders.collect(), sources, ply, is_gathered: false })
     }
 
-    /// The layout of a gathered file, which has our columns in our order.
-    pub fn gathered() -> Layout {
-        Layout { sources: std::array::from_fn(Source::Stored), ply: None, is_gathered: true }
+    /// The layout of the file that this one is gathered into, which has our columns in our order.
+    pub fn gathered(&self) -> Layout {
+        let sources = std::array::from_fn(Source::Stored);
+        Layout { sources, ply: None, is_gathered: true, from_folders: self.from_folders.clone() }
     }
 
     pub fn has_a_row_per_move(&self) -> bool {
         self.ply.is_some()
-    }
-
-    /// The values that the file's folders give.
-    pub fn constants(&self) -> impl Iterator<Item = &str> {
-        self.sources.iter().filter_map(|source| match source {
-            Source::Constant(value) => Some(value.as_str()),
-            _ => None,
-        })
     }
 
     /// The columns that `reading` needs, in the order of the format.

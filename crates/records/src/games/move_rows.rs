@@ -210,6 +210,6 @@ impl<'a> Gatherer<'a> {
         let gathered = self.writer.into_inner().map_err(|error| cannot_write(error.into_error()))?;
         let file = TextFile::standing_in_for(path, gathered.into_temp_path());
         let sheet = Sheet::detect(path, &file.head()?, &["moves"])?;
-        Ok((file, sheet, Layout::gathered()))
+        Ok((file, sheet, self.layout.gathered()))
     }
 }

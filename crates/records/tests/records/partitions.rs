@@ -28,10 +28,12 @@ fn the_names_of_folders_are_columns_of_one_table() {
 
 #[test]
 fn renaming_a_partition_changes_the_identity() {
-    let folder = Folder::new();
-    let [win, draw] = ["result=1", "result=0"].map(|name| {
-        write(&folder, &format!("{name}/a.csv"), "moves\nb1b3\n");
-        Dataset::open(&[folder.path(name)]).unwrap().identity().unwrap()
-    });
-    assert_ne!(win, draw);
+    for table in ["moves,result\nb1b3,1\n", "game,move,result\n0,b1b3,1\n"] {
+        let folder = Folder::new();
+        let [ann, bob, seated_second, moved] = ["first=ann", "first=bob", "second=ann", "copy/first=ann"].map(|name| {
+            write(&folder, &format!("{name}/a.csv"), table);
+            Dataset::open(&[folder.path(name)]).unwrap().identity().unwrap()
+        });
+        assert!(ann != bob && ann != seated_second && ann == moved, "{table}");
+    }
 }
