@@ -41,6 +41,22 @@ fn more_pairs_extend_a_match_as_if_it_had_never_stopped() {
 }
 
 #[test]
+fn a_new_player_joins_the_games_in_a_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{MATCH} --pairs 2 --out all"));
+    let before = games(&sandbox, "all");
+    let grown = format!("{MATCH} random --pairs 2 --out all");
+    sandbox.refuses(&format!("{grown} --seed 2"), 1, &["seed = 1, not 2"]);
+    sandbox.refuses(&format!("{grown} --format csv"), 1, &["format"]);
+    assert!(sandbox.finish(&format!("{MATCH} --pairs 2 --out all"), 0).1.contains("Nothing was played"));
+    assert!(sandbox.finish(&grown, 0).1.contains("New to the tournament: `random`"));
+    let after = games(&sandbox, "all");
+    assert_eq!((&after[..4], after.len()), (&before[..], 12));
+    assert!(sandbox.finish(&grown, 0).1.contains("Nothing was played"));
+    assert_eq!(sandbox.json("elo all")["games"], 12);
+}
+
+#[test]
 fn changed_weights_or_settings_are_not_resumed() {
     let (sandbox, mut weights) = (Sandbox::new(), Linear::classic_distance());
     let command = "arena mine.toml random --nodes 50 --pairs 1 --out match";

@@ -94,3 +94,52 @@ fn results_without_moves_all_count() {
         assert!((summary["elo"].as_f64().unwrap() - 400.0 * 5f64.log10()).abs() < 1e-6, "{summary}");
     }
 }
+
+fn text(sandbox: &Sandbox, name: &str) -> String {
+    String::from_utf8(sandbox.read(name)).unwrap()
+}
+
+#[test]
+fn a_rating_list_has_every_player_and_test_and_is_kept_up_to_date() {
+    let sandbox = Sandbox::new();
+    let old = "linear,nodes=20,name=old";
+    let played = sandbox.json(&format!("arena 'linear,nodes=60,name=<b>' {old} --pairs 6 --sprt 0,5 --out all/1"));
+    sandbox.run("elo all --out all/list.csv");
+    sandbox.run(&format!("arena 'classic,depth=1,name=@c' {old} --pairs 6 --out all/2"));
+    let list = sandbox.json("elo all --anchor old=1500 --anchor @c=1400 --out all/list.csv");
+    assert_eq!([&list["sprts"][0]["llr"], &list["sprts"][0]["player"]], [&played["llr"], &played["player"]]);
+    assert_eq!((list["sprts"].as_array().unwrap().len(), &list["first_player"]["games"]), (1, &24.into()));
+    let table = text(&sandbox, "all/list.csv");
+    assert!(table.contains("\nold,1500.0,1500.0,1500.0,24,") && table.contains("\n'@c,1400.0,"), "{table}");
+    assert!(table.contains("undecided against old"), "{table}");
+
+    sandbox.run("elo all --out list.html");
+    let page = text(&sandbox, "list.html");
+    assert!(page.contains("&lt;b&gt; against old") && page.contains("no verdict yet") && !page.contains("<b>"));
+    sandbox.write("list.html", page + "A remark");
+    sandbox.refuses("elo all --out list.html", 1, &["has changed since", "--force"]);
+    sandbox.run("convert all/1 --out games.csv");
+    sandbox.refuses("elo games.csv --out games.csv --force", 1, &["it is an input"]);
+    sandbox.refuses("elo all --out list.pdf", 2, &[".html or .csv"]);
+}
+
+#[test]
+fn runs_share_one_page_and_play_by_their_folders() {
+    let sandbox = Sandbox::new();
+    let run = "run --games 40 --reuse 1 --width 32 --pairs 2 --match-nodes 20 --generations";
+    sandbox.run(&format!("{run} 1 --out one"));
+    sandbox.run(&format!("{run} 1 --seed 2 --out two"));
+    assert_eq!(sandbox.json("elo one two --out runs.html")["left_out"]["same_player"], 40);
+    let page = text(&sandbox, "runs.html");
+    assert!(page.contains("Elo by CPU time") && page.contains("Loss by CPU time"));
+    assert!(["\none\n", "\ntwo\n"].iter().all(|legend| page.matches(legend).count() == 4));
+
+    let by = |player| sandbox.json(&format!("selfplay --player {player},nodes=20 --games 2 --seed 1 --force"));
+    assert_eq!(by("one")["nodes"], by("one/best.safetensors")["nodes"]);
+
+    assert!(!text(&sandbox, "one/report.html").contains("unfinished"));
+    sandbox.run(&format!("{run} 2 --out one --minutes 0.00000001"));
+    assert!(text(&sandbox, "one/report.html").contains("This run is unfinished"));
+    sandbox.run(&format!("{run} 1 --out none --minutes 0.00000001"));
+    sandbox.refuses("arena none classic", 1, &["no net yet"]);
+}

@@ -37,3 +37,23 @@ fn a_missed_win_keeps_the_positions_score_and_names_the_winning_move() {
     let boards = sandbox.run("inspect new --game 0");
     assert!(boards.contains("win in 1 for X") && boards.contains("best is e1-e5"), "{boards}");
 }
+
+#[test]
+fn a_list_of_fens_becomes_a_table_or_a_dataset() {
+    let sandbox = with_weights();
+    let mut game = loa_rules::Game::default();
+    game.play_text("d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1").unwrap();
+    sandbox.write("fens.txt", format!("{}\n{}\n", game.positions()[1], game.position()));
+    let command = "relabel fens.txt --player distance.toml,depth=2 --out";
+    assert_eq!(sandbox.json(&format!("{command} labels.csv"))["positions"], 2);
+    let table = String::from_utf8(sandbox.read("labels.csv")).unwrap();
+    let rows: Vec<_> = table.lines().collect();
+    assert!(rows.len() == 3 && rows[1].starts_with(&format!("0,0,second,{}", game.positions()[1])), "{table}");
+    assert!(rows[2].contains(",e1e5,,1,") && !sandbox.path(".labels.csv.labels").exists(), "{table}");
+    sandbox.refuses(&format!("{command} labels.csv"), 1, &["--force"]);
+
+    sandbox.run(&format!("{command} labels"));
+    assert_eq!(games(&sandbox, "labels")[1].scores, [Some(loa_rules::Score::win_in(1))]);
+    sandbox.refuses("relabel fens.txt labels --out mixed", 2, &["separate commands"]);
+    sandbox.refuses("relabel fens.txt --player classic --out own.csv", 1, &["give --scale"]);
+}

@@ -37,7 +37,7 @@ fn run_leaves_weights_that_play_and_promotes_all_but_clear_losers() {
         );
     }
     let report = String::from_utf8(sandbox.read("r/report.html")).unwrap();
-    assert!(report.matches("<svg").count() == 2 && report.contains("distance_us") && !report.contains(" src="));
+    assert!(report.matches("<svg").count() == 4 && report.contains("distance_us") && !report.contains(" src="));
 }
 
 #[test]

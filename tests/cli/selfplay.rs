@@ -91,3 +91,14 @@ fn a_dataset_of_copies_is_remarked_on() {
     let (summary, notes) = sandbox.finish(&format!("{PLAY} --games 10 --out varied --json"), 0);
     assert!(summary.contains("\"duplicate_games\":0") && !notes.contains("copies"), "{summary}{notes}");
 }
+
+#[test]
+fn games_start_from_a_book_or_from_the_first_plies_of_other_games() {
+    let sandbox = with_weights();
+    sandbox.write("book.txt", "b1b3 a2c2\n");
+    sandbox.run(&format!("{PLAY} --games 2 --openings book.txt --out first"));
+    sandbox.run(&format!("{PLAY} --games 1 --openings first --book-plies 1 --out second"));
+    assert_eq!(sandbox.json("inspect first second --moves b1b3")["games"], 3);
+    assert_eq!(sandbox.json("inspect first --moves 'g8g6 h7f7'")["games"], 2);
+    sandbox.refuses(&format!("{PLAY} --games 3 --out first"), 1, &["opening"]);
+}

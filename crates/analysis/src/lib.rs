@@ -10,6 +10,6 @@ mod source;
 
 pub use analyze::{AnalysisSettings, analyze};
 pub use error::Error;
-pub use relabel::{RelabelSettings, relabel, relabel_identity};
+pub use relabel::{Positions, RelabelSettings, label_positions, relabel, relabel_identity};
 pub use report::{Analysis, ErrorCounts, GameAnalysis};
 pub use source::GameSource;

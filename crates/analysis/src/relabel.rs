@@ -1,10 +1,10 @@
-//! New scores and best moves for games that exist already.
+//! New scores and best moves for games that exist already, or for a list of positions.
 
 use std::time::Instant;
 
-use loa_jobs::{Context, Finish, Sink, Stop};
+use loa_jobs::{Context, Finish, Sink, SinkError, Stop, hash_bytes};
 use loa_referee::{Entrant, Judge, PlayerLimits};
-use loa_rules::{Game, GameRecord, Score};
+use loa_rules::{Game, GameRecord, Rules, Score, Start};
 use loa_selfplay::Summary;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -44,41 +44,119 @@ pub fn relabel(
     context: &Context,
 ) -> Result<Summary, Error> {
     let entrant = with_limits(entrant);
-    let started = Instant::now();
-    let remaining = sink.stored()..source.count();
-    let mut summary = Summary { scale: settings.scale, ..Summary::default() };
-    if summary.scale.is_none() && !entrant.scores_on_our_scale() && !remaining.is_empty() {
-        summary.scale = fit_scale(&entrant, source, context)?;
+    let mut scale = settings.scale;
+    if scale.is_none() && !entrant.scores_on_our_scale() && sink.stored() < source.count() {
+        scale = fit_scale(&entrant, source, context)?;
     }
-    let scale = summary.scale.unwrap_or(1.0);
-    context.progress.begin("relabel", "games", remaining.start, remaining.end);
-    let finish = judge_each(
-        source,
-        remaining,
-        &entrant,
-        context,
-        |judge, record, _| rescore(judge, record, scale, &context.stop),
-        |index, (record, nodes)| {
-            summary.count(&record, nodes);
-            sink.push(GameRecord { game: index, ..record }).map_err(Error::Storage)
-        },
-    );
-    context.progress.end();
-    finish.and(sink.flush().map_err(Error::Storage))?;
-    Ok(summary.close(sink.stored(), source.count(), started.elapsed()))
+    Job { entrant, scale, label: rescore, units: "games" }.run(source, sink, context)
+}
+
+/// Stores each of the `positions` that `sink` still lacks as a game of one move, which is the player's best, with the
+/// position's score.
+pub fn label_positions(
+    entrant: &Entrant,
+    settings: &RelabelSettings,
+    positions: &Positions,
+    sink: &mut dyn Sink<GameRecord>,
+    context: &Context,
+) -> Result<Summary, Error> {
+    if settings.scale.is_none() && !entrant.scores_on_our_scale() {
+        // A player that gives no scores at all should be told so first.
+        Judge::new(&with_limits(entrant))?;
+        let cause = "a list of positions has no results to fit it to";
+        return Err(Error::UnknownScale { player: entrant.name().into(), cause });
+    }
+    let job = Job { entrant: with_limits(entrant), scale: settings.scale, label: play_best_move, units: "positions" };
+    job.run(positions, sink, context)
+}
+
+/// Positions that belong to no game. As a [`GameSource`], each is a game with no moves.
+#[derive(Clone, Debug)]
+pub struct Positions {
+    /// In the order of their labels.
+    pub starts: Vec<Start>,
+    /// The rules that they are searched under.
+    pub rules: Rules,
+}
+
+impl Positions {
+    /// A hash of the positions and not of their file, so that saving that in another form changes nothing.
+    pub fn hash(&self) -> String {
+        let mut bytes = self.rules.to_string().into_bytes();
+        for position in self.starts.iter().map(|start| start.position()) {
+            bytes.extend(position.key().to_le_bytes());
+            bytes.push(position.side().index() as u8);
+        }
+        hash_bytes(&bytes)
+    }
+}
+
+impl GameSource for Positions {
+    fn count(&self) -> u64 {
+        self.starts.len() as u64
+    }
+
+    fn games_from(&self, index: u64) -> Box<dyn Iterator<Item = Result<GameRecord, SinkError>> + '_> {
+        let record = |&start: &Start| Ok(GameRecord::of(&Game::new(start, self.rules)));
+        Box::new(self.starts.iter().skip(index as usize).map(record))
+    }
+}
+
+/// A record with its labels and the nodes that they took, or `None` if the work was stopped.
+type Labelled = Result<Option<(GameRecord, u64)>, Error>;
+
+/// A player, and what it does to each record.
+struct Job {
+    entrant: Entrant,
+    scale: Option<f64>,
+    label: fn(&mut Judge, &GameRecord, f64, &Stop) -> Labelled,
+    /// What the records are to the user.
+    units: &'static str,
+}
+
+impl Job {
+    fn run(
+        &self,
+        source: &dyn GameSource,
+        sink: &mut dyn Sink<GameRecord>,
+        context: &Context,
+    ) -> Result<Summary, Error> {
+        let started = Instant::now();
+        let remaining = sink.stored()..source.count();
+        let mut summary = Summary { scale: self.scale, ..Summary::default() };
+        context.progress.begin("relabel", self.units, remaining.start, remaining.end);
+        let finish = judge_each(
+            source,
+            remaining,
+            &self.entrant,
+            context,
+            |judge, record, _| (self.label)(judge, record, self.scale.unwrap_or(1.0), &context.stop),
+            |index, (record, nodes)| {
+                summary.count(&record, nodes);
+                sink.push(GameRecord { game: index, ..record }).map_err(Error::Storage)
+            },
+        );
+        context.progress.end();
+        finish.and(sink.flush().map_err(Error::Storage))?;
+        Ok(summary.close(sink.stored(), source.count(), started.elapsed()))
+    }
 }
 
 fn with_limits(entrant: &Entrant) -> Entrant {
     entrant.with_limits_if_needed(&PlayerLimits { soft_nodes: Some(USUAL_SOFT_NODES), ..Default::default() })
 }
 
-/// The record with new scores and best moves, and the nodes that they took.
-fn rescore(
-    judge: &mut Judge,
-    record: &GameRecord,
-    scale: f64,
-    stop: &Stop,
-) -> Result<Option<(GameRecord, u64)>, Error> {
+/// Gives a record with no moves the best one, and its score.
+fn play_best_move(judge: &mut Judge, record: &GameRecord, scale: f64, stop: &Stop) -> Labelled {
+    let mut game = Game::new(record.start, record.rules);
+    let Some(opinion) = judge.score(&game, stop.flag())?.filter(|_| !stop.is_due()) else { return Ok(None) };
+    game.play(opinion.best);
+    let scores = vec![Some(scale::apply(opinion.score, scale))];
+    Ok(Some((GameRecord { scores, best_moves: vec![Some(opinion.best)], ..GameRecord::of(&game) }, opinion.nodes)))
+}
+
+/// Gives a record new scores and best moves.
+fn rescore(judge: &mut Judge, record: &GameRecord, scale: f64, stop: &Stop) -> Labelled {
     let mut game = Game::new(record.start, record.rules);
     let mut scores = vec![None; record.moves.len()];
     let mut best_moves = vec![None; record.moves.len()];

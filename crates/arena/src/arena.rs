@@ -1,20 +1,21 @@
-//! Matches and tournaments: who meets whom on which opening, and when to stop.
+//! Matches and tournaments: playing the schedule, and taking in new players.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
-use loa_jobs::{Context, Finish, Progress, Shard, Share, Sink, run_in_order, tell_if_nothing_to_play};
+use loa_jobs::{Changed, Context, Finish, Shard, Share, Sink, check_identity, run_in_order, tell_if_nothing_to_play};
 use loa_referee::{Effort, Entrant, Played};
-use loa_rules::{GameRecord, Side};
-use loa_wording::printable;
+use loa_rules::GameRecord;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::book::OpeningCycle;
 use crate::forfeits::FaultNotes;
 use crate::pool::PlayerPool;
-use crate::{Conditions, Duel, Entry, Error, Forfeits, MatchEnd, Scoreboard, Speed, Sprt, SprtSettings, Summary};
+use crate::schedule::{Fixture, Schedule};
+use crate::standings::Standings;
+use crate::{AnchorSettings, Conditions, Error, Forfeits, MatchEnd, Scoreboard, Speed, SprtSettings, Summary};
 
 /// The most pairs that two players can be asked to play.
 pub(crate) const MAX_PAIRS: u64 = 100_000_000;
@@ -22,8 +23,8 @@ const DEFAULT_PAIRS: u64 = 100;
 const DEFAULT_SPRT_PAIRS: u64 = 100_000;
 /// A clock, so that a slow feature pays for its cost.
 const DEFAULT_CLOCK: &str = "1+0.01";
-/// Players who have only repeated their games for this many rounds have nothing more to show.
-const REPEATED_ROUNDS: u64 = 8;
+/// The key of a tournament's identity that says how many players it began with. It is there once another has joined.
+const FOUNDERS_KEY: &str = "founders";
 const STATUS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// How a match or a tournament is played.
@@ -35,9 +36,10 @@ pub struct ArenaSettings {
     /// Have the first player meet each of the others, who do not meet each other
     #[arg(long)]
     pub gauntlet: bool,
-    /// The name of the player who is rated 0 [default: classic, or else the last well-connected player]
-    #[arg(long, value_name = "NAME")]
-    pub anchor: Option<String>,
+    /// The ratings that are given.
+    #[command(flatten)]
+    #[serde(skip)]
+    pub anchors: AnchorSettings,
     /// Play only every Nth pair, starting with number I. All N shards share one --out, which `loa elo` rates
     #[arg(long, value_name = "I/N")]
     #[serde(skip)]
@@ -57,28 +59,16 @@ pub struct ArenaSettings {
 /// Games are counted in the order of the schedule, whichever ends first. So short games cannot bias a test, and an
 /// interrupted match goes on as if it had never stopped.
 pub struct Arena {
-    schedule: Schedule,
+    field: Field,
     standings: Standings,
 }
 
-/// Game number `n` is half of pair `n / 2`, and each round has one pair for every meeting.
-struct Schedule {
+/// The players, and all that decides their games. Game number `n` is half of pair `n / 2`.
+struct Field {
     settings: ArenaSettings,
     pools: Vec<PlayerPool>,
-    meetings: Vec<[usize; 2]>,
+    schedule: Schedule,
     book: OpeningCycle,
-}
-
-struct Standings {
-    scoreboard: Scoreboard,
-    sprt: Option<Sprt>,
-    games: u64,
-    /// One for each player, in the order of the scoreboard.
-    forfeits: Vec<Forfeits>,
-    /// How many more repeated pairs in a row end the match.
-    repeats_left: u64,
-    max_repeats: u64,
-    end: Option<MatchEnd>,
 }
 
 impl Arena {
@@ -109,81 +99,100 @@ impl Arena {
             return Err(Error::ShardedSprt);
         }
         // A wrong anchor or test should fail now, and not after the games.
-        scoreboard.summary_so_far(settings.anchor.as_deref(), sprt)?;
+        scoreboard.summary_so_far(&settings.anchors.anchor, sprt)?;
 
-        let hosts = if settings.gauntlet { 1 } else { named.len() };
-        let meetings: Vec<_> = (0..hosts).flat_map(|a| (a + 1..named.len()).map(move |b| [a, b])).collect();
         let pools: Vec<PlayerPool> = named.iter().map(PlayerPool::new).collect::<Result<_, _>>()?;
-        let forfeits = pools.iter().map(|pool| Forfeits::new(&pool.entrant, &settings.conditions.game)).collect();
-        // A shard cannot tell whether the others still find new games.
-        let is_split = settings.shard.is_some_and(|shard| shard != Shard::WHOLE);
-        let repeats_left = if is_split { u64::MAX } else { REPEATED_ROUNDS * meetings.len() as u64 };
-        Ok(Self {
-            schedule: Schedule { settings: settings.clone(), pools, meetings, book },
-            standings: Standings {
-                scoreboard,
-                sprt,
-                games: 0,
-                forfeits,
-                repeats_left,
-                max_repeats: repeats_left,
-                end: None,
-            },
-        })
+        let schedule = Schedule::new(pools.len(), pools.len(), settings.gauntlet);
+        let standings = Standings::new(&pools, schedule.meeting_count(), settings)?;
+        Ok(Self { field: Field { settings: settings.clone(), pools, schedule, book }, standings })
     }
 
     /// Everything that must stay the same for saved games to be resumed. The number of pairs is not part of it.
     pub fn identity(&self) -> Value {
-        let Schedule { settings, pools, book, .. } = &self.schedule;
+        let Field { settings, pools, book, schedule } = &self.field;
         let mut identity = settings.conditions.identity(&book.openings);
         identity["command"] = json!("arena");
         identity["players"] = pools.iter().map(|pool| pool.entrant.identity()).collect();
         identity["gauntlet"] = json!(settings.gauntlet);
         identity["sprt"] = json!(self.standings.sprt);
+        if let Some(founders) = schedule.founders() {
+            identity[FOUNDERS_KEY] = json!(founders);
+        }
         identity
+    }
+
+    /// Goes on from a tournament that was `saved` with that identity, if all its players are among these, in any order.
+    /// It gives the names of the others, who join it. The saved identity must then be replaced with the new
+    /// [`identity`](Self::identity). This comes before any game is [recalled](Self::recall).
+    ///
+    /// It fails, and changes nothing, if a saved player or a setting has changed.
+    pub fn join(&mut self, saved: &Value) -> Result<Vec<String>, Changed> {
+        let Some(places) = self.field.places_of(saved) else { return Ok(Vec::new()) };
+        let mut before = self.identity();
+        before["players"] = places.iter().map(|&place| before["players"][place].clone()).collect();
+        before[FOUNDERS_KEY] = saved[FOUNDERS_KEY].clone();
+        check_identity(saved, &before)?;
+
+        let Field { settings, pools, schedule, .. } = &mut self.field;
+        let saved_names: Vec<String> = places.iter().map(|&place| pools[place].entrant.name().into()).collect();
+        let saved_place = |pool: &PlayerPool| saved_names.iter().position(|name| name == pool.entrant.name());
+        pools.sort_by_key(|pool| saved_place(pool).unwrap_or(usize::MAX));
+        let founders = saved[FOUNDERS_KEY].as_u64().map_or(places.len(), |count| count as usize).clamp(2, places.len());
+        *schedule = Schedule::new(pools.len(), founders, settings.gauntlet);
+        self.standings = Standings::new(pools, schedule.meeting_count(), settings).expect("these players were entered");
+        Ok(pools[places.len()..].iter().map(|pool| pool.entrant.name().into()).collect())
     }
 
     /// An empty count of one player's forfeits, which knows the limits that it really plays under.
     pub(crate) fn forfeits_of(&self, player: usize) -> Forfeits {
-        Forfeits::new(&self.schedule.pools[player].entrant, &self.schedule.settings.conditions.game)
+        Forfeits::new(&self.field.pools[player].entrant, &self.field.settings.conditions.game)
     }
 
     /// The games that fall to this shard.
     pub fn share(&self) -> Share {
-        let shard = self.schedule.settings.shard.unwrap_or(Shard::WHOLE);
-        Share { shard, total: self.schedule.games(), in_pairs: true }
+        let shard = self.field.settings.shard.unwrap_or(Shard::WHOLE);
+        Share { shard, total: self.field.games(), in_pairs: true }
     }
 
     /// Counts the next games that an earlier run of the same match saved.
     pub fn recall(&mut self, games: &[GameRecord]) -> Result<(), Error> {
-        games.iter().try_for_each(|game| self.standings.count(game))
+        let mut meetings = Vec::new();
+        for game in games {
+            if self.standings.games.is_multiple_of(2) {
+                let scoreboard = &mut self.standings.scoreboard;
+                meetings.push([scoreboard.enter(&game.first)?, scoreboard.enter(&game.second)?]);
+            }
+            self.standings.count(game)?;
+        }
+        self.field.schedule.recall(meetings);
+        Ok(())
     }
 
     /// Plays the remaining games into `sink`, whose earlier games must have been [recalled](Self::recall).
     pub fn play(self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<Summary, Error> {
         let share = self.share();
-        let Self { schedule, mut standings } = self;
+        let Self { field, mut standings } = self;
         Error::check_recalled(standings.games, sink.stored())?;
         let progress = &*context.progress;
-        let anchor = schedule.settings.anchor.as_deref();
+        let anchors = &field.settings.anchors.anchor;
         let total = if standings.end.is_some() { standings.games } else { share.size() };
-        let mut efforts = vec![Effort::default(); schedule.pools.len()];
+        let mut efforts = vec![Effort::default(); field.pools.len()];
         let mut notes = FaultNotes::default();
         let mut shown = Instant::now();
 
-        let conditions = &schedule.settings.conditions;
+        let conditions = &field.settings.conditions;
         standings.check_forfeits(total, conditions)?;
         tell_if_nothing_to_play("the match", standings.games, total, progress);
-        schedule.book.tell_duplicates(progress);
+        field.book.openings.tell_duplicates(progress);
         progress.begin("arena", "games", standings.games, total);
         let finish = run_in_order(
             standings.games..total,
-            &PlayerPool::sharing_cores(&schedule.pools, context),
+            &PlayerPool::sharing_cores(&field.pools, context),
             || Ok(()),
-            |(), nth| schedule.play(share.item(nth), context),
+            |(), nth| field.play(share.item(nth), context),
             |nth, played| {
                 notes.tell(&played, progress);
-                for (player, effort) in schedule.seating(share.item(nth)).into_iter().zip(played.effort) {
+                for (player, effort) in field.seating(share.item(nth)).into_iter().zip(played.effort) {
                     efforts[player] += effort;
                 }
                 standings.count(&played.record)?;
@@ -191,7 +200,7 @@ impl Arena {
                 progress.advance(1);
                 standings.check_forfeits(total, conditions)?;
                 if shown.elapsed() >= STATUS_INTERVAL {
-                    standings.show(anchor, total, progress)?;
+                    standings.show(anchors, total, progress)?;
                     shown = Instant::now();
                 }
                 Ok(if standings.end.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -204,7 +213,7 @@ impl Arena {
             progress.note(&format!("warning: {forfeits}"));
         }
 
-        let mut summary = standings.scoreboard.summary_so_far(anchor, standings.sprt)?;
+        let mut summary = standings.scoreboard.summary_so_far(anchors, standings.sprt)?;
         summary.finish = standings.end.or(Some(match finish {
             Finish::Stopped => MatchEnd::Stopped,
             _ => MatchEnd::Complete,
@@ -216,75 +225,39 @@ impl Arena {
     }
 }
 
-impl Schedule {
+impl Field {
     fn games(&self) -> u64 {
         let default = if self.settings.sprt.sprt.is_some() { DEFAULT_SPRT_PAIRS } else { DEFAULT_PAIRS };
-        2 * self.settings.pairs.unwrap_or(default) * self.meetings.len() as u64
+        2 * self.schedule.pairs(self.settings.pairs.unwrap_or(default))
+    }
+
+    /// Where each player of a `saved` identity stands here, if this is a tournament that has them all. A match of two is
+    /// told from one side, a gauntlet keeps its host, and shards could not agree on the moment of a change.
+    fn places_of(&self, saved: &Value) -> Option<Vec<usize>> {
+        let place = |player: &Value| self.pools.iter().position(|pool| player["name"] == pool.entrant.name());
+        let places: Vec<usize> = saved["players"].as_array()?.iter().map(place).collect::<Option<_>>()?;
+        let is_whole = self.settings.shard.is_none_or(|shard| shard == Shard::WHOLE);
+        let keeps_its_host = !self.settings.gauntlet || places.first() == Some(&0);
+        let has_room = self.pools.len() > 2 && (2..=self.pools.len()).contains(&places.len());
+        (has_room && is_whole && keeps_its_host).then_some(places)
     }
 
     /// Who moves first and second in a game.
     fn seating(&self, game: u64) -> [usize; 2] {
-        let [a, b] = self.meetings[(game / 2 % self.meetings.len() as u64) as usize];
+        let [a, b] = self.schedule.fixture(game / 2).meeting;
         if game.is_multiple_of(2) { [a, b] } else { [b, a] }
     }
 
-    /// Meetings get different openings, since their results are taken to be independent. Each starts at its own
-    /// place in a book of known length, so that it sees the whole book before any opening again.
-    fn opening(&self, game: u64) -> u64 {
-        let pair = game / 2;
-        let meetings = self.meetings.len() as u64;
-        self.book.count().map_or(pair, |count| pair / meetings + pair % meetings * (count / meetings).max(1))
+    /// Generated openings never run out, so each pair has a new one.
+    fn opening(&self, pair: u64) -> u64 {
+        let Fixture { meeting, round } = self.schedule.fixture(pair);
+        self.book.count().map_or(pair, |count| self.schedule.place_in_book(meeting, count) + round)
     }
 
     fn play(&self, game: u64, context: &Context) -> Result<Option<Played>, Error> {
         let pools = self.seating(game).map(|player| &self.pools[player]);
-        let opening = self.book.get(self.opening(game))?;
+        let opening = self.book.get(self.opening(game / 2))?;
         PlayerPool::play(pools, |_, _| Ok(()), opening, game, &self.settings.conditions, context)
-    }
-}
-
-impl Standings {
-    fn count(&mut self, game: &GameRecord) -> Result<(), Error> {
-        self.games += 1;
-        for (name, side) in [(&game.first, Side::First), (&game.second, Side::Second)] {
-            if let Some(forfeits) = self.forfeits.get_mut(self.scoreboard.enter(name)?) {
-                forfeits.count(game, &[side]);
-            }
-        }
-        match self.scoreboard.add(game)? {
-            Entry::Counted => {
-                self.repeats_left = self.max_repeats;
-                let verdict = self.sprt.and_then(|sprt| sprt.judge(&self.scoreboard.duel_tally()).verdict);
-                self.end = verdict.map(|_| MatchEnd::Verdict);
-            }
-            Entry::Repeat => {
-                self.repeats_left = self.repeats_left.saturating_sub(1);
-                self.end = (self.repeats_left == 0).then_some(MatchEnd::Repeating);
-            }
-            Entry::Waiting | Entry::Unratable => {}
-        }
-        Ok(())
-    }
-
-    /// Stops a match of `total` games that forfeits decide, unless it is over anyway.
-    fn check_forfeits(&self, total: u64, conditions: &Conditions) -> Result<(), Error> {
-        if self.games >= total || self.end.is_some() {
-            return Ok(());
-        }
-        self.forfeits.iter().try_for_each(|forfeits| conditions.check_forfeits(forfeits))
-    }
-
-    /// Updates the live line, and the number of games that a test can expect to take.
-    fn show(&self, anchor: Option<&str>, total: u64, progress: &dyn Progress) -> Result<(), Error> {
-        let summary = self.scoreboard.summary_so_far(anchor, self.sprt)?;
-        let leader = &summary.players[0].rating;
-        let lead = || format!("{} leads, Elo {:+.0}", printable(&leader.name), leader.elo.unwrap_or_default());
-        progress.status(&summary.duel.as_ref().map_or_else(lead, Duel::live_line));
-        if let Some(sprt) = self.sprt {
-            let pairs_left = sprt.expected_pairs_left(&self.scoreboard.duel_tally());
-            progress.expect(total.min(self.games.saturating_add(pairs_left.saturating_mul(2))));
-        }
-        Ok(())
     }
 }
 

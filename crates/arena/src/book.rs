@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use loa_jobs::Progress;
 use loa_referee::{OpeningError, Openings};
 use loa_rules::Game;
 
@@ -33,12 +32,6 @@ impl OpeningCycle {
     /// How many openings it has, if that is known beforehand.
     pub fn count(&self) -> Option<u64> {
         self.openings.count().map(|count| count / self.stride)
-    }
-
-    pub fn tell_duplicates(&self, progress: &dyn Progress) {
-        if let lines @ 1.. = self.openings.duplicates() {
-            progress.note(&format!("Lines of the openings file left out for repeating a position: {lines}."));
-        }
     }
 
     pub fn get(&self, index: u64) -> Result<Game, Error> {

@@ -33,6 +33,9 @@ pub enum Error {
         /// The names that there are.
         players: String,
     },
+    /// An anchor's rating cannot be used.
+    #[error("--anchor: {0}")]
+    Anchor(String),
     /// A match has fewer than two players.
     #[error("a match needs at least two players")]
     TooFewPlayers,
@@ -91,6 +94,7 @@ impl Error {
         matches!(
             self,
             Self::UnknownPlayer { .. }
+                | Self::Anchor(_)
                 | Self::TooFewPlayers
                 | Self::Unlimited(_)
                 | Self::SprtNeedsTwo(_)

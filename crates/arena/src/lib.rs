@@ -11,7 +11,9 @@ mod error;
 mod forfeits;
 mod pool;
 mod ratings;
+mod schedule;
 mod scoreboard;
+mod standings;
 mod statistics;
 mod summary;
 mod tune;
@@ -21,11 +23,11 @@ pub use calibration::{CalibrationError, CalibrationSettings, Calibrator, Target}
 pub use conditions::Conditions;
 pub use error::Error;
 pub use forfeits::Forfeits;
-pub use ratings::{MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
+pub use ratings::{Anchor, AnchorSettings, FirstPlayerAdvantage, MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
 pub use scoreboard::{Entry, Scoreboard};
 pub use statistics::{
     EloBounds, EloInterval, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, Tally, Verdict,
-    elo_of_score, expected_score,
+    elo_of_score, expected_score, signed,
 };
 pub use summary::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary};
 pub use tune::{Parameter, ParameterChoice, TuneSettings, TuneSummary, TunedValue, Tuner};

@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use loa_rules::{Ending, GameRecord, GameResult, Rules, Side};
 
-use crate::ratings::best_anchor;
+use crate::ratings::{SeatResults, best_anchor};
 use crate::summary::{Duel, LeftOut, PlayerSummary, Summary};
-use crate::{Error, MAX_PLAYERS, Pairing, Ratings, Sprt, Tally};
+use crate::{Anchor, Error, FirstPlayerAdvantage, MAX_PLAYERS, Pairing, Ratings, Sprt, Tally};
 
 /// The player that ratings are anchored at, when it takes part and no other is chosen.
 const USUAL_ANCHOR: &str = "classic";
@@ -59,6 +59,8 @@ pub struct Scoreboard {
     faults: Vec<BTreeMap<Ending, u64>>,
     /// From the side of the lower-numbered player.
     tallies: BTreeMap<[usize; 2], Tally>,
+    /// The same games, from the side of whoever moved first.
+    seat_results: BTreeMap<[usize; 2], SeatResults>,
     waiting: HashMap<Seating, Vec<RatedGame>>,
     seen: HashSet<u64>,
     rules: Option<Rules>,
@@ -108,6 +110,11 @@ impl Scoreboard {
         Ok(Entry::Waiting)
     }
 
+    /// Counts games of self-play as left out, which spares reading them.
+    pub fn pass_over_selfplay(&mut self, games: u64) {
+        self.left_out.same_player += games;
+    }
+
     fn take_waiting(&mut self, seating: &Seating) -> Option<RatedGame> {
         let (seating, mut games) = self.waiting.remove_entry(seating)?;
         let partner = games.pop();
@@ -127,9 +134,14 @@ impl Scoreboard {
         let [a, b] = games[0].players;
         let players = [a.min(b), a.max(b)];
         let tally = self.tallies.entry(players).or_default();
-        match games {
-            [one, other] => tally.add_pair([one, other].map(|game| game.half_points(players[0]))),
-            _ => tally.singles[games[0].half_points(players[0])] += 1,
+        let seat_results = self.seat_results.entry(players).or_default();
+        let won_by_first: usize = games.iter().map(|game| game.half_points(game.players[0])).sum();
+        if let [one, other] = games {
+            tally.add_pair([one, other].map(|game| game.half_points(players[0])));
+            seat_results.pairs[won_by_first] += 1;
+        } else {
+            tally.singles[games[0].half_points(players[0])] += 1;
+            seat_results.singles[usize::from(a > b)][won_by_first] += 1;
         }
         for game in games {
             self.seen.extend(game.fingerprint);
@@ -145,10 +157,20 @@ impl Scoreboard {
         self.tallies.get(&[0, 1]).copied().unwrap_or_default()
     }
 
-    /// Rates the players against `anchor`, or else `classic`, or else the last of the best connected. A test needs two.
+    /// What moving first is worth, given the players' ratings in a [`summary`](Self::summary).
+    pub fn first_player_advantage(&self, summary: &Summary) -> FirstPlayerAdvantage {
+        let elos: HashMap<_, _> =
+            summary.players.iter().map(|player| (&player.rating.name, player.rating.elo)).collect();
+        let elo = |player: usize| *elos.get(&self.names[player])?;
+        let lead = |[a, b]: [usize; 2]| Some(elo(a)? - elo(b)?);
+        FirstPlayerAdvantage::fit(self.seat_results.iter().map(|(&players, results)| (results, lead(players))))
+    }
+
+    /// Rates the players against the `anchors`, each written `NAME` or `NAME=ELO`. Without any, `classic` is rated 0, or
+    /// else the last of the best connected. A test needs two players.
     ///
     /// It fails if no game counts, or if a player who was entered by name is in none of the games.
-    pub fn summary(&self, anchor: Option<&str>, sprt: Option<Sprt>) -> Result<Summary, Error> {
+    pub fn summary(&self, anchors: &[String], sprt: Option<Sprt>) -> Result<Summary, Error> {
         if self.tallies.is_empty() {
             return Err(Error::NothingToRate(self.left_out));
         }
@@ -157,12 +179,12 @@ impl Scoreboard {
         let (present, absent): (Vec<usize>, _) = (0..self.names.len()).partition(|player| seated.contains(player));
         match absent.first() {
             Some(&absent) => Err(Error::unknown_player(&self.names[absent], present.iter().map(|&n| &*self.names[n]))),
-            None => self.summary_so_far(anchor, sprt),
+            None => self.summary_so_far(anchors, sprt),
         }
     }
 
     /// As [`summary`](Self::summary), for players who may not have played yet.
-    pub(crate) fn summary_so_far(&self, anchor: Option<&str>, sprt: Option<Sprt>) -> Result<Summary, Error> {
+    pub(crate) fn summary_so_far(&self, anchors: &[String], sprt: Option<Sprt>) -> Result<Summary, Error> {
         if sprt.is_some() && self.names.len() != 2 {
             return Err(Error::SprtNeedsTwo(self.names.len()));
         }
@@ -170,8 +192,12 @@ impl Scoreboard {
         let pairings: Vec<Pairing> = self.tallies.iter().map(met).collect();
         let entered = self.names.iter().map(|name| Pairing::new(name, name, Tally::default()));
         let everyone: Vec<Pairing> = entered.chain(pairings.iter().cloned()).collect();
-        let anchor = anchor.or(self.numbers.contains_key(USUAL_ANCHOR).then_some(USUAL_ANCHOR));
-        let ratings = Ratings::fit(&everyone, anchor.or_else(|| best_anchor(&everyone)).ok_or(Error::TooFewPlayers)?)?;
+        let mut anchors = anchors.iter().map(|text| Anchor::read(text, &self.names)).collect::<Result<Vec<_>, _>>()?;
+        if anchors.is_empty() {
+            let usual = self.numbers.contains_key(USUAL_ANCHOR).then_some(USUAL_ANCHOR);
+            anchors.push(Anchor::at_zero(usual.or_else(|| best_anchor(&everyone)).ok_or(Error::TooFewPlayers)?));
+        }
+        let ratings = Ratings::fit_to(&everyone, &anchors)?;
         let players = ratings.players.into_iter().map(|rating| {
             let faults = self.faults[self.numbers[&rating.name]].clone();
             PlayerSummary { rating, faults, speed: None }
@@ -180,7 +206,7 @@ impl Scoreboard {
         Ok(Summary {
             duel: duel.map(|names| Duel::new(Some(names), self.duel_tally(), sprt)),
             players: players.collect(),
-            anchor: Some(ratings.anchor),
+            anchors,
             pairings,
             left_out: self.left_out,
             finish: None,

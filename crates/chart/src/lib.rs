@@ -1,4 +1,6 @@
-//! Line charts as SVG.
+//! Line charts and plots of intervals, as SVG.
+
+mod intervals;
 
 use std::ops::Range;
 
@@ -6,12 +8,17 @@ use loa_wording::printable;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
+pub use intervals::IntervalAxis;
+
 const SINGLE_SIZE: (u32, u32) = (760, 400);
+/// It fits a phone without shrinking, so its text stays readable.
+const NARROW_SIZE: (u32, u32) = (340, 300);
 const PANEL_SIZE: (u32, u32) = (330, 220);
 const FONT: &str = "sans-serif";
 const INK: RGBColor = RGBColor(0x24, 0x29, 0x2f);
 const MUTED: RGBColor = RGBColor(0x65, 0x6d, 0x76);
 const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
+const BAND: RGBColor = RGBColor(0xf1, 0xf3, 0xf6);
 /// Okabe and Ito's palette, which colour-blind readers can tell apart, less its yellow.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0x00, 0x72, 0xb2),
@@ -24,6 +31,7 @@ const COLOURS: [RGBColor; 7] = [
 ];
 /// A series with more points than this is a bare line.
 const MAX_MARKED_POINTS: usize = 40;
+const PIXELS_PER_ERROR_BAR: usize = 20;
 const LEGEND_ROW: i32 = 20;
 /// A generous width for a letter of the legend, as SVG leaves the font to the viewer.
 const LETTER_WIDTH: i32 = 7;
@@ -68,6 +76,10 @@ pub struct Chart {
     references: Vec<f64>,
     /// Heights that the vertical axis covers even if no point does.
     span: Vec<f64>,
+    /// Whether the horizontal axis is logarithmic.
+    is_logarithmic: bool,
+    /// Whether the horizontal axis is cut into bands, one around each whole number.
+    is_banded: bool,
 }
 
 impl Chart {
@@ -98,6 +110,28 @@ impl Chart {
         self
     }
 
+    /// Makes the horizontal axis logarithmic. Points that are not to the right of zero are left out.
+    pub fn logarithmic(self) -> Self {
+        Self { is_logarithmic: true, ..self }
+    }
+
+    /// Marks each whole number of the horizontal axis as a band, from half below it to half above.
+    pub fn banded(self) -> Self {
+        Self { is_banded: true, ..self }
+    }
+
+    /// The chart for a page: it is drawn once for wide screens and once for phones, and [`Self::CSS`] shows one of them.
+    pub fn to_html(&self) -> String {
+        let narrow = render(NARROW_SIZE, |area| self.draw(area));
+        format!(r#"<div class="chart-wide">{}</div><div class="chart-narrow">{narrow}</div>"#, self.to_svg())
+    }
+
+    /// The styles that a page needs for [`to_html`](Self::to_html).
+    pub const CSS: &str = ".chart-wide svg, .chart-narrow svg { display: block; width: 100%; height: auto; }
+.chart-narrow { display: none; max-width: 480px; }
+@media (max-width: 720px) { .chart-wide { display: none; } .chart-narrow { display: block; } }
+";
+
     /// The chart as an `<svg>` element, which is also a complete file.
     pub fn to_svg(&self) -> String {
         render(SINGLE_SIZE, |area| self.draw(area))
@@ -112,25 +146,51 @@ impl Chart {
         })
     }
 
+    /// Each series' points, at their places along the horizontal axis.
+    fn placed(&self) -> Vec<Vec<Point>> {
+        let place = |&point: &Point| match self.is_logarithmic {
+            true => (point.x > 0.0).then(|| Point { x: point.x.log2(), ..point }),
+            false => Some(point),
+        };
+        self.series.iter().map(|(_, points)| points.iter().filter_map(place).collect()).collect()
+    }
+
     fn draw(&self, area: &Area) -> Drawn {
-        let points = || self.series.iter().flat_map(|(_, points)| points);
+        let series = self.placed();
+        let points = || series.iter().flatten();
         let heights =
             points().flat_map(|point| point.interval.map_or([point.y; 3], |(low, high)| [low, point.y, high]));
-        let x_range = padded(points().map(|point| point.x), 0.03);
+        // Only whole places get a tick on these two kinds of axis, so the axis must reach the nearest ones.
+        let has_whole_ticks = self.is_logarithmic || self.is_banded;
+        let places = points().flat_map(|point| [point.x, if has_whole_ticks { point.x.round() } else { point.x }]);
+        let x_range = padded(places, 0.03);
         let y_range = padded(heights.chain(self.span.iter().copied()), 0.06);
-        let whole_x = points().all(|point| point.x.fract() == 0.0);
-        let x_tick = |&x: &f64| if whole_x && (x - x.round()).abs() > 1e-6 { String::new() } else { tick(x) };
+        let whole_x = has_whole_ticks || points().all(|point| point.x.fract() == 0.0);
+        let x_tick = |&x: &f64| match x {
+            _ if whole_x && (x - x.round()).abs() > 1e-6 => String::new(),
+            ..-0.5 if self.is_logarithmic => format!("1/{}", tick((-x).exp2())),
+            _ if self.is_logarithmic => tick(x.exp2()),
+            _ => tick(x),
+        };
         let room = |label: &str| if label.is_empty() { 0 } else { 20 };
         let (width, height) = area.dim_in_pixel();
+        let is_narrow = (width, height) == NARROW_SIZE;
 
         let heading = self.draw_heading(area)?;
         let mut chart = ChartBuilder::on(area)
-            .margin(8)
+            .margin(if is_narrow { 2 } else { 8 })
             .margin_top(heading)
-            .margin_right(20)
+            .margin_right(if is_narrow { 8 } else { 20 })
             .x_label_area_size(22 + room(&self.x_label))
-            .y_label_area_size(50 + room(&self.y_label))
-            .build_cartesian_2d(x_range.clone(), y_range)?;
+            .y_label_area_size(if is_narrow { 44 } else { 50 } + room(&self.y_label))
+            .build_cartesian_2d(x_range.clone(), y_range.clone())?;
+        if self.is_banded {
+            let even = (x_range.start.round() as i64..=x_range.end.round() as i64).filter(|number| number % 2 == 0);
+            chart.draw_series(even.take(width as usize).map(|number| {
+                let [left, right] = [-0.5, 0.5].map(|half| (number as f64 + half).clamp(x_range.start, x_range.end));
+                Rectangle::new([(left, y_range.start), (right, y_range.end)], BAND.filled())
+            }))?;
+        }
         chart
             .configure_mesh()
             .disable_x_mesh()
@@ -149,15 +209,19 @@ impl Chart {
         for &y in self.references.iter().filter(|y| y.is_finite()) {
             chart.draw_series(DashedLineSeries::new([(x_range.start, y), (x_range.end, y)], 5, 4, MUTED.into()))?;
         }
-        for ((_, points), colour) in self.series.iter().zip(COLOURS.iter().cycle()) {
+        for (points, colour) in series.iter().zip(COLOURS.iter().cycle()) {
+            let is_marked = points.len() <= MAX_MARKED_POINTS;
+            // Crowded error bars are faint and have no caps, so that they do not hide the line.
+            let is_crowded = points.len() * PIXELS_PER_ERROR_BAR > width as usize;
+            let (bar_colour, cap) = if is_crowded { (colour.mix(0.4), 0) } else { (colour.mix(1.0), 7) };
             chart
                 .draw_series(LineSeries::new(points.iter().map(|point| (point.x, point.y)), colour.stroke_width(2)))?;
             chart.draw_series(points.iter().filter_map(|point| {
                 point
                     .interval
-                    .map(|(low, high)| ErrorBar::new_vertical(point.x, low, point.y, high, colour.filled(), 7))
+                    .map(|(low, high)| ErrorBar::new_vertical(point.x, low, point.y, high, bar_colour.filled(), cap))
             }))?;
-            if points.len() <= MAX_MARKED_POINTS {
+            if is_marked {
                 chart.draw_series(points.iter().map(|point| Circle::new((point.x, point.y), 3, colour.filled())))?;
             }
         }

@@ -1,6 +1,6 @@
 //! Charts of awkward names and numbers.
 
-use loa_chart::{Chart, Point};
+use loa_chart::{Chart, IntervalAxis, Point};
 
 #[test]
 fn names_stay_text() {
@@ -19,4 +19,18 @@ fn empty_flat_and_broken_series_still_draw() {
     ];
     let svg = Chart::grid_to_svg(&charts, 2);
     assert!(["empty", "flat", "broken"].iter().all(|title| svg.contains(title)) && !svg.contains("NaN"));
+}
+
+#[test]
+fn a_logarithmic_axis_is_labelled_in_the_points_own_units_and_leaves_out_zero() {
+    let svg = Chart::new("", "", "").logarithmic().series("", [(0.0, 5.0), (0.25, 6.0), (128.0, 7.0)]).to_svg();
+    assert!(["\n1/4\n", "\n64\n"].iter().all(|tick| svg.contains(tick)), "{svg}");
+    assert_eq!(svg.matches("<circle").count(), 2);
+}
+
+#[test]
+fn an_interval_with_an_open_end_runs_to_the_edge() {
+    let svg = IntervalAxis::new([0.0, 100.0]).interval_to_svg(50.0, Some(0.0), None);
+    assert!(svg.contains(r#"cx="50.00%""#) && svg.contains(r#"x2="6.14%""#), "{svg}");
+    assert!(svg.contains(r#"x2="100.00%""#) && svg.matches("dasharray").count() == 1, "{svg}");
 }

@@ -31,7 +31,7 @@ pub enum WeightsError {
         cause: String,
     },
     /// A safetensors file that holds some other model.
-    #[error("it is a safetensors file, but not a net that loa trained")]
+    #[error("it is a safetensors file, but not a net that loa trained\nhint: `loa convert` imports a net of floats")]
     OtherModel,
     /// A net's file that was cut short or changed.
     #[error("it is damaged or cut short ({0})\nhint: copy or train it again")]

@@ -6,7 +6,7 @@ use loa_engine::Levels;
 use loa_eval::Weights;
 use loa_notation::book::BookReader;
 use loa_notation::{Notation, Options};
-use loa_records::{Dataset, NumberTable};
+use loa_records::{Dataset, NumberTable, is_fen_list, read_fen_list};
 use loa_referee::{GameSettings, Openings};
 use loa_rules::{Game, Position};
 
@@ -47,11 +47,15 @@ pub fn pgn_and_sgf(bytes: &[u8]) {
     }
 }
 
-/// A book gives only unfinished games, within its limit of plies.
+/// A book gives only unfinished games, within its limit of plies, and a list of FENs only unfinished positions.
 pub fn books(bytes: &[u8]) {
     for (name, plies) in [("book.txt", None), ("book.epd", Some(3)), ("book.pgn", Some(3))] {
         let check = |game: Game| assert!(game.outcome().is_none() && game.moves().len() <= plies.unwrap_or(usize::MAX));
         let _ = BookReader { model: Game::default(), plies }.read(name.as_ref(), bytes, check);
+    }
+    let path = saved_as("positions.txt", bytes);
+    if is_fen_list(&path) {
+        assert!(read_fen_list(&path).iter().flatten().all(|start| !start.position().is_finished()));
     }
 }
 

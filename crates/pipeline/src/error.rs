@@ -43,6 +43,14 @@ pub enum Error {
     /// Training failed.
     #[error(transparent)]
     Train(#[from] loa_train::TrainError),
+    /// A saved game cannot be rated with the others.
+    #[error("{}: {cause}", path.display())]
+    Unratable {
+        /// The game's file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: loa_arena::Error,
+    },
     /// A match failed.
     #[error(transparent)]
     Arena(#[from] loa_arena::Error),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use loa_jobs::{Lock, Origin, Overwrite, check_identity, fill_unset, read_text, write_whole};
+use loa_referee::{RUN_BEST_NET, RUN_STATE as STATE};
 use loa_train::ModelKind;
 use loa_wording::FormatVersion;
 use serde::{Deserialize, Serialize};
@@ -13,8 +14,9 @@ use crate::{Error, Recipe};
 
 /// Version 1 stored its defaults in its identity. Version 2 leaves unset the settings that grow.
 const FORMAT: u32 = 2;
-const STATE: &str = "run.json";
 const WEIGHTS: &str = "weights";
+const GAMES: &str = "games";
+const MATCHES: &str = "matches";
 const MAX_STATE_BYTES: u64 = 1 << 28;
 pub const REPORT: &str = "report.html";
 pub const RATINGS: &str = "ratings.csv";
@@ -80,7 +82,7 @@ impl Folder {
     }
 
     pub fn games(&self, generation: u32) -> PathBuf {
-        self.path.join("games").join(format!("{generation:03}"))
+        games(&self.path, generation)
     }
 
     pub fn weights(&self, candidate: &Candidate) -> PathBuf {
@@ -92,8 +94,37 @@ impl Folder {
     }
 
     pub fn match_games(&self, name: &str, opponent: &str) -> PathBuf {
-        self.path.join("matches").join(format!("{name}_{opponent}"))
+        self.path.join(MATCHES).join(format!("{name}_{opponent}"))
     }
+}
+
+/// What a run's folder holds, read without taking the folder from a run that is under way.
+pub struct SavedRun {
+    pub path: PathBuf,
+    pub ledger: Ledger,
+    /// The nodes a move that its players are rated at.
+    pub match_nodes: Option<u64>,
+    /// Whether it has begun a generation that it has not finished.
+    pub is_unfinished: bool,
+}
+
+impl SavedRun {
+    /// The run that a folder of matches belongs to, if it is a run's.
+    pub fn folder_of(matches: &Path) -> Option<&Path> {
+        matches.parent().filter(|run| matches.ends_with(MATCHES) && run.join(STATE).is_file())
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text = read_text(&path.join(STATE), MAX_STATE_BYTES)?;
+        let State { identity, ledger, .. } =
+            parse_state(&text).map_err(|cause| loa_records::Error::File { path: path.into(), cause })?;
+        let is_unfinished = games(path, ledger.generations.len() as u32 + 1).exists();
+        Ok(Self { path: path.into(), ledger, match_nodes: identity["match-nodes"].as_u64(), is_unfinished })
+    }
+}
+
+fn games(run: &Path, generation: u32) -> PathBuf {
+    run.join(GAMES).join(format!("{generation:03}"))
 }
 
 fn parse_state(text: &str) -> Result<State, String> {
@@ -119,5 +150,5 @@ fn weights(run: &Path, model: ModelKind, generation: u32) -> PathBuf {
 }
 
 fn best_name(model: ModelKind) -> &'static str {
-    if model == ModelKind::Net { "best.safetensors" } else { "linear.toml" }
+    if model == ModelKind::Net { RUN_BEST_NET } else { "linear.toml" }
 }

@@ -71,6 +71,21 @@ impl Ledger {
         self.candidates.iter().rfind(|candidate| candidate.model == model)
     }
 
+    /// The candidates of one model, the oldest first.
+    pub fn of_model(&self, model: ModelKind) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(move |candidate| candidate.model == model)
+    }
+
+    /// Whether the processor time was counted from the start, which a run of version 1 did not do.
+    pub fn has_cpu_times(&self) -> bool {
+        self.candidates.iter().all(|candidate| candidate.training.is_none() || candidate.cpu_seconds > 0.0)
+    }
+
+    /// The first generation learns from results alone, so its losses are on another scale than those of later ones.
+    pub fn first_comparable_generation(&self) -> u32 {
+        if self.generations.len() > 1 { 2 } else { 1 }
+    }
+
     /// There are no ratings before the first match.
     pub fn ratings(&self) -> Result<Option<Ratings>, Error> {
         Ok(if self.matches.is_empty() { None } else { Some(Ratings::fit(&self.matches, ANCHOR)?) })

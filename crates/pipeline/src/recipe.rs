@@ -100,7 +100,8 @@ impl Recipe {
         SelfplaySettings {
             games: self.games.map_or(MORE_GAMES * u64::from(generation), ramped),
             seed: self.seed_of("selfplay", generation),
-            opening_plies: self.opening_plies,
+            opening_plies: Some(self.opening_plies),
+            book: None,
             shard: None,
             game: self.game.clone(),
         }

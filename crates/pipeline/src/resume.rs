@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use loa_arena::Arena;
-use loa_jobs::{Context, Sink};
-use loa_records::{Batch, DatasetWriter, Distinct, Format, Reading, fingerprint};
+use loa_jobs::{Context, Shard, Sink};
+use loa_records::{
+    Batch, DatasetWriter, Distinct, Format, Reading, amend_settings, fingerprint, games_in_shard, stored_settings,
+};
 use loa_referee::Entrant;
 use loa_rules::GameRecord;
 use loa_selfplay::{SelfplaySettings, Summary};
-use loa_wording::grouped;
+use loa_wording::{excerpt, grouped, listed};
 
 use crate::Error;
 
@@ -37,17 +39,38 @@ pub fn play_itself(
     Ok(Summary { positions, duplicate_games: Some(duplicate_games), ..summary })
 }
 
-/// Plays the games of a match that `folder` lacks.
+/// Plays the games of a match that `folder` lacks, among which are all those of a player who is new to a tournament.
 pub fn play_match(
     mut arena: Arena,
     folder: &Path,
     format: Format,
     context: &Context,
 ) -> Result<loa_arena::Summary, Error> {
+    admit_newcomers(&mut arena, folder, format, context)?;
     let mut games =
         DatasetWriter::open_over(folder, arena.identity(), format, Some(arena.share()), &context.overwrite)?;
     recall(&games, arena.share().size(), context, |earlier| arena.recall(earlier))?;
     Ok(arena.play(&mut games, context)?)
+}
+
+/// Makes the tournament in `folder` that of `arena`, if they differ only in that it has more players.
+fn admit_newcomers(arena: &mut Arena, folder: &Path, format: Format, context: &Context) -> Result<(), Error> {
+    if games_in_shard(folder, Shard::WHOLE)? == 0 {
+        return Ok(());
+    }
+    let Some(saved) = stored_settings(folder)? else { return Ok(()) };
+    let newcomers = match arena.join(&saved) {
+        Ok(newcomers) => newcomers,
+        // The games are another job's, which opening the dataset will remove.
+        Err(_) if context.overwrite.is_forced() => return Ok(()),
+        Err(changed) => return Err(loa_records::Error::Changed { path: folder.into(), changed }.into()),
+    };
+    if !newcomers.is_empty() {
+        amend_settings(folder, format, &saved, arena.identity())?;
+        let names = newcomers.iter().map(|name| format!("`{}`", excerpt(name)));
+        context.progress.note(&format!("New to the tournament: {}.", listed(names, newcomers.len())));
+    }
+    Ok(())
 }
 
 /// Hands over, a chunk at a time, the games that an earlier run saved of the `wanted` ones.

@@ -34,7 +34,7 @@ pub fn run(
     let init_hash = init.map(|weights| hash_bytes(&weights.to_bytes()));
     let (folder, recipe, mut ledger) = Folder::open(out, recipe, init_hash, &context.overwrite)?;
     let recipe = &recipe;
-    let mut summary = publish(recipe, &folder, &ledger)?;
+    let mut summary = publish(recipe, &folder, &ledger, generations)?;
     while ledger.generations.len() < generations as usize {
         let number = ledger.generations.len() as u32 + 1;
         let mut step = Step { recipe, folder: &folder, slurm, context, number, ledger: ledger.clone() };
@@ -49,13 +49,12 @@ pub fn run(
             Err(Halt::Failed(error)) => return Err(error),
         }
         folder.save(&ledger)?;
-        summary = publish(recipe, &folder, &ledger)?;
+        summary = publish(recipe, &folder, &ledger, generations)?;
         if ledger.generations.len() < number as usize {
             break;
         }
         context.progress.note(&summary::of_last_generation(&ledger)?);
     }
-    summary.finished = ledger.generations.len() >= generations as usize;
     Ok(summary)
 }
 
@@ -67,7 +66,7 @@ fn store_given(weights: &Weights, folder: &Folder) -> Result<Candidate, Error> {
 }
 
 /// Brings the files that users read up to date with the ledger.
-fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger) -> Result<Summary, Error> {
+fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger, wanted_generations: u32) -> Result<Summary, Error> {
     for model in [ModelKind::Linear, ModelKind::Net] {
         keep_edits(folder, ledger, model)?;
         if let Some(best) = ledger.best(model) {
@@ -75,11 +74,11 @@ fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger) -> Result<Summary,
         }
     }
     let ratings = tables::ratings(ledger)?;
-    let summary = Summary::of(recipe, folder, ledger)?;
+    let summary = Summary::of(recipe, folder, ledger, wanted_generations)?;
     let linear = ledger.best(ModelKind::Linear).map(|best| Weights::load(&folder.weights(best))).transpose()?;
     write_rows(&folder.file(RATINGS), &ratings)?;
     write_rows(&folder.file(LOSSES), &tables::losses(ledger))?;
-    write_whole(&folder.file(REPORT), report::page(recipe, ledger, &summary, &ratings, linear.as_ref()))?;
+    write_whole(&folder.file(REPORT), report::run::page(recipe, ledger, &summary, linear.as_ref())?)?;
     Ok(summary)
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use loa_arena::Rating;
+use loa_arena::{Rating, signed};
 use loa_train::ModelKind;
 use loa_wording::counted;
 use serde::Serialize;
@@ -50,7 +50,12 @@ pub struct Best {
 }
 
 impl Summary {
-    pub(crate) fn of(recipe: &Recipe, folder: &Folder, ledger: &Ledger) -> Result<Self, Error> {
+    pub(crate) fn of(
+        recipe: &Recipe,
+        folder: &Folder,
+        ledger: &Ledger,
+        wanted_generations: u32,
+    ) -> Result<Self, Error> {
         let ratings = ledger.ratings()?;
         let best = |model| {
             let name = ledger.best(model)?.name();
@@ -63,7 +68,7 @@ impl Summary {
             })
         };
         Ok(Self {
-            finished: false,
+            finished: ledger.generations.len() >= wanted_generations as usize,
             generations: ledger.generations.len(),
             games: ledger.generations.iter().map(|generation| generation.games).sum(),
             positions: ledger.generations.iter().map(|generation| generation.positions).sum(),
@@ -92,7 +97,11 @@ pub(crate) fn of_last_generation(ledger: &Ledger) -> Result<String, Error> {
     for candidate in ledger.candidates.iter().filter(|candidate| candidate.generation as usize == number) {
         let name = candidate.name();
         let elo = ratings.as_ref().and_then(|ratings| ratings.get(&name)?.elo).unwrap_or_default();
-        parts.push(format!("{name} {elo:+.0} Elo, {}", if candidate.promoted { "promoted" } else { "not promoted" }));
+        parts.push(format!(
+            "{name} {} Elo, {}",
+            signed(elo, 0),
+            if candidate.promoted { "promoted" } else { "not promoted" }
+        ));
     }
     Ok(format!("generation {number}: {}", parts.join("; ")))
 }

@@ -1,4 +1,4 @@
-//! A run's ratings and losses as flat tables, for the report and for notebooks.
+//! A run's ratings and losses as flat tables, for notebooks.
 
 use loa_train::ModelKind;
 use serde::Serialize;
@@ -30,9 +30,13 @@ pub struct LossRow {
     pub validation_loss: f64,
 }
 
+/// An Elo as a table holds it. Pages and messages round the exact figure, and never this one again.
+pub fn tenths(elo: Option<f64>) -> Option<f64> {
+    elo.map(|elo| (elo * 10.0).round() / 10.0 + 0.0)
+}
+
 pub fn ratings(ledger: &Ledger) -> Result<Vec<RatingRow>, Error> {
     let Some(ratings) = ledger.ratings()? else { return Ok(Vec::new()) };
-    let tenths = |elo: Option<f64>| elo.map(|elo| (elo * 10.0).round() / 10.0);
     let rows = ledger.candidates.iter().filter_map(|candidate| {
         let rating = ratings.get(&candidate.name())?;
         Some(RatingRow {
@@ -53,7 +57,7 @@ pub fn losses(ledger: &Ledger) -> Vec<LossRow> {
     let mut rows = Vec::new();
     for model in [ModelKind::Net, ModelKind::Linear] {
         let mut earlier = 0;
-        for candidate in ledger.candidates.iter().filter(|candidate| candidate.model == model) {
+        for candidate in ledger.of_model(model) {
             let Some(training) = &candidate.training else { continue };
             rows.extend(training.curve.iter().map(|metrics| LossRow {
                 model,

@@ -21,15 +21,19 @@ const POSITIONS_PER_PART: usize = 200_000;
 /// What to convert, and to what.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 pub struct ConvertSettings {
-    /// Datasets, folders, or files of Parquet, CSV, PGN, SGF or lists of moves; text files may be gzipped
+    /// Datasets, folders, or files of Parquet, CSV, PGN, SGF or lists of moves, which may be gzipped; or one net of floats (.safetensors)
     #[arg(required = true, value_name = "GAMES")]
     pub games: Vec<PathBuf>,
-    /// The file to write: .parquet, .csv, .pgn, .sgf or .txt
+    /// The file to write: .parquet, .csv, .pgn, .sgf or .txt, or .safetensors for a net
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// Write a row for each position, with its features, to .parquet or .csv
     #[arg(long)]
     pub positions: bool,
+    /// With --positions, add a column that lists each position's legal moves
+    #[arg(long, requires = "positions")]
+    #[serde(default)]
+    pub legal_moves: bool,
     /// Leave out illegal games and damaged files, and count them
     #[arg(long)]
     pub skip_invalid: bool,
@@ -107,7 +111,7 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
         summary.bytes += bytes.len() as u64;
         file.write_all(&bytes).map_err(FileError::on("write", out))
     };
-    let model = if settings.positions { positions::frame(&[]) } else { columns::frame(&[]) };
+    let model = if settings.positions { positions::frame(&[], settings.legal_moves) } else { columns::frame(&[]) };
     let (mut assembler, head) = Assembler::start(format, &model);
     write(head)?;
     let encode = |mut batch: Batch| {
@@ -115,7 +119,7 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
             renumber(&mut batch, offsets);
         }
         let plies: usize = batch.games.iter().map(|game| game.moves.len()).sum();
-        (parts(&batch.games, plies, format, settings.positions), batch.games.len() as u64, plies as u64, batch.skipped)
+        (parts(&batch.games, plies, format, settings), batch.games.len() as u64, plies as u64, batch.skipped)
     };
     context.progress.begin("convert", "games", 0, dataset.games());
     let scanned = dataset.scan(reading, context, encode, |(parts, games, plies, skipped)| {
@@ -174,13 +178,18 @@ fn renumber(batch: &mut Batch, pair_offsets: &[u64]) {
     }
 }
 
-fn parts(games: &[GameRecord], plies: usize, format: FileFormat, as_positions: bool) -> Vec<Part> {
+fn parts(games: &[GameRecord], plies: usize, format: FileFormat, settings: &ConvertSettings) -> Vec<Part> {
+    let as_positions = settings.positions;
     let count = if as_positions { plies.div_ceil(POSITIONS_PER_PART) } else { games.len().div_ceil(GAMES_PER_FILE) };
     if count == 0 {
         return Vec::new();
     }
     let encode = |games| {
-        if as_positions { Part::of_frame(format, positions::frame(games)) } else { Part::of_games(format, games) }
+        if as_positions {
+            Part::of_frame(format, positions::frame(games, settings.legal_moves))
+        } else {
+            Part::of_games(format, games)
+        }
     };
     games.chunks(games.len().div_ceil(count)).map(encode).collect()
 }

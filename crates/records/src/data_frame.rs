@@ -24,6 +24,6 @@ pub fn games_data_frame(games: &[GameRecord]) -> PolarsResult<DataFrame> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn positions_data_frame(games: &[GameRecord]) -> PolarsResult<DataFrame> {
-    let part = Part::of_frame(FileFormat::Parquet, positions::frame(games));
-    ParquetReader::new(Cursor::new(whole_file(FileFormat::Parquet, &positions::frame(&[]), part))).finish()
+    let part = Part::of_frame(FileFormat::Parquet, positions::frame(games, false));
+    ParquetReader::new(Cursor::new(whole_file(FileFormat::Parquet, &positions::frame(&[], false), part))).finish()
 }

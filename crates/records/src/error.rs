@@ -60,6 +60,9 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
+    /// The moves that were asked about lead to no position in which a move can be played.
+    #[error("--moves: {0}")]
+    Moves(String),
     /// A dataset cannot be resumed with other settings.
     #[error("cannot resume {}: {changed}", path.display())]
     Changed {

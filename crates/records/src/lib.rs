@@ -11,6 +11,7 @@ mod dataset;
 mod distinct;
 mod encode;
 mod error;
+mod fen_list;
 mod format;
 mod frame;
 mod games;
@@ -31,18 +32,20 @@ pub use book::temporary_book;
 pub use convert::{ConvertSettings, Converted, convert};
 pub use data_frame::{games_data_frame, positions_data_frame};
 pub use dataset::{
-    Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, check_outside_datasets, games_in_shard,
+    Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, amend_settings, check_outside_datasets, games_in_shard,
     is_named_like_a_dataset_file, stored_settings,
 };
 pub use distinct::Distinct;
 pub use error::{Error, Result};
+pub use fen_list::{is_fen_list, read_fen_list};
 pub use format::Format;
 pub use games::Reading;
-pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, inspect};
+pub use inspect::{Boards, Continuations, DatasetSummary, InspectSettings, Inspection, inspect};
 pub use losses::Losses;
 pub use players::{Labels, Roster};
 pub use polars;
-pub use rows::write_rows;
+pub use rows::{rows_to_csv, write_rows};
+pub use sheet::guarded;
 pub use split::{fingerprint, is_validation};
 pub use table::{NumberBlock, NumberTable};
 

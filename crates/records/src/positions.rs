@@ -11,7 +11,7 @@ use crate::frame::{Frame, NULL, Values, Width};
 use crate::is_validation;
 
 /// A row for each move, holding the position that it was played in.
-pub(crate) fn frame(games: &[GameRecord]) -> Frame {
+pub(crate) fn frame(games: &[GameRecord], with_legal_moves: bool) -> Frame {
     let positions: Vec<Position> = games.iter().flat_map(GameRecord::positions).collect();
     let plies = || games.iter().flat_map(|game| (0..game.moves.len()).map(move |ply| (game, ply)));
     let scores = |value: fn(Score) -> Option<i16>| {
@@ -35,6 +35,7 @@ pub(crate) fn frame(games: &[GameRecord]) -> Frame {
         ("outcome", Values::Fractions(outcomes.collect())),
         ("split", Values::labels(games.iter().flat_map(|game| split(game).take(game.moves.len())))),
     ];
+    columns.extend(with_legal_moves.then(|| ("legal_moves", legal_moves(&positions))));
     columns.extend(feature_names().into_iter().zip(feature_columns(&positions)));
     Frame { rows: positions.len(), columns }
 }
@@ -56,6 +57,17 @@ fn fens(positions: &[Position]) -> Utf8ViewArray {
         fens.push_value_ignore_validity(&fen);
     }
     fens.freeze()
+}
+
+fn legal_moves(positions: &[Position]) -> Values {
+    let mut moves = Vec::new();
+    let mut lengths = Vec::with_capacity(positions.len());
+    for position in positions {
+        let legal = position.legal_moves();
+        lengths.push(legal.len());
+        moves.extend(legal.iter().copied().map(Some));
+    }
+    Values::lists(lengths.into_iter(), Values::Moves(moves))
 }
 
 fn feature_columns(positions: &[Position]) -> [Values; FEATURE_COUNT] {

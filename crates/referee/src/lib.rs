@@ -19,7 +19,7 @@ mod stopwatch;
 mod timekeeper;
 mod ugi;
 
-pub use entrant::{Entrant, Shipped, Tunable};
+pub use entrant::{Entrant, RUN_BEST_NET, RUN_STATE, Shipped, Tunable};
 pub use error::{Fault, PlayerError, TurnError};
 pub use judge::Judge;
 pub use limits::{PlayerLimits, TimeControl, TimeControlError};

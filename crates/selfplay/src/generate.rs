@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Error, PlyRange, Summary};
+use crate::{Book, Error, PlyRange, Summary};
 
 /// Raise this when a change gives other games for the same settings, so that old datasets are not resumed with them.
 const VERSION: u32 = 1;
@@ -20,6 +20,8 @@ const VERSION: u32 = 1;
 const SHARED_SEED: u64 = 1;
 /// The limit of a player that has none. Many cheap games teach more than few deep ones.
 const USUAL_SOFT_NODES: u64 = 400;
+/// The random plies that a game opens with, unless it has a book.
+const USUAL_OPENING_PLIES: PlyRange = PlyRange { min: 5, max: 12 };
 /// How many openings are tried for one game.
 const MAX_ATTEMPTS: u32 = 10_000;
 /// After this many attempts the opening gets a ply longer: with very few random plies, all may lead into the reserve.
@@ -34,9 +36,13 @@ pub struct SelfplaySettings {
     /// The seed of the openings.
     #[arg(skip = SHARED_SEED)]
     pub seed: u64,
-    /// How many random plies each game opens with: a number, or a range to draw from
-    #[arg(long, value_name = "MIN-MAX", default_value_t = Self::default().opening_plies)]
-    pub opening_plies: PlyRange,
+    /// How many random plies each game opens with: a number, or a range to draw from [default: 5-12, or with --openings none until the book repeats]
+    #[arg(long, value_name = "MIN-MAX")]
+    pub opening_plies: Option<PlyRange>,
+    /// The openings that the random plies follow, if the games do not all begin at the start.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub book: Option<Book>,
     /// Play only every Nth game, starting with number I. All N shards share one --out
     #[arg(long, value_name = "I/N")]
     #[serde(skip)]
@@ -61,6 +67,12 @@ impl SelfplaySettings {
     pub fn share(&self) -> Share {
         Share { shard: self.shard.unwrap_or(Shard::WHOLE), total: self.games, in_pairs: false }
     }
+
+    /// The random plies of game `index`.
+    fn random_plies(&self, index: u64) -> PlyRange {
+        let usual = || self.book.as_ref().map_or(USUAL_OPENING_PLIES, |book| book.usual_random_plies(index));
+        self.opening_plies.unwrap_or_else(usual)
+    }
 }
 
 impl Default for SelfplaySettings {
@@ -68,7 +80,8 @@ impl Default for SelfplaySettings {
         Self {
             games: 10_000,
             seed: SHARED_SEED,
-            opening_plies: PlyRange { min: 5, max: 12 },
+            opening_plies: None,
+            book: None,
             shard: None,
             game: GameSettings::default(),
         }
@@ -80,6 +93,10 @@ pub fn identity(entrant: &Entrant, settings: &SelfplaySettings) -> Value {
     let mut identity = json!({ "selfplay": VERSION, "player": with_limits(entrant).identity() });
     if let (Some(all), Value::Object(settings)) = (identity.as_object_mut(), json!(settings)) {
         all.extend(settings.into_iter().filter(|(key, _)| key != "games"));
+    }
+    match &settings.book {
+        Some(book) => identity["openings"] = book.identity(),
+        None => identity["opening_plies"] = json!(settings.random_plies(0)),
     }
     identity
 }
@@ -127,7 +144,8 @@ fn with_limits(entrant: &Entrant) -> Entrant {
     entrant.with_limits_if_needed(&PlayerLimits { soft_nodes: Some(USUAL_SOFT_NODES), ..Default::default() })
 }
 
-/// Plays game `index`. One that reaches a position kept for matches is dropped there, and drawn again.
+/// Plays game `index`. One that reaches a position kept for matches is dropped there, and drawn again, unless the
+/// user's book leads there.
 fn play(
     player: &mut dyn Player,
     settings: &SelfplaySettings,
@@ -136,11 +154,12 @@ fn play(
 ) -> Result<Option<Played>, Error> {
     let mut rng = loa_jobs::rng(settings.seed, "selfplay", index);
     let reserve = Reserve::new(settings.game.start);
-    let is_for_training = |game: &Game| !reserve.holds(game.position());
+    let is_for_training = |game: &Game| settings.book.is_some() || !reserve.holds(game.position());
+    let start = || settings.book.as_ref().map_or_else(|| settings.game.new_game(), |book| book.opening(index));
     for attempt in 0..MAX_ATTEMPTS {
-        let PlyRange { min, max } = settings.opening_plies;
+        let PlyRange { min, max } = settings.random_plies(index);
         let plies = rng.random_range(u32::from(min)..=max.into()) + attempt / ATTEMPTS_TO_LENGTHEN;
-        let Some(opening) = random_opening(settings.game.new_game(), plies, &mut rng, is_for_training) else {
+        let Some(opening) = random_opening(start(), plies, &mut rng, is_for_training) else {
             continue;
         };
         let played =
@@ -149,7 +168,7 @@ fn play(
             return Ok(played);
         }
     }
-    Err(Error::NoOpening { plies: settings.opening_plies })
+    Err(Error::NoOpening { plies: settings.random_plies(index) })
 }
 
 fn random_opening(mut game: Game, plies: u32, rng: &mut Rng, is_allowed: impl Fn(&Game) -> bool) -> Option<Game> {

@@ -1,10 +1,12 @@
-//! Self-play: a player plays itself from random openings, and the games are stored with its scores.
+//! Self-play: a player plays itself from random or given openings, and the games are stored with its scores.
 
+mod book;
 mod error;
 mod generate;
 mod ply_range;
 mod summary;
 
+pub use book::Book;
 pub use error::Error;
 pub use generate::{SelfplaySettings, generate, identity};
 pub use ply_range::PlyRange;

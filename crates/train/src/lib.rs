@@ -25,7 +25,7 @@ mod training;
 pub use error::TrainError;
 pub use job::unfinished_path;
 pub use linear::{FittedWeight, TableFit, fit_table};
-pub use net::{check_device, sparse_sum};
+pub use net::{Imported, check_device, import_net, sparse_sum};
 pub use report::{Metrics, Report, Trained};
 pub use samples::{Sample, Samples};
 pub use settings::{DeviceChoice, Filter, Frozen, LinearSettings, ModelKind, NetSettings, Source, TrainSettings};

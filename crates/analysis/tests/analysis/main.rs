@@ -1,5 +1,6 @@
 //! Analysis and relabelling.
 
 mod analysis;
-mod fixtures;
 mod relabelling;
+
+use loa_fixtures::selfplay as fixtures;

@@ -32,18 +32,18 @@ impl<'a> Graph<'a> {
         graph
     }
 
-    /// Whose lead over `anchor` the games limit from below, and whose from above.
-    pub fn bounded_from(&self, anchor: usize) -> [Vec<bool>; 2] {
+    /// Whose lead over the `anchors` the games limit from below, and whose from above.
+    pub fn bounded_from(&self, anchors: &[usize]) -> [Vec<bool>; 2] {
         [
-            self.reachable(anchor, |tally| tally.reversed().points() > 0.0),
-            self.reachable(anchor, |tally| tally.points() > 0.0),
+            self.reachable(anchors, |tally| tally.reversed().points() > 0.0),
+            self.reachable(anchors, |tally| tally.points() > 0.0),
         ]
     }
 
-    /// Who can be reached from `start`, stepping from a player to an opponent wherever their tally `leads_on`.
-    pub fn reachable(&self, start: usize, leads_on: impl Fn(&Tally) -> bool) -> Vec<bool> {
+    /// Who can be reached from any of `starts`, stepping from a player to an opponent wherever their tally `leads_on`.
+    pub fn reachable(&self, starts: &[usize], leads_on: impl Fn(&Tally) -> bool) -> Vec<bool> {
         let mut reached = vec![false; self.names.len()];
-        let mut waiting = vec![start];
+        let mut waiting = starts.to_vec();
         while let Some(player) = waiting.pop() {
             if !std::mem::replace(&mut reached[player], true) {
                 let onward = self.opponents[player].iter().filter(|(_, tally)| leads_on(tally));

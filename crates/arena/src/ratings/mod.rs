@@ -1,10 +1,18 @@
 //! Joint maximum-likelihood ratings of many players (the Bradley–Terry model, a draw being half a win).
 
+mod anchor;
+mod first_player;
 mod graph;
 mod model;
 
+use std::collections::BTreeMap;
+
+use loa_wording::excerpt;
 use serde::{Deserialize, Serialize};
 
+pub use self::anchor::{Anchor, AnchorSettings};
+pub use self::first_player::FirstPlayerAdvantage;
+pub(crate) use self::first_player::SeatResults;
 use self::graph::Graph;
 use self::model::Model;
 use crate::Error;
@@ -33,12 +41,12 @@ impl Pairing {
     }
 }
 
-/// One player's lead over the anchor.
+/// One player's rating, on the scale that the anchors set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
     /// The player.
     pub name: String,
-    /// `None` if no chain of games connects the player to the anchor.
+    /// `None` if no chain of games connects the player to an anchor.
     pub elo: Option<f64>,
     /// The lower end of the 95% interval. `None` if only the prior sets one, as for a player who lost every game.
     pub elo_low: Option<f64>,
@@ -60,14 +68,14 @@ impl Rating {
 /// Everybody's ratings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ratings {
-    /// The player who is rated 0.
-    pub anchor: String,
+    /// The players whose ratings were given.
+    pub anchors: Vec<Anchor>,
     /// Strongest first, and the unconnected last.
     pub players: Vec<Rating>,
 }
 
 impl Ratings {
-    /// Fits all the pairings at once. The same two players may meet in several of them.
+    /// Fits all the pairings at once, with `anchor` at 0. The same two players may meet in several of them.
     ///
     /// The intervals come from the sandwich covariance with a pair as the unit, so they do not assume that the two
     /// games of an opening are independent.
@@ -84,18 +92,28 @@ impl Ratings {
     /// # Ok::<(), loa_arena::Error>(())
     /// ```
     pub fn fit(pairings: &[Pairing], anchor: &str) -> Result<Self, Error> {
+        Self::fit_to(pairings, &[Anchor::at_zero(anchor)])
+    }
+
+    /// As [`fit`](Self::fit), with each of the `anchors` held at its rating. The intervals take those to be exact.
+    pub fn fit_to(pairings: &[Pairing], anchors: &[Anchor]) -> Result<Self, Error> {
         let graph = Graph::of(pairings);
         let names = &graph.names;
         if names.len() > MAX_PLAYERS {
             return Err(Error::TooManyPlayers);
         }
-        let Some(anchor_index) = names.iter().position(|&name| name == anchor) else {
-            return Err(Error::unknown_player(anchor, names.iter().copied()));
-        };
-        let model = Model::new(&graph, anchor_index);
+        let mut given = BTreeMap::new();
+        for Anchor { name, elo } in anchors {
+            let unknown = || Error::unknown_player(name, names.iter().copied());
+            let index = names.iter().position(|known| known == name).ok_or_else(unknown)?;
+            if given.insert(index, *elo).is_some() {
+                return Err(Error::Anchor(format!("`{}` is named twice", excerpt(name))));
+            }
+        }
+        let model = Model::new(&graph, &given);
         let elos = model.likeliest();
         let errors = model.standard_errors(&elos);
-        let [has_floor, has_ceiling] = graph.bounded_from(anchor_index);
+        let [has_floor, has_ceiling] = graph.bounded_from(&Vec::from_iter(given.into_keys()));
         let rating = |(index, name): (usize, &&str)| {
             let tallies = || graph.opponents[index].values();
             Rating {
@@ -109,7 +127,7 @@ impl Ratings {
         };
         let mut players: Vec<Rating> = names.iter().enumerate().map(rating).collect();
         players.sort_by(|a, b| b.elo.unwrap_or(f64::MIN).total_cmp(&a.elo.unwrap_or(f64::MIN)));
-        Ok(Self { anchor: anchor.to_owned(), players })
+        Ok(Self { anchors: anchors.to_vec(), players })
     }
 
     /// The rating of the player with this name.
@@ -124,7 +142,7 @@ pub(crate) fn best_anchor(pairings: &[Pairing]) -> Option<&str> {
     let mut tried = vec![false; graph.names.len()];
     let mut best = (0, None);
     while let Some(anchor) = tried.iter().rposition(|tried| !tried) {
-        let [has_floor, has_ceiling] = graph.bounded_from(anchor);
+        let [has_floor, has_ceiling] = graph.bounded_from(&[anchor]);
         // Each of these would bound just the same players.
         let bounded: Vec<usize> = (0..tried.len()).filter(|&player| has_floor[player] && has_ceiling[player]).collect();
         bounded.iter().for_each(|&player| tried[player] = true);

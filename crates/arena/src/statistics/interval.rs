@@ -34,7 +34,7 @@ impl fmt::Display for EloInterval {
 }
 
 /// An Elo with its sign. One that rounds to zero gets a plus.
-pub(crate) fn signed(elo: f64, decimals: usize) -> String {
+pub fn signed(elo: f64, decimals: usize) -> String {
     let scale = 10f64.powi(decimals as i32);
     format!("{:+.decimals$}", (elo * scale).round() / scale + 0.0)
 }

@@ -7,8 +7,7 @@ mod sprt;
 mod tally;
 
 pub use estimate::Estimate;
-pub use interval::EloInterval;
-pub(crate) use interval::signed;
+pub use interval::{EloInterval, signed};
 pub use sprt::{EloBounds, Sprt, SprtModel, SprtSettings, SprtState, Verdict};
 pub use tally::{Pentanomial, Tally};
 

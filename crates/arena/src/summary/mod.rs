@@ -9,7 +9,7 @@ use loa_rules::Ending;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::{Estimate, PRIOR, Pairing, Pentanomial, Rating, Sprt, SprtState, Tally};
+use crate::{Anchor, Estimate, PRIOR, Pairing, Pentanomial, Rating, Sprt, SprtState, Tally};
 
 pub(crate) use table::{Align, TextTable};
 
@@ -95,8 +95,8 @@ pub struct Summary {
     pub duel: Option<Duel>,
     /// Strongest first.
     pub players: Vec<PlayerSummary>,
-    /// The player who is rated 0.
-    pub anchor: Option<String>,
+    /// The players whose ratings are given and not fitted.
+    pub anchors: Vec<Anchor>,
     /// The games between each two players who met.
     pub pairings: Vec<Pairing>,
     /// The games that do not count.
@@ -117,7 +117,12 @@ impl Summary {
         self.duel.as_ref().map_or_else(in_pairings, |duel| duel.tally.games())
     }
 
-    /// The players whom no chain of games connects to the anchor.
+    /// Whether this player's rating is given.
+    pub fn is_anchor(&self, name: &str) -> bool {
+        self.anchors.iter().any(|anchor| anchor.name == name)
+    }
+
+    /// The players whom no chain of games connects to an anchor.
     pub fn unconnected(&self) -> impl Iterator<Item = &str> {
         self.players.iter().filter(|player| player.rating.elo.is_none()).map(|player| player.rating.name.as_str())
     }
@@ -136,8 +141,9 @@ impl Serialize for Summary {
             "llr_limits": sprt.map(|(test, _)| test.llr_limits()),
             "sprt": sprt.map(|(test, _)| test),
             "players": self.players,
-            "anchor": self.anchor,
-            "prior": self.anchor.as_ref().map(|_| PRIOR),
+            "anchor": self.anchors.first().map(|anchor| &anchor.name),
+            "anchors": self.anchors,
+            "prior": self.anchors.first().map(|_| PRIOR),
             "unconnected": self.unconnected().collect::<Vec<_>>(),
             "pairings": pairings.collect::<Vec<_>>(),
             "left_out": self.left_out,

@@ -7,7 +7,7 @@ use loa_wording::{counted, printable};
 use super::Align::{Left, Right};
 use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, TextTable};
 use crate::statistics::signed;
-use crate::{EloInterval, PRIOR, Rating, Sprt, SprtState, Verdict};
+use crate::{EloBounds, EloInterval, PRIOR, Rating, Sprt, SprtState, Verdict};
 
 /// A cross table of more players would not fit a terminal.
 const MAX_CROSS_TABLE: usize = 16;
@@ -15,6 +15,11 @@ const MAX_CROSS_TABLE: usize = 16;
 impl Display for Summary {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match &self.duel {
+            // A duel alone would not show the ratings that were asked for.
+            Some(duel) if self.anchors.iter().any(|anchor| anchor.elo != 0.0) => {
+                write!(f, "{duel}\n\n")?;
+                self.write_tournament(f)?;
+            }
             Some(duel) => duel.fmt(f)?,
             None => self.write_tournament(f)?,
         }
@@ -38,9 +43,8 @@ impl Summary {
     }
 
     fn write_tournament(&self, f: &mut Formatter) -> fmt::Result {
-        let anchor = self.anchor.as_deref().unwrap_or_default();
         let interval = |rating: &Rating| match rating.elo {
-            _ if rating.name == anchor => "anchor".into(),
+            _ if self.is_anchor(&rating.name) => "anchor".into(),
             Some(_) => EloInterval { elo: None, ..rating.interval() }.to_string(),
             None => "not connected".into(),
         };
@@ -60,7 +64,12 @@ impl Summary {
         write!(f, "{} players, {} games\n{table}\n\n", self.players.len(), self.games())?;
         write!(f, "Joint maximum-likelihood ratings. Prior: {PRIOR}.")?;
         if self.unconnected().next().is_some() {
-            write!(f, "\nNo chain of games leads from `{}` to the players that are not connected.", printable(anchor))?;
+            let anchors: Vec<_> = self.anchors.iter().map(|anchor| format!("`{}`", printable(&anchor.name))).collect();
+            write!(
+                f,
+                "\nNo chain of games leads from {} to the players that are not connected.",
+                anchors.join(" or ")
+            )?;
         }
         Ok(())
     }
@@ -121,7 +130,9 @@ impl Display for Duel {
             Some(los) => write!(f, "\nLOS    {:.1}%", 100.0 * los)?,
             None => {}
         }
-        self.sprt.map_or(Ok(()), |(test, state)| write_sprt(f, &test, state))
+        self.sprt.map_or(Ok(()), |(test, state)| {
+            write!(f, "\nSPRT   {}\n       {}", test.progress_text(state), test.verdict_text(state))
+        })
     }
 }
 
@@ -147,15 +158,20 @@ impl Display for LeftOut {
     }
 }
 
-fn write_sprt(f: &mut Formatter, test: &Sprt, state: SprtState) -> fmt::Result {
-    let model = test.model;
-    let elo0 = test.bounds.elo0;
-    let elo1 = test.bounds.elo1;
-    write!(f, "\nSPRT   {model} Elo {elo0} (H0) against {elo1} (H1): {}\n       ", llr_text(test, state))?;
-    match state.verdict {
-        Some(Verdict::H1) => write!(f, "H1 accepted: the lead is above {elo0}"),
-        Some(Verdict::H0) => write!(f, "H0 accepted: the lead is below {elo1}"),
-        None => f.write_str("no verdict yet: it needs more pairs"),
+impl Sprt {
+    /// Its hypotheses, and the ratio beside its limits.
+    pub fn progress_text(&self, state: SprtState) -> String {
+        let EloBounds { elo0, elo1 } = self.bounds;
+        format!("{} Elo {elo0} (H0) against {elo1} (H1): {}", self.model, llr_text(self, state))
+    }
+
+    /// What it has decided, if anything.
+    pub fn verdict_text(&self, state: SprtState) -> String {
+        match state.verdict {
+            Some(Verdict::H1) => format!("H1 accepted: the lead is above {}", self.bounds.elo0),
+            Some(Verdict::H0) => format!("H0 accepted: the lead is below {}", self.bounds.elo1),
+            None => "no verdict yet: it needs more pairs".into(),
+        }
     }
 }
 

@@ -71,7 +71,7 @@ fn sprt_stops_at_the_first_scheduled_pair_that_reaches_a_limit() {
     let mut scoreboard = Scoreboard::default();
     let verdicts = games.chunks(2).map(|pair| {
         pair.iter().for_each(|game| _ = scoreboard.add(game).unwrap());
-        let summary = scoreboard.summary(None, Some(Sprt::new(0.0, 60.0, SprtModel::Normalized))).unwrap();
+        let summary = scoreboard.summary(&[], Some(Sprt::new(0.0, 60.0, SprtModel::Normalized))).unwrap();
         summary.duel.unwrap().sprt.unwrap().1.verdict
     });
     let verdicts: Vec<_> = verdicts.collect();

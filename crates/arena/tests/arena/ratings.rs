@@ -1,4 +1,4 @@
-use loa_arena::{Error, MAX_PLAYERS, Pairing, Pentanomial, Ratings};
+use loa_arena::{Anchor, Error, MAX_PLAYERS, Pairing, Pentanomial, Ratings};
 
 const AHEAD: Pentanomial = Pentanomial([391, 18, 976, 31, 584]);
 const SWEEP: Pentanomial = Pentanomial([0, 0, 0, 0, 50]);
@@ -64,4 +64,26 @@ fn unknown_anchor_and_too_many_players_are_refused() {
     assert_eq!(message, "`c` is not one of the players: `a`, `b`");
     let crowd: Vec<_> = (0..MAX_PLAYERS).map(|n| Pairing::new(n.to_string(), "a", AHEAD)).collect();
     assert!(matches!(Ratings::fit(&crowd, "a"), Err(Error::TooManyPlayers)));
+}
+
+fn anchor(name: &str, elo: f64) -> Anchor {
+    Anchor { name: name.into(), elo }
+}
+
+#[test]
+fn a_player_who_is_level_with_two_anchors_is_rated_between_them() {
+    let level = Pentanomial([20, 0, 60, 0, 20]);
+    let pairings = [Pairing::new("x", "low", level), Pairing::new("x", "high", level)];
+    let ratings = Ratings::fit_to(&pairings, &[anchor("low", 1000.0), anchor("high", 1100.0)]).unwrap();
+    assert!((elo(&ratings, "x") - 1050.0).abs() < 1e-3, "{ratings:?}");
+    let high = ratings.get("high").unwrap();
+    assert_eq!([high.elo_low, high.elo, high.elo_high], [Some(1100.0); 3]);
+}
+
+#[test]
+fn each_group_of_players_is_rated_by_its_own_anchor() {
+    let pairings = [Pairing::new("a", "b", AHEAD), Pairing::new("x", "y", AHEAD)];
+    let lead = elo(&Ratings::fit(&pairings, "b").unwrap(), "a");
+    let ratings = Ratings::fit_to(&pairings, &[anchor("b", -500.0), anchor("x", 9000.0)]).unwrap();
+    assert!((elo(&ratings, "a") + 500.0 - lead).abs() < 1e-3 && (elo(&ratings, "y") - 9000.0 + lead).abs() < 1e-3);
 }

@@ -28,7 +28,7 @@ fn three_pairs([a, b]: [&str; 2], reply: usize) -> Vec<GameRecord> {
 fn summarise(games: &[GameRecord]) -> Result<Summary, Error> {
     let mut scoreboard = Scoreboard::default();
     games.iter().try_for_each(|game| scoreboard.add(game).map(drop))?;
-    scoreboard.summary(None, None)
+    scoreboard.summary(&[], None)
 }
 
 fn pairs(games: &[GameRecord]) -> Pentanomial {
@@ -105,7 +105,7 @@ fn fault_is_charged_to_the_loser() {
 fn tournament_shows_a_cross_table_and_names_the_unconnected() {
     let meetings = [["net", "classic"], ["classic", "random"], ["x\u{1b}[2J", "y"]];
     let summary = summarise(&meetings.map(|names| three_pairs(names, 0)).concat()).unwrap();
-    assert_eq!(summary.anchor.as_deref(), Some("classic"));
+    assert_eq!(summary.anchors[0].name, "classic");
     assert_eq!(summary.unconnected().count(), 2);
     let text = summary.to_string();
     let row = |name| text.lines().find(|line| line.contains(name)).unwrap().split_whitespace().collect::<Vec<_>>();
@@ -116,8 +116,8 @@ fn tournament_shows_a_cross_table_and_names_the_unconnected() {
 #[test]
 fn player_who_lost_every_game_is_not_chosen_as_the_anchor() {
     let swept = [game(["b", "weak"], 0, 0, FirstWins), game(["weak", "b"], 0, 0, SecondWins)];
-    assert_eq!(summarise(&[&three_pairs(["a", "b"], 0)[..], &swept].concat()).unwrap().anchor.as_deref(), Some("b"));
-    assert_eq!(summarise(&swept).unwrap().anchor.as_deref(), Some("weak"));
+    assert_eq!(summarise(&[&three_pairs(["a", "b"], 0)[..], &swept].concat()).unwrap().anchors[0].name, "b");
+    assert_eq!(summarise(&swept).unwrap().anchors[0].name, "weak");
 }
 
 #[test]
@@ -129,4 +129,29 @@ fn results_without_moves_are_never_repeats() {
         ..GameRecord::of(&Game::default())
     };
     assert_eq!(summarise(&vec![result; 5]).unwrap().games(), 5);
+}
+
+#[test]
+fn an_anchor_is_a_whole_name_before_it_is_a_name_and_a_rating() {
+    let mut scoreboard = Scoreboard::default();
+    three_pairs(["net,nodes=300", "b"], 0).iter().for_each(|game| _ = scoreboard.add(game).unwrap());
+    let anchors = |texts: &[&str]| {
+        let summary = scoreboard.summary(&texts.iter().map(ToString::to_string).collect::<Vec<_>>(), None);
+        summary.map(|summary| summary.anchors.iter().map(|anchor| anchor.elo).collect::<Vec<_>>())
+    };
+    assert_eq!(anchors(&["net,nodes=300"]).unwrap(), [0.0]);
+    assert_eq!(anchors(&["net,nodes=300=+1500", "b=-20.5"]).unwrap(), [1500.0, -20.5]);
+    for wrong in [&["b=strong"][..], &["b=NaN"], &["b=1", "b=2"]] {
+        assert!(matches!(anchors(wrong), Err(Error::Anchor(_))), "{wrong:?}");
+    }
+}
+
+#[test]
+fn games_that_one_player_always_opened_do_not_show_the_first_players_advantage() {
+    let mut scoreboard = Scoreboard::default();
+    for (opening, result) in [FirstWins, FirstWins, SecondWins, FirstWins].into_iter().enumerate() {
+        scoreboard.add(&GameRecord { pair: None, ..game(["a", "b"], opening, 0, result) }).unwrap();
+    }
+    let advantage = scoreboard.first_player_advantage(&scoreboard.summary(&[], None).unwrap());
+    assert_eq!((advantage.games, advantage.score, advantage.elo), (4, 0.75, None));
 }

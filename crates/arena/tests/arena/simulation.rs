@@ -1,6 +1,9 @@
 //! Seeded proof that intervals cover and tests err as often as they claim. `--nocapture` prints the rates.
 
-use loa_arena::{Pairing, Pentanomial, Ratings, Sprt, SprtModel, Tally, Verdict, elo_of_score, expected_score};
+use loa_arena::{
+    Pairing, Pentanomial, Ratings, Scoreboard, Sprt, SprtModel, Tally, Verdict, elo_of_score, expected_score,
+};
+use loa_rules::{Game, GameRecord, GameResult};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -136,5 +139,38 @@ fn joint_intervals_cover_the_true_ratings_whatever_the_openings() {
         }
         println!("{world:?}: covered {:?} of {TOURNAMENTS}", &covered[1..]);
         assert!(covered[1..].iter().all(|count| (930..975).contains(count)), "{world:?}: {covered:?}");
+    }
+}
+
+/// The raw score would give about half of this advantage, and in unpaired games the stronger player opens more often.
+#[test]
+fn the_first_players_interval_covers_the_true_advantage_between_unequal_players() {
+    const TOURNAMENTS: usize = 400;
+    const ADVANTAGE: f64 = 40.0;
+    const MEETINGS: [([&str; 2], f64); 2] = [(["a", "b"], 300.0), (["b", "c"], 400.0)];
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);
+    let blank = GameRecord::of(&Game::default());
+    for is_paired in [true, false] {
+        let mut covered = 0;
+        let mut sum = 0.0;
+        for _ in 0..TOURNAMENTS {
+            let mut scoreboard = Scoreboard::default();
+            for (([strong, weak], lead), index) in MEETINGS.into_iter().flat_map(|met| (0..300).map(move |n| (met, n)))
+            {
+                let weak_opens = index % if is_paired { 2 } else { 3 } == 1;
+                let ([first, second], lead) = if weak_opens { ([weak, strong], -lead) } else { ([strong, weak], lead) };
+                let first_wins = rng.random_bool(expected_score(lead + ADVANTAGE));
+                let result = Some(if first_wins { GameResult::FirstWins } else { GameResult::SecondWins });
+                let pair = is_paired.then_some(index / 2);
+                let game = GameRecord { first: first.into(), second: second.into(), pair, result, ..blank.clone() };
+                scoreboard.add(&game).unwrap();
+            }
+            let advantage = scoreboard.first_player_advantage(&scoreboard.summary(&[], None).unwrap());
+            covered += usize::from(covers(advantage.elo_low, advantage.elo_high, ADVANTAGE));
+            sum += advantage.elo.unwrap();
+        }
+        let mean = sum / TOURNAMENTS as f64;
+        println!("paired {is_paired}: covered {covered} of {TOURNAMENTS}, mean {mean:.1}");
+        assert!((368..392).contains(&covered) && (mean - ADVANTAGE).abs() < 4.0, "{covered}, {mean}");
     }
 }

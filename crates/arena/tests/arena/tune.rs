@@ -1,30 +1,10 @@
 use std::collections::HashSet;
 
-use loa_arena::{Error, TuneSummary, Tuner};
 use loa_eval::{Linear, Weights};
+use loa_fixtures::arena::{entrant, load, refusal, tuned};
 use loa_jobs::Context;
 use loa_referee::Entrant;
 use loa_rules::GameRecord;
-
-use crate::{entrant, settings};
-
-fn tuned(player: &Entrant, flags: &str, games: &mut Vec<GameRecord>, threads: usize) -> Tuner {
-    let mut tuner = Tuner::new(player, None, &settings(flags)).unwrap();
-    tuner.recall(games);
-    tuner.play(games, &Context::silent(threads)).unwrap();
-    tuner
-}
-
-fn load(summary: &TuneSummary) -> Entrant {
-    entrant(summary.player.to_str().unwrap())
-}
-
-fn refusal(player: &str, flags: &str) -> String {
-    let Err(Error::Untunable(message)) = Tuner::new(&entrant(player), None, &settings(flags)) else {
-        panic!("{flags}")
-    };
-    message
-}
 
 #[test]
 fn recovers_from_a_weight_of_the_wrong_sign() {
@@ -77,9 +57,9 @@ fn a_value_that_ends_at_the_limit_of_its_range_is_pointed_out() {
 
 #[test]
 fn what_cannot_be_tuned_is_refused_by_name() {
-    assert!(refusal("random", "").contains("no search parameters"));
-    assert!(refusal("classic", "--weights").contains("no linear weights"));
-    assert!(refusal("linear", "--param distanse_us").contains("the nearest is `distance_us`"));
-    assert!(!refusal("linear", "--param banana").contains("nearest"));
-    assert!(refusal("linear", "--param distance_us=0..10").contains("starts at -400, outside 0..10"));
+    assert!(refusal(&entrant("random"), "").contains("no search parameters"));
+    assert!(refusal(&entrant("classic"), "--weights").contains("no linear weights"));
+    assert!(refusal(&entrant("linear"), "--param distanse_us").contains("the nearest is `distance_us`"));
+    assert!(!refusal(&entrant("linear"), "--param banana").contains("nearest"));
+    assert!(refusal(&entrant("linear"), "--param distance_us=0..10").contains("starts at -400, outside 0..10"));
 }

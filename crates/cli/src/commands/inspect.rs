@@ -2,16 +2,17 @@ use std::fmt;
 use std::path::Path;
 
 use loa_eval::{Weights, WeightsSummary};
-use loa_records::{InspectSettings, Inspection};
+use loa_records::InspectSettings;
 
-use crate::app::App;
+use crate::app::{App, Usage};
 use crate::shipped;
 
-/// Describe a dataset, a game or a weights file
+/// Describe a dataset, a game or a weights file, or list what was played in a position
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   loa inspect games/
   loa inspect games/ --game 7
+  loa inspect games/ --moves 'b1b3 a2c2'
   loa inspect best.safetensors")]
 pub struct Args {
     #[command(flatten)]
@@ -32,15 +33,18 @@ impl fmt::Display for WeightsReport {
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
+    let position = args.settings.position().map_err(|error| Usage(error.to_string()))?;
     if args.settings.game.is_none()
-        && let Some(weights) = named_weights(&args.settings.path, app)?
+        && position.is_none()
+        && let [path] = &args.settings.paths[..]
+        && let Some(weights) = named_weights(path, app)?
     {
         return app.print(&WeightsReport { summary: WeightsSummary::of(&weights) });
     }
     let inspection = loa_records::inspect(&args.settings, app.context())?;
     app.print(&inspection)?;
-    if let Inspection::Dataset(dataset) = inspection
-        && let Some(fault) = dataset.losses.damaged.iter().chain(&dataset.losses.invalid).next()
+    if let Some(losses) = inspection.losses()
+        && let Some(fault) = losses.damaged.iter().chain(&losses.invalid).next()
     {
         anyhow::bail!(
             "{fault}\nhint: the report leaves out what it lists; `loa convert --skip-invalid` keeps the rest"

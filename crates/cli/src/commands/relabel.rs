@@ -1,11 +1,14 @@
+use std::fmt;
 use std::path::PathBuf;
 
-use loa_analysis::{GameSource, RelabelSettings, relabel, relabel_identity};
-use loa_jobs::{Context, SinkError};
+use loa_analysis::{GameSource, Positions, RelabelSettings, label_positions, relabel, relabel_identity};
+use loa_jobs::{Context, FileError, Origin, Sink, SinkError, Stop};
 use loa_pipeline::searched_positions;
-use loa_records::{Dataset, DatasetWriter};
+use loa_records::{ConvertSettings, Dataset, DatasetWriter, is_fen_list, read_fen_list};
 use loa_referee::{Entrant, GameSettings, PlayerError, PlayerSpec};
-use loa_rules::GameRecord;
+use loa_rules::{GameRecord, Rules, Start};
+use loa_selfplay::Summary;
+use loa_wording::{counted, grouped};
 
 use super::selfplay::{Saving, tell_if_nothing_is_new};
 use crate::app::{App, Usage};
@@ -14,22 +17,26 @@ const EXAMPLES: &str = "\
 Examples:
   loa relabel downloads/*.pgn --out labelled
   loa relabel old-games --player best.safetensors,soft_nodes=2000 --out new-games
+  loa relabel fens.txt --player net,depth=8 --out labels.csv
 
 A player with no limit of its own gets soft_nodes=5000. The same command resumes.";
 
-/// Copy games into a new dataset, with a player's score and best move for every position
+/// Give every position of some games, or of a list of FENs, a player's score and best move
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Datasets, folders or files of games, in any format
+    /// Datasets, folders or files of games in any format, or files with a FEN on each line
     #[arg(value_name = "GAMES", required = true)]
     games: Vec<PathBuf>,
     /// Who gives the scores, as WHO[,key=value]...
     #[arg(long, value_name = "P", default_value = "net")]
     player: PlayerSpec,
-    /// The new dataset's folder
+    /// The new dataset's folder. For FENs it may instead be a .csv or .parquet file, with a row for each
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// The rules that FENs are searched under [default: standard]
+    #[arg(long)]
+    rules: Option<Rules>,
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
@@ -61,6 +68,20 @@ impl Judging {
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let context = app.context().for_minutes(args.saving.minutes);
     let entrant = args.judging.entrant(&args.player, app)?;
+    let context = context.reading(entrant.files());
+    match args.games.iter().partition::<Vec<_>, _>(|path| is_fen_list(path)) {
+        (lists, _) if lists.is_empty() => app.print(&relabel_games(&args, &entrant, &context)?),
+        (_, games) if games.is_empty() => app.print(&relabel_lists(&args, &entrant, &context.reading(&args.games))?),
+        (lists, games) => Err(Usage(format!(
+            "{} is a list of positions, but {} is not\nhint: relabel positions and games in separate commands",
+            lists[0].display(),
+            games[0].display()
+        ))
+        .into()),
+    }
+}
+
+fn relabel_games(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::Result<Summary> {
     // A dataset inside an input folder would be read as input on resuming.
     let out = std::path::absolute(&args.out)?;
     if let Some(input) =
@@ -70,15 +91,79 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
             Usage(format!("--out is, or is inside, the input {}; use a folder outside it", input.display())).into()
         );
     }
-    let source = Stored::open(&args.games, &context)?;
-    let identity = relabel_identity(&entrant, &args.settings, &source.0.identity()?);
-    let overwrite = context.overwrite.reading(entrant.files()).reading(source.0.files());
+    let source = Stored::open(&args.games, context)?;
+    if args.rules.is_some() {
+        return Err(Usage("--rules is for lists of positions; `loa convert --rules` sets those of games".into()).into());
+    }
+    let identity = relabel_identity(entrant, &args.settings, &source.0.identity()?);
+    let overwrite = context.overwrite.reading(source.0.files());
     let mut games = DatasetWriter::open_over(&args.out, identity, args.saving.format, None, &overwrite)?;
-    let earlier = searched_positions(&games, &context)?;
-    let mut summary = relabel(&entrant, &args.settings, &source, &mut games, &context)?;
+    let earlier = searched_positions(&games, context)?;
+    let mut summary = relabel(entrant, &args.settings, &source, &mut games, context)?;
     summary.positions += earlier;
-    tell_if_nothing_is_new(&summary, &context);
-    app.print(&summary)
+    tell_if_nothing_is_new(&summary, context);
+    Ok(summary)
+}
+
+/// What came of a list of positions.
+#[derive(serde::Serialize)]
+struct LabelledPositions {
+    out: PathBuf,
+    #[serde(flatten)]
+    summary: Summary,
+}
+
+impl fmt::Display for LabelledPositions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Summary { positions, new_positions, seconds, positions_per_second, nodes_per_move, .. } = self.summary;
+        let positions = counted(positions, "position");
+        match self.summary.finished {
+            true => writeln!(f, "Wrote the scores and best moves of {positions} to {}.", self.out.display())?,
+            false => writeln!(f, "Stopped after {positions}. The same command resumes.")?,
+        }
+        if new_positions > 0 {
+            let pace = format!("{positions_per_second:.0} positions/s, {nodes_per_move:.0} nodes each");
+            writeln!(f, "{} new in {seconds:.1} s: {pace}", grouped(new_positions))?;
+        }
+        Ok(())
+    }
+}
+
+/// Labels lists of FENs into a dataset. If `--out` names a table, that dataset is a hidden one, from which an
+/// interrupted command resumes, and the table is written once it is whole.
+fn relabel_lists(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::Result<LabelledPositions> {
+    let lists = args.games.iter().map(|path| read_fen_list(path)).collect::<Result<Vec<_>, _>>()?;
+    let positions = Positions { starts: lists.concat(), rules: args.rules.unwrap_or_default() };
+    let hidden = args.out.with_file_name(format!(".{}.labels", args.out.file_name().unwrap_or_default().display()));
+    let table = ConvertSettings {
+        games: vec![hidden.clone()],
+        out: args.out.clone(),
+        positions: true,
+        legal_moves: false,
+        skip_invalid: false,
+        start: Start::STANDARD,
+        rules: positions.rules,
+    };
+    let is_table = table.check().is_ok();
+    if is_table {
+        context.overwrite.check(&args.out, || Origin::Unknown)?;
+    }
+
+    let identity = relabel_identity(entrant, &args.settings, &positions.hash());
+    let folder = if is_table { &hidden } else { &args.out };
+    let mut games = DatasetWriter::open_over(folder, identity, args.saving.format, None, &context.overwrite)?;
+    let labelled = label_positions(entrant, &args.settings, &positions, &mut games, context);
+    let is_empty = games.stored() == 0;
+    drop(games);
+    let is_finished = labelled.as_ref().is_ok_and(|summary| summary.finished);
+    if is_table && is_finished {
+        loa_records::convert(&table, &Context { stop: Stop::default(), ..context.clone() })?;
+    }
+    if is_table && (is_finished || is_empty) {
+        std::fs::remove_dir_all(&hidden).map_err(FileError::on("remove", &hidden))?;
+    }
+    let summary = labelled?;
+    Ok(LabelledPositions { out: args.out.clone(), summary: Summary { positions: summary.games, ..summary } })
 }
 
 /// The games on the disk, read a chunk at a time.

@@ -21,7 +21,7 @@ pub use inputs::{
     Factor, Folding, InputSet, InputSets, Inputs, LANES, MAX_REGION, Occupant, Region, RegionSet, States, Voter,
 };
 pub use layout::{Layout, View};
-pub use parts::{NetParts, PolicyParts};
+pub use parts::{NetParts, PolicyParts, TensorSpec};
 
 use self::block::Block;
 use self::policy::Policy;

@@ -34,9 +34,12 @@ pub struct PolicyParts {
 }
 
 /// The name, the shape and the range of one of a net's 16-bit tensors.
-pub(super) struct TensorSpec {
+pub struct TensorSpec {
+    /// Its name in the file.
     pub name: &'static str,
+    /// Its dimensions.
     pub shape: Vec<usize>,
+    /// The largest size of a value.
     pub limit: i16,
 }
 

@@ -1,17 +1,17 @@
 //! Players, games and matches for the tests.
 
-use clap::{Args, Command};
 use loa_arena::{Arena, Error, Summary};
-use loa_jobs::{Context, Stop};
-use loa_referee::{Entrant, GameSettings, Played, Player, Seats, Shipped, play_game};
+use loa_fixtures::arena::{play_on, settings};
+use loa_jobs::Stop;
+use loa_referee::{Entrant, GameSettings, Played, Player, Seats, play_game};
 use loa_rules::GameRecord;
 
 pub const MOCK: &str = env!("CARGO_BIN_EXE_mock-engine");
 
 /// The word `mock` at the start of a spec stands for the mock engine's command.
 pub fn entrant(spec: &str) -> Entrant {
-    let spec = spec.strip_prefix("mock ").map_or(spec.into(), |rest| format!("ugi:'{MOCK}' {rest}"));
-    Entrant::resolve(&spec.parse().unwrap(), &Shipped::default()).unwrap()
+    let spec: String = spec.strip_prefix("mock ").map_or(spec.into(), |rest| format!("ugi:'{MOCK}' {rest}"));
+    loa_fixtures::arena::entrant(&spec)
 }
 
 /// `rest` is the mock's arguments, and then any keys.
@@ -27,21 +27,13 @@ pub fn duel(first: &Entrant, second: &Entrant, settings: &GameSettings) -> Playe
     play(&mut *first.build().unwrap(), &mut *second.build().unwrap(), settings)
 }
 
-/// Settings as these flags give them.
-pub fn settings<T: Args>(flags: &str) -> T {
-    let command = T::augment_args(Command::new("test").no_binary_name(true));
-    T::from_arg_matches(&command.try_get_matches_from(flags.split_whitespace()).unwrap()).unwrap()
-}
-
 pub fn arena(players: &[&str], flags: &str) -> Result<Arena, Error> {
     Arena::new(&players.iter().map(|spec| entrant(spec)).collect::<Vec<_>>(), None, &settings(flags))
 }
 
 /// Plays a match on from `games`.
-pub fn resume(players: &[&str], flags: &str, mut games: Vec<GameRecord>) -> (Summary, Vec<GameRecord>) {
-    let mut arena = arena(players, flags).unwrap();
-    arena.recall(&games).unwrap();
-    (arena.play(&mut games, &Context::silent(2)).unwrap(), games)
+pub fn resume(players: &[&str], flags: &str, games: Vec<GameRecord>) -> (Summary, Vec<GameRecord>) {
+    play_on(arena(players, flags).unwrap(), games, 2)
 }
 
 pub fn play_match(players: &[&str], flags: &str) -> (Summary, Vec<GameRecord>) {

@@ -1,10 +1,11 @@
 //! Whole matches against an engine that misbehaves.
 
 use loa_arena::{Error, MatchEnd, Tuner};
+use loa_fixtures::arena::settings;
 use loa_jobs::Context;
 use loa_rules::Ending;
 
-use crate::fixtures::{arena, entrant, play_match, resume, settings};
+use crate::fixtures::{arena, entrant, play_match, resume};
 
 /// Checks that the engine loses all four games for this cause. It can only do so if it is restarted each time.
 fn loses_every_game(engine: &str, flags: &str, cause: Ending) {

@@ -1,29 +1,9 @@
 //! Tuning an outside engine's options.
 
-use loa_arena::{Error, TuneSummary, Tuner};
-use loa_jobs::Context;
-use loa_referee::Entrant;
-use loa_rules::GameRecord;
+use loa_arena::TuneSummary;
+use loa_fixtures::arena::{load, refusal, tuned};
 
-use crate::fixtures::{entrant, settings};
-
-fn tuned(player: &Entrant, flags: &str, games: &mut Vec<GameRecord>, threads: usize) -> Tuner {
-    let mut tuner = Tuner::new(player, None, &settings(flags)).unwrap();
-    tuner.recall(games);
-    tuner.play(games, &Context::silent(threads)).unwrap();
-    tuner
-}
-
-fn load(summary: &TuneSummary) -> Entrant {
-    entrant(summary.player.to_str().unwrap())
-}
-
-fn refusal(player: &str, flags: &str) -> String {
-    let Err(Error::Untunable(message)) = Tuner::new(&entrant(player), None, &settings(flags)) else {
-        panic!("{flags}")
-    };
-    message
-}
+use crate::fixtures::entrant;
 
 #[test]
 fn outside_engines_options_are_tuned_from_the_given_value() {
@@ -53,10 +33,10 @@ fn an_option_that_is_set_stays_fixed_unless_it_is_named() {
 
     let summary = tune("--param Depth");
     assert!(names(&summary) == ["option.Depth"] && summary.fixed.is_empty(), "{summary}");
-    assert!(refusal("mock sound,option.Depth=1,option.Style=5", "").contains("--param 'option.Style'"));
+    assert!(refusal(&entrant("mock sound,option.Depth=1,option.Style=5"), "").contains("--param 'option.Style'"));
 }
 
 #[test]
 fn a_range_beyond_the_declared_one_is_refused() {
-    assert!(refusal("mock sound", "--param Style=0..500").contains("from 0 to 100"));
+    assert!(refusal(&entrant("mock sound"), "--param Style=0..500").contains("from 0 to 100"));
 }

@@ -12,12 +12,9 @@ pub(super) enum Line {
     Opening(Start, Vec<Move>),
 }
 
+/// Reads an opening, whose moves may stand in any of the cells.
 pub(super) fn read(text: &str, default: Start) -> Result<Line, String> {
-    let text = text.split('#').next().unwrap_or_default();
-    let text = text.replace(['"', '\'', '“', '”', '[', ']', '\u{feff}'], " ");
-    if !text.contains(char::is_alphanumeric) {
-        return Ok(Line::Blank);
-    }
+    let Some(text) = without_decoration(text) else { return Ok(Line::Blank) };
     let mut cells = split_into_cells(without_operations(&text));
     let start = take_start(&mut cells, default).map_err(|error| error.to_string())?;
     // A cell with no move in it is a label.
@@ -25,12 +22,34 @@ pub(super) fn read(text: &str, default: Start) -> Result<Line, String> {
     if start.is_none() && cells.is_empty() {
         return Ok(Line::Prose);
     }
-    let start = start.unwrap_or(default);
+    opening(start.unwrap_or(default), cells.into_iter().flatten())
+}
+
+/// Reads a FEN and the moves in its own cell. A move in another cell is a label, such as the best move.
+pub(super) fn read_fen(text: &str) -> Result<Line, String> {
+    let Some(text) = without_decoration(text) else { return Ok(Line::Blank) };
+    let mut cells = split_into_cells(without_operations(&text));
+    let Some(index) = cells.iter().position(|cell| cell.iter().any(|word| is_board(word))) else {
+        return Ok(Line::Prose);
+    };
+    let start = take_start(&mut cells[index..], Start::STANDARD).map_err(|error| error.to_string())?;
+    let words = Some(cells.swap_remove(index)).filter(|cell| cell.iter().any(|word| is_move(word) || is_board(word)));
+    opening(start.unwrap_or_default(), words.into_iter().flatten())
+}
+
+fn opening<'a>(start: Start, words: impl Iterator<Item = &'a str>) -> Result<Line, String> {
     let mut moves = MoveReader::new(start, 0);
-    for word in cells.into_iter().flatten().filter(|word| is_move(word) || !is_padding(word)) {
+    for word in words.filter(|word| is_move(word) || !is_padding(word)) {
         moves.push(after_number(word.as_bytes()))?;
     }
     Ok(Line::Opening(start, moves.finish()))
+}
+
+/// The line without its comment, quotes and brackets, unless that leaves nothing.
+fn without_decoration(text: &str) -> Option<String> {
+    let text = text.split('#').next().unwrap_or_default();
+    let text = text.replace(['"', '\'', '“', '”', '[', ']', '\u{feff}'], " ");
+    text.contains(char::is_alphanumeric).then_some(text)
 }
 
 /// An EPD record without its operations, such as `bm b1b3; id "x";`. Their moves are advice, and not to be played.

@@ -1,5 +1,6 @@
 //! Books of openings: a line for each opening, EPD, or games that are cut short.
 
+mod fen_list;
 mod line;
 
 use std::path::Path;
@@ -7,6 +8,7 @@ use std::path::Path;
 use loa_rules::{Ending, Game, Move, Start};
 use loa_wording::excerpt;
 
+pub use self::fen_list::FenListReader;
 use self::line::Line;
 use crate::text::{self, LineCounter};
 use crate::words::MoveNumber;
@@ -71,7 +73,7 @@ impl BookReader {
 
     fn read_lines(&self, text: &str, mut take: impl FnMut(Game)) -> Result<(), BookError> {
         let mut has_begun = false;
-        for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+        for (line, text) in (1..).zip(lines(text)) {
             let refuse = |cause| BookError { line, cause };
             match line::read(text, self.model.start()).map_err(refuse)? {
                 Line::Blank => {}
@@ -114,6 +116,11 @@ impl BookReader {
             None => played.map(|()| Some(game)).map_err(|error| error.to_string()),
         }
     }
+}
+
+/// The lines of a text, whether LF, CRLF or CR ends them.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
 }
 
 fn already_over(ending: Ending) -> String {

@@ -76,6 +76,13 @@ impl Found {
         found
     }
 
+    /// As [`under`](Self::under), but as if the file `ignored` were not there.
+    pub fn around(paths: &[impl AsRef<Path>], ignored: &Path) -> Found {
+        let mut found = Found { seen: fs::canonicalize(ignored).into_iter().collect(), ..Found::default() };
+        paths.iter().for_each(|path| found.add(path.as_ref()));
+        found
+    }
+
     /// A sentence for each kind of path that holds games, or may, and was not read.
     pub fn notes(&self) -> Vec<String> {
         let kinds = [

@@ -20,7 +20,7 @@ use discover::Found;
 pub(crate) use discover::{entries, may_hold_games};
 pub(crate) use file::GameFile;
 use file::Piece;
-pub use writer::{DatasetWriter, GAMES_PER_FILE, games_in_shard, stored_settings};
+pub use writer::{DatasetWriter, GAMES_PER_FILE, amend_settings, games_in_shard, stored_settings};
 
 use crate::{Error, Reading, Result};
 
@@ -145,6 +145,11 @@ impl Dataset {
         Dataset::whole(Found::under(paths, true), paths)
     }
 
+    /// As [`open`](Self::open), but passing over a table that the same command wrote among the games earlier.
+    pub fn open_around(paths: &[impl AsRef<Path>], own_output: &Path) -> Result<Dataset> {
+        Dataset::whole(Found::around(paths, own_output), paths)
+    }
+
     fn whole(found: Found, paths: &[impl AsRef<Path>]) -> Result<Dataset> {
         let dataset = without_faults(Dataset::of(found))?;
         dataset.check_not_empty(paths)?;
@@ -191,6 +196,16 @@ impl Dataset {
     /// Its chunks, in the order of the games.
     pub fn chunks(&self) -> &[Chunk] {
         &self.chunks
+    }
+
+    /// Drops the games of these [sources](Chunk::source) unread.
+    pub fn drop_sources(&mut self, is_dropped: impl Fn(usize) -> bool) {
+        self.chunks.retain(|chunk| !is_dropped(chunk.source));
+        let mut games = 0;
+        for chunk in &mut self.chunks {
+            chunk.first = games;
+            games += chunk.games() as u64;
+        }
     }
 
     /// The files that it reads, manifests included.

@@ -165,6 +165,17 @@ pub fn stored_settings(folder: &Path) -> Result<Option<Value>> {
     Ok(Manifest::load(folder, shard)?.map(|manifest| manifest.settings))
 }
 
+/// Replaces the settings of the unsharded dataset in `folder`, for a job that has grown but keeps all its games.
+/// It fails unless the dataset has this `format`, and still the settings that the caller has `seen`.
+pub fn amend_settings(folder: &Path, format: Format, seen: &Value, amended: Value) -> Result<()> {
+    let _lock = Lock::shard(folder, Shard::WHOLE)?;
+    let mut manifest = Manifest::load(folder, Shard::WHOLE)?.ok_or_else(|| Error::no_games(folder))?;
+    let expected = Manifest::new(format, seen.clone(), None);
+    manifest.check_same_job(&expected).map_err(|changed| Error::Changed { path: folder.into(), changed })?;
+    manifest.settings = amended;
+    manifest.save(folder)
+}
+
 /// The writer's thread.
 struct Saver {
     folder: PathBuf,

@@ -19,7 +19,7 @@ pub(super) struct Results {
 }
 
 impl Results {
-    fn of(result: Option<GameResult>, side: Side) -> Results {
+    pub fn of(result: Option<GameResult>, side: Side) -> Results {
         let is = |sign| u64::from(result.map(|result| result.sign_for(side)) == sign);
         Results { wins: is(Some(1)), draws: is(Some(0)), losses: is(Some(-1)), unfinished: is(None) }
     }
@@ -33,6 +33,12 @@ impl Results {
 
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses + self.unfinished
+    }
+
+    /// The share of the points in the games that have a result.
+    pub fn score(&self) -> Option<f64> {
+        let finished = self.games() - self.unfinished;
+        (finished > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / finished as f64)
     }
 }
 

@@ -6,4 +6,5 @@ mod write;
 
 pub(crate) use number::{DecimalMark, has_mark, parse_number};
 pub(crate) use read::{Row, Sheet};
+pub use write::guarded;
 pub(crate) use write::{header_line, lines, unguarded};

@@ -71,6 +71,11 @@ fn needs_guard(text: &[u8]) -> bool {
     text.iter().find(|&&byte| byte != b'\'').is_some_and(|first| FORMULA_STARTS.contains(first))
 }
 
+/// The text, with an apostrophe in front if a spreadsheet would run it as a formula.
+pub fn guarded(text: &str) -> String {
+    if needs_guard(text.as_bytes()) { format!("'{text}") } else { text.into() }
+}
+
 /// Text without the apostrophe that kept a spreadsheet from running it.
 pub(crate) fn unguarded(cell: &[u8]) -> &[u8] {
     cell.strip_prefix(b"'").filter(|text| needs_guard(text)).unwrap_or(cell)

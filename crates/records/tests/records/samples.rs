@@ -98,6 +98,7 @@ impl Folder {
             games: inputs.iter().map(|input| self.path(input)).collect(),
             out: self.path(out),
             positions: false,
+            legal_moves: false,
             skip_invalid: false,
             start: Start::STANDARD,
             rules: Rules::Standard,

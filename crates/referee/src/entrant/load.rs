@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use loa_engine::api::{EXPORT_FILES, Engine};
+use loa_engine::api::{EXPORT_FILES, Engine, LEVELS_FILE};
 use loa_engine::{Classic, Levels};
 use loa_eval::Weights;
 use loa_wording::{excerpt, listed};
@@ -11,6 +11,11 @@ use super::{Kind, Shipped};
 use crate::spec::BUILT_IN;
 use crate::ugi::OutsideEngine;
 use crate::{PlayerSpec, outdated_levels};
+
+/// The file that marks the folder of a `loa run`.
+pub const RUN_STATE: &str = "run.json";
+/// The file in that folder that holds the run's best net.
+pub const RUN_BEST_NET: &str = "best.safetensors";
 
 /// Loads a player, and gives the levels that it could play at.
 pub(super) fn load(spec: &PlayerSpec, shipped: &Shipped) -> Result<(Kind, Levels), String> {
@@ -34,10 +39,16 @@ fn load_file(path: &Path) -> Result<(Kind, Levels), String> {
     }
     if !path.exists() {
         return Err(format!(
-            "there is no file `{}`\nhint: a player is {}, a weights file, an export, ugi:COMMAND or uci:COMMAND",
+            "there is no file `{}`\nhint: a player is {}, a weights file, an export, a run's folder, ugi:COMMAND or uci:COMMAND",
             excerpt(&path.to_string_lossy()),
             BUILT_IN.join(", ")
         ));
+    }
+    if let Some(best) = best_net_of_run(path) {
+        return match best.exists() {
+            true => load_file(&best),
+            false => Err("that run has no net yet\nhint: `loa run` with the same --out finishes its generation".into()),
+        };
     }
     if path.is_dir() {
         let export = Engine::open(path).map_err(|error| error.to_string())?;
@@ -46,12 +57,21 @@ fn load_file(path: &Path) -> Result<(Kind, Levels), String> {
     Ok((Kind::modern(Weights::load(path).map_err(|error| error.to_string())?), Levels::default()))
 }
 
+/// Where the best net is, if `path` is a run's folder. One that has been exported into stands for that export.
+fn best_net_of_run(path: &Path) -> Option<PathBuf> {
+    (path.join(RUN_STATE).is_file() && !path.join(LEVELS_FILE).exists()).then(|| path.join(RUN_BEST_NET))
+}
+
 pub(super) fn holds_a_spec(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("player"))
 }
 
 pub(super) fn files_of(path: &Path) -> Vec<PathBuf> {
-    if path.is_dir() { EXPORT_FILES.map(|name| path.join(name)).into() } else { vec![path.into()] }
+    match best_net_of_run(path) {
+        Some(best) => vec![best],
+        None if path.is_dir() => EXPORT_FILES.map(|name| path.join(name)).into(),
+        None => vec![path.into()],
+    }
 }
 
 pub(super) fn describe_outdated(export: &str, levels: &Levels, weights: &Weights) -> Option<String> {

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 pub(crate) use self::kind::Kind;
 pub use self::kind::Tunable;
+pub use self::load::{RUN_BEST_NET, RUN_STATE};
 use self::load::{describe_outdated, files_of, holds_a_spec, load};
 use crate::builtin::Builtin;
 use crate::limits::bad_value;

@@ -7,7 +7,7 @@ mod reserve;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use loa_jobs::{Context, FileError, Finish, run_in_order};
+use loa_jobs::{Context, FileError, Finish, Progress, run_in_order};
 use loa_notation::book::Style;
 use loa_rules::Game;
 use serde_json::Value;
@@ -112,6 +112,13 @@ impl Openings {
     /// How many lines of a file were dropped for repeating an earlier position.
     pub fn duplicates(&self) -> u64 {
         if let Source::Book(book) = &self.0 { book.duplicates } else { 0 }
+    }
+
+    /// Says how many [duplicates](Self::duplicates) there were, if any.
+    pub fn tell_duplicates(&self, progress: &dyn Progress) {
+        if let lines @ 1.. = self.duplicates() {
+            progress.note(&format!("Lines of the openings file left out for repeating a position: {lines}."));
+        }
     }
 
     /// All that decides the openings, apart from the [`GameSettings`].

@@ -1,11 +1,10 @@
 use std::collections::HashSet;
 
+use loa_fixtures::selfplay::{games_of, named, searcher, settings};
 use loa_jobs::{Context, Sink, SinkError, Stop};
 use loa_referee::{GameSettings, Reserve};
 use loa_rules::{GameRecord, Rules, Start};
 use loa_selfplay::{Error, SelfplaySettings, generate, identity};
-
-use crate::fixtures::{games_of, named, searcher, settings};
 
 /// Asks for a stop when it has been given a few games.
 struct Impatient(Vec<GameRecord>, Stop);
@@ -47,7 +46,7 @@ fn games_do_not_depend_on_threads_or_interruptions() {
 #[test]
 fn games_are_whole_varied_and_scored_after_their_openings() {
     let game = GameSettings { start: Start::SCRAMBLED, rules: Rules::Olympiad, ..Default::default() };
-    let settings = SelfplaySettings { opening_plies: "4-6".parse().unwrap(), game, ..settings(30) };
+    let settings = SelfplaySettings { opening_plies: "4-6".parse().ok(), game, ..settings(30) };
     let mut games = Vec::new();
     let summary = generate(&searcher("nodes", 100), &settings, &mut games, &Context::silent(2)).unwrap();
     for (index, record) in (0..).zip(&games) {
@@ -68,10 +67,9 @@ fn no_game_reaches_a_position_that_is_kept_for_matches() {
     let reserve = Reserve::new(Start::STANDARD);
     for plies in ["0", "2", "5-12"] {
         let game = GameSettings { max_plies: 16, ..Default::default() };
-        for record in games_of(
-            &named("random"),
-            &SelfplaySettings { opening_plies: plies.parse().unwrap(), game, ..settings(300) },
-        ) {
+        for record in
+            games_of(&named("random"), &SelfplaySettings { opening_plies: plies.parse().ok(), game, ..settings(300) })
+        {
             assert!(!record.replay().unwrap().positions().iter().any(|position| reserve.holds(position)));
         }
     }

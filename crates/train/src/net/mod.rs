@@ -9,6 +9,7 @@ mod batch_tensors;
 mod batches;
 mod factors;
 mod fused;
+mod import;
 mod learner;
 mod model;
 mod optimizer;
@@ -22,6 +23,7 @@ mod tests;
 mod trainer;
 mod wiring;
 
+pub use import::{Imported, import_net};
 pub use learner::check_device;
 pub use sparse_sum::sparse_sum;
 pub(crate) use trainer::Trainer;
