@@ -29,12 +29,22 @@ pub(super) fn read(text: &str, default: Start) -> Result<Line, String> {
 pub(super) fn read_fen(text: &str) -> Result<Line, String> {
     let Some(text) = without_decoration(text) else { return Ok(Line::Blank) };
     let mut cells = split_into_cells(without_operations(&text));
-    let Some(index) = cells.iter().position(|cell| cell.iter().any(|word| is_board(word))) else {
-        return Ok(Line::Prose);
+    let mut with_a_board = (0..cells.len()).filter(|&index| cells[index].iter().any(|word| is_board(word)));
+    let index = match (with_a_board.next(), with_a_board.next()) {
+        (Some(index), None) => index,
+        (Some(_), Some(_)) => return Err("it holds two FENs: remove the column that is not meant".into()),
+        (None, _) => return check_no_short_fen(&cells).map(|()| Line::Prose),
     };
     let start = take_start(&mut cells[index..], Start::STANDARD).map_err(|error| error.to_string())?;
     let words = Some(cells.swap_remove(index)).filter(|cell| cell.iter().any(|word| is_move(word) || is_board(word)));
     opening(start.unwrap_or_default(), words.into_iter().flatten())
+}
+
+/// Refuses a FEN with so few ranks that it would pass for a title with a date.
+fn check_no_short_fen(cells: &[Vec<&str>]) -> Result<(), String> {
+    let mut neighbours = cells.iter().flat_map(|cell| cell.windows(2));
+    let short = neighbours.find(|words| words[0].contains('/') && matches!(words[1], "w" | "b"));
+    short.map_or(Ok(()), |words| words.join(" ").parse::<Start>().map(drop).map_err(|error| error.to_string()))
 }
 
 fn opening<'a>(start: Start, words: impl Iterator<Item = &'a str>) -> Result<Line, String> {

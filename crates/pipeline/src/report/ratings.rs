@@ -64,12 +64,15 @@ fn player_row(list: &RatingList, axis: &IntervalAxis, rank: usize, player: &Play
     let is_anchor = list.summary.is_anchor(&rating.name);
     let mut runs = list.runs.iter().filter(|run| run.labels.values().any(|label| *label == rating.name));
     let only_run = runs.next().filter(|_| runs.next().is_none() && list.runs.len() > 1);
+    // What tells a player from its namesakes can be long.
+    let (name, difference) = rating.name.split_at(rating.name.find(" [").unwrap_or(rating.name.len()));
     let forfeits: u64 = player.faults.values().sum();
     html! {
         tr {
             td.note { @if rating.elo.is_some() { (rank) } }
             td {
-                (rating.name)
+                (name)
+                @if !difference.is_empty() { small { (difference) } }
                 @if let Some(run) = only_run { small { (runs::name_of(list, run)) } }
                 @if forfeits > 0 { small { (counted(forfeits, "forfeit")) } }
             }

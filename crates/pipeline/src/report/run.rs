@@ -200,7 +200,7 @@ fn time(ledger: &Ledger, total: f64) -> Markup {
             @for (stage, seconds) in &ledger.seconds {
                 @let percent = format!("{:.0}%", 100.0 * seconds / total.max(f64::MIN_POSITIVE));
                 tr {
-                    td { (label(stage)) }
+                    td.stage { (label(stage)) }
                     td.number { (duration(*seconds)) }
                     td.number { (percent) }
                     td.track { div.bar style={ "width:" (percent) } {} }

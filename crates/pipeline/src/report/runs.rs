@@ -39,16 +39,16 @@ pub(super) fn sections(list: &RatingList) -> Markup {
     }
     html! {
         h2 { "Runs" }
-        table {
+        table.runs {
             tr { th { "Run" } th { "Best net" } th.number { "Elo" small { "95% interval" } } }
             @for run in &list.runs { (run_row(list, run)) }
         }
         h2 { "Elo by " (by) }
         (figure(&strength))
         p.note {
-            "Each point is one generation's net, with its rating from the list below. Unless the games hold matches \
-            between the runs, only classic ties them together, and a gap between two runs is as uncertain as the bars \
-            show. Time spent on a cluster or a graphics card is not counted."
+            "Each point is one generation's net. Its rating is from the list below, and may differ a little from that \
+            in its run's own report. Only classic ties the runs together, so a match between two runs measures their \
+            gap far better. Time spent on a cluster or a graphics card is not counted."
             @if is_timed && !untimed.is_empty() {
                 " The charts leave out " (listed(untimed.iter().map(|run| name_of(list, run)), untimed.len()))
                 ", since version 0.1 did not count CPU time."

@@ -17,7 +17,7 @@ const PROBE_TOLERANCE: f32 = 0.05;
 const POSITIONS: usize = 2000;
 /// The positions come from random games of at most this many plies.
 const PLIES: usize = 60;
-/// The most that quantising may change the winning chance on average. It changes a usual net's by a tenth of this.
+/// The most that quantising may change the winning chance on average. A usual net's changes ten times less.
 const MAX_CHANCE_ERROR: f64 = 0.02;
 /// The most of the policy's probability that it may give to other moves on average.
 const MAX_POLICY_ERROR: f64 = 0.1;
