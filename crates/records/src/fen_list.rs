@@ -30,7 +30,7 @@ pub fn is_fen_list(path: &Path) -> bool {
     let Ok(head) = TextFile::open(path).and_then(|file| file.head()) else { return false };
     let text = String::from_utf8_lossy(&head);
     Notation::of(path, &head) == Notation::List
-        && FenListReader::finds_a_fen(&text)
+        && FenListReader::finds_fens(&text)
         && (format == Some(FileFormat::Csv) || !FenListReader::finds_a_game(&text))
 }
 

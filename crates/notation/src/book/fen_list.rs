@@ -14,12 +14,13 @@ const TELLING_LINES: usize = 200;
 pub struct FenListReader {
     /// The positions so far. None is finished.
     pub positions: Vec<Start>,
+    is_past_the_header: bool,
 }
 
 impl FenListReader {
-    /// Whether an early line of the text has something that is meant as a FEN.
-    pub fn finds_a_fen(text: &str) -> bool {
-        lines(text).take(TELLING_LINES).any(has_a_fen)
+    /// Whether an early line of the text has something that is meant as a FEN, or heads a column of them.
+    pub fn finds_fens(text: &str) -> bool {
+        lines(text).take(TELLING_LINES).any(|text| is_header(text) || has_a_fen(text))
     }
 
     /// Whether an early line of the text shows it to hold games: a tag, or moves with no FEN beside them.
@@ -36,7 +37,9 @@ impl FenListReader {
             match line::read_fen(text).map_err(refuse)? {
                 Line::Blank => {}
                 // A title or a header.
-                Line::Prose if self.positions.is_empty() => {}
+                Line::Prose if self.positions.is_empty() && !self.is_past_the_header => {
+                    self.is_past_the_header = is_header(text);
+                }
                 Line::Prose => {
                     let text = excerpt(text.trim());
                     return Err(refuse(format!("`{text}` holds no FEN; start a comment with #")));
@@ -46,6 +49,10 @@ impl FenListReader {
         }
         Ok(())
     }
+}
+
+fn is_header(text: &str) -> bool {
+    text.split(line::SEPARATORS).any(|cell| cell.trim_matches([' ', '"']).eq_ignore_ascii_case("fen"))
 }
 
 fn has_a_fen(text: &str) -> bool {

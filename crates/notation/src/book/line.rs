@@ -5,6 +5,9 @@ use loa_rules::{FenError, Move, Start};
 use crate::MoveReader;
 use crate::words::{after_number, looks_like_a_move, result};
 
+/// What a spreadsheet may have put between the cells.
+pub(super) const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+
 /// What a line holds.
 pub(super) enum Line {
     Blank,
@@ -88,7 +91,7 @@ fn without_operations(line: &str) -> &str {
 }
 
 fn split_into_cells(text: &str) -> Vec<Vec<&str>> {
-    let cells = text.split([',', ';', '\t', '|']);
+    let cells = text.split(SEPARATORS);
     let mut cells: Vec<Vec<_>> =
         cells.map(|cell| cell.split_whitespace().filter(|word| !is_filler(word)).collect()).collect();
     // Beside a FEN or moves in letters, a cell with just 1234 is an index or a count, and not the console's move.

@@ -24,7 +24,7 @@ fn transpositions_and_symmetries_are_joined_and_results_are_the_movers() {
         g1g3 h7f7 b8b6 a2c2,-1
         b1b3 a7c7 g8g6 h7f7,1
         b1b3 a7c7 g8g6,
-        b1b3 a7c7 b8b5 h2f2,1";
+        b1b3 a7c7 b8b6 h2f2,1";
     let report = played_after(games, "1. b1-b3 a7-c7 2. g8-g6").unwrap();
     assert_eq!(rows(&report), [json!(["h2f2", 3, 2, 1, 0]), json!(["h7f7", 1, 0, 0, 1])]);
     assert_eq!(["searched_games", "games", "ended", "unfinished"].map(|key| &report[key]), [6, 5, 1, 1]);

@@ -49,6 +49,7 @@ fn a_line_that_is_no_open_position_is_named_also_far_into_the_file() {
     }
     let start = Position::STANDARD;
     assert_fails(read_fen_list(&folder.write("a.txt", format!("8/8 w\n{start}"))), &["line 1", "8 ranks"]);
+    assert_fails(read_fen_list(&folder.write("a.csv", format!("id,fen\n1,\n2,{start}"))), &["line 2", "no FEN"]);
     assert_fails(read_fen_list(&folder.write("a.csv", format!("start,fen\n{start},{start}"))), &["line 2", "two FENs"]);
 }
 
