@@ -2,12 +2,14 @@
 
 mod book;
 mod error;
+mod exploration;
 mod generate;
 mod ply_range;
 mod summary;
 
 pub use book::Book;
 pub use error::Error;
+pub use exploration::Exploration;
 pub use generate::{SelfplaySettings, generate, identity};
 pub use ply_range::PlyRange;
 pub use summary::Summary;
