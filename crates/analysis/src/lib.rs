@@ -17,6 +17,6 @@ pub use analyze::{AnalysisSettings, analyze};
 pub use error::Error;
 pub use position::{PositionAnalysis, PositionQuestion, analyze_position};
 pub use puzzles::{PuzzleSearch, PuzzleSettings, find_puzzles};
-pub use relabel::{RelabelSettings, relabel, relabel_identity};
+pub use relabel::{Positions, RelabelSettings, label_positions, relabel, relabel_identity};
 pub use report::{Analysis, ErrorCounts, GameAnalysis};
 pub use source::GameSource;

@@ -1,7 +1,7 @@
 //! Game files and tables, read and written.
 //!
 //! A [`DatasetWriter`] adds games to a folder of Parquet or CSV files. A [`Dataset`] reads such folders, and PGN, SGF
-//! and lists of moves, in chunks. A [`Table`] reads a user's own columns of numbers. [`games_data_frame`] and
+//! and lists of moves, in chunks. A [`NumberTable`] reads a user's own columns of numbers. [`games_data_frame`] and
 //! [`positions_data_frame`] hand games to polars.
 
 mod book;
@@ -11,6 +11,7 @@ mod dataset;
 mod distinct;
 mod encode;
 mod error;
+mod fen_list;
 mod format;
 mod frame;
 mod games;
@@ -33,21 +34,23 @@ pub use convert::{ConvertSettings, Converted, convert};
 pub use data_frame::{games_data_frame, positions_data_frame};
 pub use dataset::Place;
 pub use dataset::{
-    Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, check_outside_datasets, games_in_shard,
+    Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, amend_settings, check_outside_datasets, games_in_shard,
     is_named_like_a_dataset_file, stored_settings,
 };
 pub use distinct::Distinct;
 pub use error::{Error, Result};
+pub use fen_list::{is_fen_list, read_fen_list};
 pub use format::Format;
 pub use games::Reading;
-pub use inspect::{Boards, DatasetSummary, InspectSettings, Inspection, inspect};
+pub use inspect::{Boards, Continuations, DatasetSummary, InspectSettings, Inspection, inspect};
 pub use losses::Losses;
 pub use players::{Labels, Roster};
 pub use polars;
 pub use puzzles::{PuzzleFormat, PuzzleRow};
-pub use rows::write_rows;
+pub use rows::{rows_to_csv, write_rows};
+pub use sheet::guarded;
 pub use split::{fingerprint, is_validation};
-pub use table::{Table, TableBlock};
+pub use table::{NumberBlock, NumberTable};
 
 /// The version of the games format, in manifests and in our Parquet files. Version 1 has no best moves and no
 /// identities.
