@@ -1,13 +1,19 @@
-// Uses an export as an app would: checks its vectors, plays a whole game, cancels a search and makes mistakes.
+// Uses an export as an app would: checks its vectors, plays and reviews a game, solves a puzzle, cancels a search and
+// makes mistakes.
 
 import com.google.gson.JsonObject
 import com.google.gson.JsonParser
 import java.io.File
 import java.util.concurrent.CompletableFuture
+import loa.Answer
 import loa.Engine
 import loa.Game
 import loa.LoaException
+import loa.MoveAnalysis
+import loa.PuzzleAttempt
+import loa.PuzzleVerdict
 import loa.Reason
+import loa.ReviewProgress
 
 fun main(folders: Array<String>) {
     for (folder in folders.map(::File)) {
@@ -18,6 +24,7 @@ fun main(folders: Array<String>) {
             checkPositions(engine, folder.resolve("vectors.json").items("positions"))
             checkLevels(engine, folder.resolve("level-vectors.json").items("cases"))
             playGame(engine)
+            solvePuzzle(engine)
             cancelSearch(engine)
             makeMistakes(engine, weights)
         }
@@ -34,7 +41,29 @@ fun playGame(engine: Engine) = Game().use { game ->
     println("hard against easy: ${winner ?: "nobody"} wins ($reason) after ${game.moves().joinToString(" ")}")
     check(reason != Reason.PLY_LIMIT)
     expect<LoaException.GameOver> { engine.bestMove(game, "easy", seed) }
+    reviewGame(engine, game)
     check(game.undo() != null && game.result() == null)
+}
+
+fun reviewGame(engine: Engine, game: Game) {
+    var share = 0.0
+    val progress = object : ReviewProgress {
+        override fun onMove(done: UInt, total: UInt, latest: MoveAnalysis) {
+            share = done.toDouble() / total.toDouble()
+        }
+    }
+    val review = engine.analyze(game, 2000u, progress)
+    check(share == 1.0 && review.map { it.played } == game.moves())
+}
+
+fun solvePuzzle(engine: Engine) {
+    PuzzleAttempt("3l4/8/l1L4L/2L2l2/2lLLl2/2lL4/2ll3l/2l1l3 w", listOf("h6e6", "d8d4", "e6c4")).use { attempt ->
+        check(attempt.game().use { engine.solve(it) }.answer == Answer.WIN)
+        while (!attempt.solved()) {
+            val hint = attempt.game().use { engine.hints(it, count = 1u) }.first()
+            check(attempt.play(hint.move).verdict != PuzzleVerdict.WRONG)
+        }
+    }
 }
 
 fun checkPositions(engine: Engine, vectors: List<JsonObject>) {

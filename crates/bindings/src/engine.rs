@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use loa_engine::api;
 
-use crate::{Game, LoaError, MoveAnalysis, lock};
+use crate::{Game, HintsProgress, Line, LoaError, MoveAnalysis, ReviewProgress, Solution, lock};
 
 /// An export's weights and levels.
 #[derive(uniffi::Object)]
@@ -18,6 +18,12 @@ pub struct Engine {
 impl From<api::Engine> for Engine {
     fn from(export: api::Engine) -> Self {
         Self { export, idle: Mutex::default(), cancelled: Mutex::default() }
+    }
+}
+
+impl Engine {
+    fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&lock(&self.cancelled))
     }
 }
 
@@ -49,18 +55,52 @@ impl Engine {
     /// Finds a level's move, and does not play it. It blocks while it searches. Pick a new seed for each game:
     /// unless the level has a move time, the same game and seed get the same move on every platform.
     pub fn best_move(&self, game: &Game, level: String, seed: i64) -> Result<String, LoaError> {
-        let cancelled = Arc::clone(&lock(&self.cancelled));
+        let cancelled = self.cancel_flag();
         let mut engine = lock(&self.idle).pop().unwrap_or_else(|| self.export.clone());
         let result = engine.best_move(&game.snapshot(), &level, seed.cast_unsigned(), &cancelled);
         lock(&self.idle).push(engine);
         Ok(result?.best.to_string())
     }
 
-    /// Judges every move of a game, finished or not, with searches of `nodes` each. It blocks while it searches.
-    #[uniffi::method(default(nodes = 100000))]
-    pub fn analyze(&self, game: &Game, nodes: u32) -> Result<Vec<MoveAnalysis>, LoaError> {
-        let cancelled = Arc::clone(&lock(&self.cancelled));
-        Ok(self.export.analyze(&game.snapshot(), nodes, &cancelled)?.into_iter().map(MoveAnalysis::from).collect())
+    /// The best `count` moves, best first, from a search of `nodes`. It blocks while it searches.
+    #[uniffi::method(default(count = 3, nodes = 300000, progress = None))]
+    pub fn hints(
+        &self,
+        game: &Game,
+        count: u32,
+        nodes: u32,
+        progress: Option<Arc<dyn HintsProgress>>,
+    ) -> Result<Vec<Line>, LoaError> {
+        let mut tell = |lines| {
+            if let Some(progress) = &progress {
+                progress.on_lines(Line::all(lines));
+            }
+        };
+        Ok(Line::all(self.export.hints(&game.snapshot(), count, nodes, &self.cancel_flag(), &mut tell)?))
+    }
+
+    /// Reviews a game, finished or not, with searches of `nodes` for each move. It blocks while it searches.
+    #[uniffi::method(default(nodes = 100000, progress = None))]
+    pub fn analyze(
+        &self,
+        game: &Game,
+        nodes: u32,
+        progress: Option<Arc<dyn ReviewProgress>>,
+    ) -> Result<Vec<MoveAnalysis>, LoaError> {
+        let game = game.snapshot();
+        let total = game.as_ref().moves().len() as u32;
+        let moves = self.export.review(&game, nodes, &self.cancel_flag(), &mut |latest| {
+            if let Some(progress) = &progress {
+                progress.on_move(total - latest.ply as u32, total, latest.into());
+            }
+        })?;
+        Ok(moves.iter().map(MoveAnalysis::from).collect())
+    }
+
+    /// Whether the mover can force a win within `plies`, at most 59, as far as `nodes` can prove. It blocks meanwhile.
+    #[uniffi::method(default(plies = 9, nodes = 20000000))]
+    pub fn solve(&self, game: &Game, plies: u32, nodes: u32) -> Result<Solution, LoaError> {
+        Ok(self.export.solve(&game.snapshot(), plies, nodes, &self.cancel_flag())?.into())
     }
 
     /// Ends the searches that are under way, each with the error `Cancelled`. Later searches are not affected.

@@ -3,15 +3,17 @@
 mod analysis;
 mod engine;
 mod game;
+mod puzzle;
 mod ugi;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use loa_engine::{LevelsError, api};
 
-pub use analysis::MoveAnalysis;
+pub use analysis::{HintsProgress, Line, MoveAnalysis, ReviewProgress, Solution};
 pub use engine::Engine;
 pub use game::{Game, GameResult};
+pub use puzzle::{PuzzleAttempt, PuzzleStep};
 pub use ugi::{UgiAdapter, UgiStep};
 
 uniffi::setup_scaffolding!();
@@ -35,6 +37,9 @@ pub enum LoaError {
     /// A move was asked for after the end.
     #[error(transparent)]
     GameOver(api::Error),
+    /// A puzzle's solution does not win.
+    #[error(transparent)]
+    InvalidPuzzle(api::Error),
     /// `cancel` ended the search.
     #[error(transparent)]
     Cancelled(api::Error),
@@ -49,6 +54,7 @@ impl From<api::Error> for LoaError {
             Position(_) | Rules(_) => Self::InvalidPosition(error),
             MoveText(_) | Illegal(_) => Self::IllegalMove(error),
             GameOver => Self::GameOver(error),
+            Solution => Self::InvalidPuzzle(error),
             Cancelled => Self::Cancelled(error),
         }
     }

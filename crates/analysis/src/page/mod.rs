@@ -110,14 +110,13 @@ fn graph(game: &GameAnalysis) -> String {
 fn entry(game: &GameAnalysis, mv: &MoveAnalysis, position: Position) -> Markup {
     let label = |ply| game.numbers.label(ply);
     let better = better_line(mv);
-    let remarks = mv.remarks();
     let verdict = format!(
-        "{} {}: {}, Black {:.0}%{}{remarks}",
+        "{} {} ({}, Black {:.0}%) {}",
         label(mv.ply),
         mv.marked_move(),
         mv.score_text(),
         100.0 * mv.first_chance(),
-        if remarks.is_empty() { "" } else { " — " }
+        mv.remarks()
     );
     html! {
         button.played.mistake[mv.mistake].blunder[mv.blunder] data-move=(mv.played) data-verdict=(verdict) {

@@ -32,9 +32,10 @@ function piecesAfter(start, moves) {
 
 /** Brings one game to life, and gives its steps. */
 function setUp(section) {
-  const [board, verdict, list, graph] = [".board", ".verdict", ".moves", ".graph svg"].map((selector) =>
-    section.querySelector(selector),
-  );
+  const board = section.querySelector(".board");
+  const verdict = section.querySelector(".verdict");
+  const list = section.querySelector(".moves");
+  const graph = section.querySelector(".graph svg");
   const played = [...list.querySelectorAll(".played")];
   const betterThan = (button) => [...(button?.nextElementSibling?.querySelectorAll("button") ?? [])];
   const curve = [...graph.querySelectorAll("polyline[stroke-width='2']")].flatMap((line) => [...line.points]);
@@ -49,7 +50,8 @@ function setUp(section) {
     const isAside = last && !played.includes(last);
     const better = betterThan(last).at(0);
     const moves = path.map((button) => button.dataset.move);
-    const arrows = arrow(better?.dataset.move, "better") + arrow(moves.at(-1), isAside ? "better" : better && "error");
+    const kind = isAside ? "better" : better ? "error" : "plain";
+    const arrows = arrow(better?.dataset.move, "better") + arrow(moves.at(-1), kind);
     board.innerHTML = SQUARES + piecesAfter(section.dataset, moves) + arrows;
     verdict.textContent = isAside ? `In the better line: ${last.textContent}` : (last?.dataset.verdict ?? "The start.");
     last?.setAttribute("aria-current", "true");

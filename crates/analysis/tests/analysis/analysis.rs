@@ -1,5 +1,5 @@
 use loa_analysis::{AnalysisSettings, GameAnalysis, analyze};
-use loa_engine::analysis::HelpfulCapture;
+use loa_engine::analysis::{Analyst, HelpfulCapture, Opinion};
 use loa_jobs::Context;
 use loa_referee::Entrant;
 use loa_rules::{Game, GameRecord, Rules, Score};
@@ -54,4 +54,41 @@ fn nobody_is_blamed_for_a_given_opening() {
     assert!(blamed(record.clone()) > 0);
     record.opening_plies = record.moves.len() as u16;
     assert_eq!(blamed(record), 0);
+}
+
+#[test]
+fn a_move_is_marked_whenever_it_is_the_first_to_be_proved_lost() {
+    let records = games_of(&searcher("depth", 1), &settings(12));
+    let lenient = AnalysisSettings { mistake: 1.0, ..AnalysisSettings::default() };
+    let games = analyze(&searcher("depth", 3), &lenient, &records, 0..12, &Context::silent(1)).unwrap().games;
+    let mut slight = 0;
+    for (record, analysis) in records.iter().zip(games) {
+        for mv in analysis.moves.iter().filter(|mv| !mv.is_given) {
+            let loses_in = |score: Score| score.plies_to_win().filter(|&plies| plies < 0).map(|plies| -plies);
+            assert_eq!(mv.forced_loss, loses_in(mv.score).filter(|_| loses_in(mv.best_score).is_none()));
+            assert!(mv.forced_loss.is_none() || mv.mistake && mv.best != mv.played);
+            slight += usize::from(mv.forced_loss.is_some() && mv.loss < lenient.mistake);
+
+            let mut game = Game::new(record.start, record.rules);
+            game.play_all(&[&record.moves[..mv.ply], &mv.line].concat()).unwrap();
+            assert_eq!(mv.line[0], mv.best);
+        }
+    }
+    assert!(slight > 0, "no forced loss gave up less than a mistake");
+}
+
+#[test]
+fn a_position_is_not_called_lost_only_because_the_judges_choice_loses_too() {
+    // This judge sees nothing but a win in one, and picks the move that was played.
+    let mut game = Game::default();
+    game.play_text(WIN_IN_ONE).unwrap();
+    let played = game.moves().to_vec();
+    let mut judge = |game: &Game| {
+        let win = game.position().winning_move(game.rules());
+        let best = win.or(played.get(game.moves().len()).copied()).unwrap_or(game.legal_moves()[0]);
+        let score = if win.is_some() { Score::win_in(1) } else { Score(0) };
+        Ok::<_, ()>(Opinion { best, score, nodes: 0, line: vec![best] })
+    };
+    let moves = Analyst { judge: &mut judge, mistake: 1.0 }.analyze(game, 0, &mut |_| {}).unwrap();
+    assert_eq!((moves[7].forced_loss, moves[7].best_score, moves[6].score), (Some(2), Score(0), Score(0)));
 }

@@ -7,6 +7,40 @@
 <Side.SECOND: 1>
 """
 
-from ._native import Engine, Game, GameResult, LoaError, MoveAnalysis, Reason, Side, feature_names
+from ._native import (
+    Answer,
+    Engine,
+    Game,
+    GameResult,
+    HintsProgress,
+    Line,
+    LoaError,
+    MoveAnalysis,
+    PuzzleAttempt,
+    PuzzleStep,
+    PuzzleVerdict,
+    Reason,
+    ReviewProgress,
+    Side,
+    Solution,
+    feature_names,
+)
 
-__all__ = ["Engine", "Game", "GameResult", "LoaError", "MoveAnalysis", "Reason", "Side", "feature_names"]
+__all__ = [
+    "Answer",
+    "Engine",
+    "Game",
+    "GameResult",
+    "HintsProgress",
+    "Line",
+    "LoaError",
+    "MoveAnalysis",
+    "PuzzleAttempt",
+    "PuzzleStep",
+    "PuzzleVerdict",
+    "Reason",
+    "ReviewProgress",
+    "Side",
+    "Solution",
+    "feature_names",
+]

@@ -5,6 +5,8 @@ from pathlib import Path
 import loa
 import pytest
 
+WIN_IN_THREE = "3l4/8/l1L4L/2L2l2/2lLLl2/2lL4/2ll3l/2l1l3 w"
+
 
 def vectors(path, key):
     items = json.loads(path.read_text())[key]
@@ -49,6 +51,47 @@ def test_an_analysis_finds_the_win_that_was_missed(export: Path) -> None:
         game.play(move)
     last = loa.Engine.from_folder(str(export)).analyze(game, nodes=2000)[-1]
     assert (last.played, last.best, last.missed_win) == ("b8b7", "e1e5", 1)
+
+
+def test_hints_and_the_solver_find_a_win_in_three(export: Path) -> None:
+    engine, game = loa.Engine.from_folder(str(export)), loa.Game(WIN_IN_THREE)
+    heard: list[list[loa.Line]] = []
+
+    class Listener(loa.HintsProgress):
+        def on_lines(self, lines: list[loa.Line]) -> None:
+            heard.append(lines)
+
+    hints = engine.hints(game, count=2, nodes=20000, progress=Listener())
+    assert (len(hints), hints[0].move, hints[0].win_in, heard[-1]) == (2, "h6e6", 3, hints)
+    solution = engine.solve(game)
+    assert (solution.answer, solution.plies, solution.shortest, solution.line[0]) == (loa.Answer.WIN, 3, True, "h6e6")
+    assert engine.solve(game, plies=2).answer == loa.Answer.NO_WIN
+
+
+def test_a_review_tells_its_progress_and_can_be_cancelled_from_there(export: Path) -> None:
+    engine, game = loa.Engine.from_folder(str(export)), loa.Game()
+    for move in ["d1b3", "h5g4", "b1b4"]:
+        game.play(move)
+    heard: list[tuple[int, int, str]] = []
+
+    class Listener(loa.ReviewProgress):
+        def on_move(self, done: int, total: int, latest: loa.MoveAnalysis) -> None:
+            heard.append((done, total, latest.played))
+            if done == 2:
+                engine.cancel()
+
+    with pytest.raises(loa.LoaError.Cancelled):
+        engine.analyze(game, nodes=500, progress=Listener())
+    assert heard == [(1, 3, "b1b4"), (2, 3, "h5g4")]
+
+
+def test_a_puzzle_checks_moves_and_gives_the_defence() -> None:
+    attempt = loa.PuzzleAttempt(WIN_IN_THREE, ["h6e6", "d8d4", "e6c4"])
+    assert attempt.play("h6h8").verdict == loa.PuzzleVerdict.WRONG
+    assert attempt.play("h6-e6") == loa.PuzzleStep(verdict=loa.PuzzleVerdict.RIGHT, reply="d8d4")
+    assert (attempt.hint(), attempt.play("e6c4").verdict, attempt.solved()) == ("e6c4", loa.PuzzleVerdict.SOLVED, True)
+    with pytest.raises(loa.LoaError.InvalidPuzzle):
+        loa.PuzzleAttempt(WIN_IN_THREE, ["h6e6"])
 
 
 def test_cancel_ends_a_search_and_spares_the_next(export):

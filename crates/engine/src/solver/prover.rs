@@ -90,7 +90,7 @@ impl<'a> Prover<'a> {
 
     /// A table that fits the search stays in the processor's cache.
     fn grow_table(&mut self, plies: u32) {
-        let slots = 1 << (2 * plies).min(MAX_TABLE_BITS);
+        let slots = 1 << (2 * plies).saturating_sub(2).clamp(1, MAX_TABLE_BITS);
         if slots > self.table.len() {
             self.table = vec![Default::default(); slots];
         }
@@ -123,7 +123,7 @@ impl<'a> Prover<'a> {
         }
         let is_stored = plies >= LEAST_STORED_PLIES;
         if is_stored || goal == Goal::Win {
-            let winning = board.winning_move(simd, &Bridges::of(position.us()), self.rules);
+            let winning = self.winning_move(simd, board);
             if winning.is_some() || plies == 1 {
                 return winning;
             }
@@ -173,10 +173,20 @@ impl<'a> Prover<'a> {
 
     #[inline(always)]
     fn try_move<S: Simd>(&mut self, simd: S, board: &Board, mv: Move, goal: Goal, plies: u32) -> bool {
-        match self.verdict(board.position(), mv, goal, plies) {
-            Some(verdict) => verdict,
-            None => self.search(simd, &board.play_unchecked(simd, mv), goal.opposite(), plies - 1).is_none(),
+        if let Some(verdict) = self.verdict(board.position(), mv, goal, plies) {
+            return verdict;
         }
+        let next = board.play_unchecked(simd, mv);
+        // The attacker's last turn is too little work to be worth a call.
+        if plies == 2 && goal == Goal::Hold {
+            return self.winning_move(simd, &next).is_none();
+        }
+        self.search(simd, &next, goal.opposite(), plies - 1).is_none()
+    }
+
+    #[inline(always)]
+    fn winning_move<S: Simd>(&self, simd: S, board: &Board) -> Option<Move> {
+        board.winning_move(simd, &Bridges::of(board.position().us()), self.rules)
     }
 }
 

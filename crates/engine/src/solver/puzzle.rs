@@ -36,12 +36,12 @@ impl Puzzle {
     /// end of an earlier one. It gives `None` if `stop` is set.
     pub fn all_in(game: &Game, most_plies: u32, stop: &AtomicBool) -> Option<Vec<Self>> {
         let mut prover = Prover::new(game.rules(), Budget::new(&Limits::default(), 1, stop));
-        let lengths = win_lengths(&mut prover, game.positions(), most_plies.min(Self::MAX_PLIES));
+        let wins = wins_along(&mut prover, game, most_plies.min(Self::MAX_PLIES));
         let mut puzzles: Vec<Self> = Vec::new();
-        for (&position, length) in game.positions().iter().zip(lengths) {
-            if let Some(plies) = length.filter(|&plies| plies >= Self::MIN_PLIES)
+        for (&position, win) in game.positions().iter().zip(wins) {
+            if let Some(win) = win.filter(|win| win.plies >= Self::MIN_PLIES)
                 && !puzzles.iter().flat_map(Self::turns).any(|turn| turn == position)
-                && let Some(solution) = only_solution(&mut prover, &position, game.rules(), plies)
+                && let Some(solution) = only_solution(&mut prover, &position, game.rules(), win)
             {
                 puzzles.push(Self { position, rules: game.rules(), solution });
             }
@@ -60,9 +60,7 @@ impl Puzzle {
     /// From 1 to [`MAX_DIFFICULTY`](Self::MAX_DIFFICULTY). It starts at two less than the plies. Each quiet move, which
     /// threatens no connection, adds one, and so do many wrong first moves that do threaten one.
     pub fn difficulty(&self) -> u32 {
-        let threatens = |position: &Position, mv| {
-            position.play_unchecked(mv).play_unchecked(Move::PASS).winning_move(self.rules).is_some()
-        };
+        let threatens = |position: &Position, mv| threatens(position, mv, self.rules);
         let own_moves = self.solution.iter().step_by(2);
         let quiet_moves = self.turns().zip(own_moves).filter(|&(position, &mv)| !threatens(&position, mv)).count();
         let wrong_moves = self.position.legal_moves().into_iter().filter(|&mv| mv != self.solution[0]);
@@ -71,37 +69,62 @@ impl Puzzle {
     }
 }
 
-/// For each position, the least odd number of plies in which its mover is found to win.
-fn win_lengths(prover: &mut Prover, positions: &[Position], most_plies: u32) -> Vec<Option<u32>> {
-    let mut lengths = vec![None; positions.len() + 2];
-    for (ply, position) in positions.iter().enumerate().rev().filter(|(_, position)| !position.is_finished()) {
-        let longest = lengths[ply + 2].map_or(0, |plies| plies + 2).max(CHEAP_PLIES).min(most_plies);
-        lengths[ply] = (1..=longest).step_by(2).find(|&plies| prover.find(position, Goal::Win, plies).is_some());
-    }
-    lengths
+/// A move that wins, and the plies that it takes.
+#[derive(Clone, Copy)]
+struct Win {
+    key: Move,
+    plies: u32,
 }
 
-/// A line of exactly `plies` in which the winner has just one move at every turn but the last.
-fn only_solution(prover: &mut Prover, position: &Position, rules: Rules, plies: u32) -> Option<Vec<Move>> {
-    if plies == 1 {
-        return Some(vec![position.winning_move(rules)?]);
+/// For each position, the win of the least odd length that is found for its mover.
+fn wins_along(prover: &mut Prover, game: &Game, most_plies: u32) -> Vec<Option<Win>> {
+    let mut wins: Vec<Option<Win>> = vec![None; game.positions().len() + 2];
+    for (ply, position) in game.positions().iter().enumerate().rev().filter(|(_, position)| !position.is_finished()) {
+        let longest = wins[ply + 2].map_or(0, |win| win.plies + 2).max(CHEAP_PLIES).min(most_plies);
+        wins[ply] = (1..=longest).step_by(2).find_map(|plies| {
+            // At the greatest length, trying every move would double the time for a few more puzzles.
+            let key = match plies {
+                Puzzle::MAX_PLIES => {
+                    Some(game.moves()[ply]).filter(|&mv| prover.achieves(position, mv, Goal::Win, plies))
+                }
+                _ => prover.find(position, Goal::Win, plies),
+            };
+            Some(Win { key: key?, plies })
+        });
     }
-    let key = prover.find(position, Goal::Win, plies).filter(|mv| !mv.is_pass())?;
+    wins
+}
+
+/// A line of exactly the win's length, in which the winner has just one move at every turn but the last.
+fn only_solution(prover: &mut Prover, position: &Position, rules: Rules, Win { key, plies }: Win) -> Option<Vec<Move>> {
+    if plies == 1 || key.is_pass() {
+        return (!key.is_pass()).then(|| vec![key]);
+    }
     let after_key = position.play_unchecked(key);
     let mut defences = after_key.legal_moves();
     defences.retain(|&mut defence| prover.achieves(&after_key, defence, Goal::Hold, plies - 2));
     if plies == Puzzle::MIN_PLIES {
         // Every defence now loses as fast, so the most stubborn one is that which leaves the fewest winning moves.
-        defences =
-            defences.into_iter().min_by_key(|&mv| wins_in(&after_key.play_unchecked(mv), rules)).into_iter().collect();
+        let stubborn = defences.into_iter().min_by_key(|&mv| wins_in(&after_key.play_unchecked(mv), rules));
+        defences = stubborn.into_iter().collect();
     }
     // The later turns are the cheaper to check.
     let (defence, rest) = defences.into_iter().find_map(|defence| {
-        Some((defence, only_solution(prover, &after_key.play_unchecked(defence), rules, plies - 2)?))
+        let next = after_key.play_unchecked(defence);
+        let win = Win { key: prover.find(&next, Goal::Win, plies - 2)?, plies: plies - 2 };
+        Some((defence, only_solution(prover, &next, rules, win)?))
     })?;
-    let mut others = position.legal_moves().into_iter().filter(|&mv| mv != key);
-    let is_unique = !others.any(|mv| prover.achieves(position, mv, Goal::Win, plies));
+    // A second solution, which ends the check, most often starts with a threat or with a later move of the first.
+    let mut others = position.legal_moves();
+    others.retain(|&mut mv| mv != key);
+    others.sort_by_cached_key(|mv| !rest.contains(mv) && !threatens(position, *mv, rules));
+    let is_unique = !others.into_iter().any(|mv| prover.achieves(position, mv, Goal::Win, plies));
     is_unique.then(|| [key, defence].into_iter().chain(rest).collect())
+}
+
+/// Whether the mover could connect after `mv` if it were to move again.
+fn threatens(position: &Position, mv: Move, rules: Rules) -> bool {
+    position.play_unchecked(mv).play_unchecked(Move::PASS).winning_move(rules).is_some()
 }
 
 /// How many moves win at once.

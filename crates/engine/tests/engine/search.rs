@@ -8,7 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-fn searcher() -> Searcher {
+pub fn searcher() -> Searcher {
     Searcher::new(Linear::classic_distance().into(), SearchSettings::default())
 }
 
@@ -16,11 +16,11 @@ fn think(searcher: &mut Searcher, game: &Game, limits: Limits) -> SearchResult {
     searcher.search(game, &limits, &AtomicBool::new(false), &mut |_| {})
 }
 
-fn nodes(nodes: u64) -> Limits {
+pub fn nodes(nodes: u64) -> Limits {
     Limits { nodes: Some(nodes), ..Limits::default() }
 }
 
-fn played_game(seed: u64, rules: Rules) -> Game {
+pub fn played_game(seed: u64, rules: Rules) -> Game {
     let (mut game, mut rng) =
         (Game::new(Start::STANDARD, rules).with_ply_limit(200), Xoshiro256PlusPlus::seed_from_u64(seed));
     let mut searcher = searcher();
@@ -32,7 +32,7 @@ fn played_game(seed: u64, rules: Rules) -> Game {
 }
 
 /// Whether the side that is `to_move`, or else the other, can force a win within `plies`, trying every move.
-fn forces_win(position: &Position, rules: Rules, to_move: bool, plies: i16) -> bool {
+pub fn forces_win(position: &Position, rules: Rules, to_move: bool, plies: i16) -> bool {
     if let Some(result) = position.connection(rules) {
         return result.sign_for(position.side()) == if to_move { 1 } else { -1 };
     }

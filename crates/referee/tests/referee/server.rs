@@ -62,6 +62,35 @@ fn a_uci_clock_takes_the_place_of_the_players_own_limits() {
 }
 
 #[test]
+fn multi_pv_gives_ranked_lines_among_the_search_moves() {
+    let output = talk("ugi\nsetoption name multipv value 3\ngo searchmoves b1h1 c1a3 depth 3\n");
+    assert!(output.contains("option name MultiPV type spin default 1 min 1 max 96\n"), "{output}");
+    let first_move = |rank| {
+        let line = output.split_once(&format!("info depth 3 multipv {rank} score "))?.1;
+        Some(&line.split_once(" pv ")?.1[..4])
+    };
+    let (best, second) = (first_move(1).unwrap(), first_move(2).unwrap());
+    assert!([["b1h1", "c1a3"], ["c1a3", "b1h1"]].contains(&[best, second]) && first_move(3).is_none(), "{output}");
+    assert!(output.ends_with(&format!("bestmove {best}\n")), "{output}");
+    let denied = talk(format!("position startpos moves {WIN_IN_ONE}\ngo searchmoves b8b7\n"));
+    assert!(denied.ends_with("bestmove b8b7\n"), "{denied}");
+}
+
+#[test]
+fn search_moves_that_cannot_be_kept_to_are_refused() {
+    for (player, moves, cause) in [
+        (searcher(""), "b1b2", "b1b2 is illegal"),
+        (searcher(""), "b1b3 b1b9", "must be followed by moves"),
+        (searcher(""), "depth 2", "must be followed by moves"),
+        (resolve("classic").unwrap(), "b1b3", "cannot keep to"),
+    ] {
+        let output = talk_to(&player, format!("go searchmoves {moves}\n"));
+        assert!(output.contains(cause) && output.ends_with("bestmove 0000\n"), "{output}");
+    }
+    assert!(talk("setoption name MultiPV value 0\n").contains("from 1 to 96"));
+}
+
+#[test]
 fn a_win_is_reported_in_moves() {
     let output = talk(format!("position startpos moves {WIN_IN_ONE}\ngo\n"));
     assert!(output.contains(" score mate 1 ") && output.ends_with("bestmove e1e5\n"), "{output}");
