@@ -92,5 +92,5 @@ fn games_keep_their_files_names_and_move_numbers_in_every_form() {
     sandbox.run(&format!("{command} --out notes.html"));
     let page = String::from_utf8(sandbox.read("notes.html")).unwrap();
     assert_eq!(page.matches("<section").count(), 4);
-    assert!(page.contains("<h2>plies.txt</h2>") && page.contains("&lt;b&gt;") && page.contains("4... h3-f1?"));
+    assert!(page.contains("<h2>plies.txt</h2>") && page.contains("&lt;b&gt;") && page.contains("4... h3xf1?"));
 }
