@@ -14,7 +14,7 @@ pub use analysis::{HintsProgress, Line, MoveAnalysis, ReviewProgress, Solution};
 pub use engine::Engine;
 pub use game::{Game, GameResult};
 pub use puzzle::{PuzzleAttempt, PuzzleStep};
-pub use ugi::{UgiAdapter, UgiStep};
+pub use ugi::{UgiAdapter, UgiError, UgiStep};
 
 uniffi::setup_scaffolding!();
 
