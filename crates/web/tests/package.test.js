@@ -111,7 +111,9 @@ describe("the API", () => {
 
   test("a worker tells the progress of hints and reviews, and can be cancelled", async () => {
     const browser = await launchChromium();
-    const seen = await withPackage(browser, async ({ EngineWorker }, weights, levels) => {
+    const seen = await withPackage(browser, async ({ EngineWorker }, weights) => {
+      const stale = { name: "stale", depth: 1, calibration: "500 Elo", basis: { target: "500", search: "other" } };
+      const levels = JSON.stringify({ format: 2, weights: "", levels: [{ name: "plain", depth: 1 }, stale] });
       const [worker, game] = [await EngineWorker.load(weights, levels), { moves: ["d1b3", "h5g4"] }];
       const cancelled = await worker.hints(game, 2, 4e9, () => worker.cancel()).catch((error) => error.name);
       const done = [];
@@ -119,7 +121,7 @@ describe("the API", () => {
       const [hints, { answer }] = [await worker.hints(game, 2, 500), await worker.solve(game, 3, 5000)];
       return [cancelled, done, hints.length, answer, await worker.outdatedLevels()];
     }).finally(() => browser.close());
-    assert.deepEqual(seen, ["AbortError", [1, 2], 2, "no_win", []]);
+    assert.deepEqual(seen, ["AbortError", [1, 2], 2, "no_win", ["stale"]]);
   });
 
   test("bad input throws its cause and leaves everything usable", () => {
