@@ -53,11 +53,9 @@ impl Judge {
         passed.play(Move::PASS);
         if passed.outcome().is_some() {
             // A pass connects nobody, so the game is drawn.
-            return Ok(Some(Opinion { best: Move::PASS, score: Score(0), nodes: 0 }));
+            return Ok(Some(Opinion { best: Move::PASS, score: Score(0), nodes: 0, line: vec![Move::PASS] }));
         }
-        let one_ply_earlier = |score: Score| Score(score.plies_to_win().map_or(0, i16::signum) - score.0);
-        let reply = self.score(&passed, interrupt)?;
-        Ok(reply.map(|reply| Opinion { best: Move::PASS, score: one_ply_earlier(reply.score), ..reply }))
+        Ok(self.score(&passed, interrupt)?.map(|reply| reply.before(Move::PASS)))
     }
 
     fn settle<T>(&self, answer: Result<T, TurnError>, game: &Game) -> Result<Option<T>, PlayerError> {

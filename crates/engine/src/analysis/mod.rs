@@ -30,6 +30,13 @@ impl Opinion {
         const USUAL_PLIES: usize = 6;
         score.plies_to_win().map_or(USUAL_PLIES, |plies| plies.unsigned_abs().into())
     }
+
+    /// The opinion of the position a ply earlier, if `mv` is the only move there.
+    #[must_use]
+    pub fn before(self, mv: Move) -> Self {
+        let Choice { score, line } = Choice::before(mv, self.score, &self.line);
+        Self { best: mv, score, nodes: self.nodes, line }
+    }
 }
 
 /// A move with its score for the mover, and the line that it starts.
