@@ -1,8 +1,8 @@
-//! Floats in blocks of one cache line.
+//! Floats in blocks of one cache line, and the one loop that sums rows of them.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, f32x16, prelude::*};
-use loa_eval::net::CHUNK;
+use loa_eval::net::{CHUNK, Layout};
 
 /// A chunk of hidden units. It is aligned, so that no vector load spans two cache lines.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -33,12 +33,6 @@ impl Block {
     pub fn add<S: Simd>(&mut self, values: f32x16<S>) {
         self.store(self.load(values.simd) + values);
     }
-}
-
-/// The transpose of a matrix of blocks that has so many `rows`.
-pub(super) fn transposed<T: Copy>(blocks: &[T], rows: usize) -> Vec<T> {
-    let columns = blocks.len() / rows;
-    (0..columns).flat_map(|column| blocks[column..].iter().step_by(columns).copied()).collect()
 }
 
 #[inline(always)]
@@ -73,3 +67,64 @@ macro_rules! in_registers {
 }
 
 pub(super) use in_registers;
+
+/// Sums rows whose blocks are shuffled by their place in an orbit.
+///
+/// The forward pass sums the orbits that a sample uses, and the backward pass sums the samples that use an orbit.
+#[derive(Debug)]
+pub(super) struct RowSum {
+    /// For each place, where in a row each block of the sum finds its term.
+    offsets: Vec<u32>,
+    /// The length of a row.
+    blocks: usize,
+    places: usize,
+}
+
+impl RowSum {
+    /// Sums orbits into a sample's views.
+    pub fn forward(layout: &Layout, chunks: usize) -> Self {
+        Self { offsets: layout.offsets(chunks), blocks: layout.views() * chunks, places: layout.views() }
+    }
+
+    /// The same shuffles, undone.
+    pub fn transposed(&self) -> Self {
+        let mut offsets = self.offsets.clone();
+        for (inverse, shuffle) in offsets.chunks_mut(self.blocks).zip(self.offsets.chunks(self.blocks)) {
+            (0..).zip(shuffle).for_each(|(block, &offset)| inverse[offset as usize] = block);
+        }
+        Self { offsets, ..*self }
+    }
+
+    /// Adds to `sum` the row of each entry, which is the row's number times the number of places, plus its place.
+    #[inline(always)]
+    pub fn add<S: Simd>(&self, simd: S, rows: &[Block], entries: &[u32], sum: &mut [Block]) {
+        in_registers!(S, self.blocks, 16, |start, N| self.add_some::<S, N>(simd, rows, entries, start, sum));
+    }
+
+    #[inline(always)]
+    fn add_some<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        rows: &[Block],
+        entries: &[u32],
+        start: usize,
+        sum: &mut [Block],
+    ) {
+        let sum = &mut sum[..self.blocks][start..start + N];
+        let mut held = [f32x16::splat(simd, 0.0); N];
+        for (held, block) in held.iter_mut().zip(&*sum) {
+            *held = block.load(simd);
+        }
+        for &entry in entries {
+            let row = &rows[(entry as usize >> self.places.trailing_zeros()) * self.blocks..][..self.blocks];
+            let first = (entry as usize & (self.places - 1)) * self.blocks + start;
+            for (block, held) in held.iter_mut().enumerate() {
+                // SAFETY: each place has an offset for every block of a row, and each offset lies within a row.
+                *held += unsafe { row.get_unchecked(*self.offsets.get_unchecked(first + block) as usize) }.load(simd);
+            }
+        }
+        for (block, held) in sum.iter_mut().zip(held) {
+            block.store(held);
+        }
+    }
+}

@@ -1,16 +1,13 @@
 //! A whole training step on the processor, with vector instructions chosen at run time.
 //!
 //! It computes what the [model](super::model) and its optimiser do, but it visits only the rows that a batch uses and
-//! keeps each sample in registers. Threads share out the samples to find the gradient, and the rows to train them.
-//!
-//! The rows and the factors are kept in *stripes*. A stripe holds the same chunk of hidden units of every row.
+//! keeps each sample in registers. Threads share out the samples on the way forward, and the rows on the way back.
 
 mod adamw;
 mod block;
 mod lookups;
 mod part;
 mod policy;
-mod row_sum;
 mod table;
 
 use fearless_simd::{Level, dispatch};
@@ -19,10 +16,9 @@ use loa_rules::Square;
 use rayon::prelude::*;
 
 use self::adamw::{AdamW, Moments};
-use self::block::{Block, floats, transposed};
+use self::block::{Block, RowSum, floats};
 use self::part::{Part, Pass, SampleWeights};
-use self::row_sum::RowSum;
-use self::table::Lesson;
+use self::table::Orbit;
 use super::learner::Learner;
 use super::model::POLICY_STRIDE;
 use super::optimizer::{Update, WithMoments};
@@ -38,18 +34,14 @@ const ORBITS_IN_TASK: usize = 64;
 /// How many blocks of the smaller parameters a thread takes at a time.
 const BLOCKS_IN_TASK: usize = 1024;
 
-/// The largest stripe that stays in a core's cache while samples stream past it.
-const MAX_CACHED_STRIPE_BYTES: usize = 1 << 19;
-/// Where the stripes do not stay in the cache, the accumulators should, and so the tiles are small.
-const SAMPLES_IN_SMALL_TILE: usize = 8;
-const SAMPLES_IN_LARGE_TILE: usize = 4096;
-
 /// The tables that the kernels work from.
 #[derive(Debug)]
 struct Kernels<'a> {
     wiring: &'a Wiring,
-    rows: RowSum,
-    samples_in_tile: usize,
+    /// The blocks in a row.
+    chunks: usize,
+    forward: RowSum,
+    backward: RowSum,
     /// For each slot, the place in its orbit of the slot whose row it uses.
     owners: Vec<u8>,
     /// For each orbit, whether its input set is folded.
@@ -71,20 +63,20 @@ impl<'a> Kernels<'a> {
         let symmetries = architecture.symmetries();
         let is_folded = |slot: usize| inputs.locate(layout.inputs()[slot] as usize).0.set.folding.is_some();
         let slots = || 0..wiring.slots();
-        let views = layout.views();
-        let blocks = || 0..views * chunks;
-        let output_block = |block: usize| block % views / symmetries.len() * chunks + block / views;
+        let blocks = || 0..layout.views() * chunks;
+        let output_block = |block: usize| block / chunks / symmetries.len() * chunks + block % chunks;
         let square_block = |row: usize, block: usize| {
-            let square = symmetries[block % symmetries.len()].of_square(Square::from_index(row / 3));
+            let square = symmetries[block / chunks % symmetries.len()].of_square(Square::from_index(row / 3));
             ((square.index() * 3 + row % 3) * 2 * chunks + output_block(block)) as u32
         };
-        let is_cached = wiring.slots() * size_of::<Block>() <= MAX_CACHED_STRIPE_BYTES;
+        let forward = RowSum::forward(layout, chunks);
         Self {
             wiring,
-            rows: RowSum::new(layout),
-            samples_in_tile: if is_cached { SAMPLES_IN_LARGE_TILE } else { SAMPLES_IN_SMALL_TILE },
+            chunks,
+            backward: forward.transposed(),
+            forward,
             owners: slots().map(|slot| layout.split(wiring.owner(slot)).1 as u8).collect(),
-            is_folded: slots().step_by(views).map(is_folded).collect(),
+            is_folded: slots().step_by(layout.views()).map(is_folded).collect(),
             transfers: inputs
                 .transfers
                 .iter()
@@ -115,9 +107,10 @@ pub(super) struct FusedLearner<'a> {
 
 impl<'a> FusedLearner<'a> {
     pub fn new(wiring: &'a Wiring, state: &WithMoments<Floats>, level: Level) -> Self {
-        let weights = striped(wiring, &state.value);
-        let moments = striped(wiring, &state.mean).zip(striped(wiring, &state.square)).map_each(|(means, squares)| {
-            means.into_iter().zip(squares).map(|(mean, square)| Moments { mean, square }).collect()
+        let weights = state.value.each_ref().map_each(|values| Block::all_of(values));
+        let moments = state.mean.each_ref().zip(state.square.each_ref()).map_each(|(means, squares)| {
+            let pairs = Block::all_of(means).into_iter().zip(Block::all_of(squares));
+            pairs.map(|(mean, square)| Moments { mean, square }).collect()
         });
         Self {
             level,
@@ -136,10 +129,17 @@ impl<'a> FusedLearner<'a> {
     fn run_parts(&mut self, batch: &[Sample], sample_weights: Option<SampleWeights>) -> f64 {
         let wanted = rayon::current_num_threads().min(batch.len() / MIN_SAMPLES_IN_PART).max(1);
         let part_length = batch.len().div_ceil(wanted).next_multiple_of(POLICY_STRIDE);
-        self.parts.resize_with(batch.len().div_ceil(part_length), || Part::new(&self.weights));
+        self.parts.resize_with(batch.len().div_ceil(part_length), || {
+            let gradients = self.weights.each_ref().map_each(|weights| vec![Block::ZERO; weights.len()]);
+            Part {
+                lookups: Default::default(),
+                slopes: Vec::new(),
+                gradients: Parameters { rows: Vec::new(), ..gradients },
+            }
+        });
         let level = self.level;
         self.parts.par_iter_mut().zip(batch.par_chunks(part_length)).for_each(|(part, samples)| {
-            dispatch!(level, simd => part.lookups.find(simd, self.kernels.wiring, &self.kernels.is_folded, samples));
+            dispatch!(level, simd => part.lookups.find(simd, self.kernels.wiring, samples));
         });
         self.fill_table();
         let pass = Pass { kernels: &self.kernels, weights: &self.weights, table: &self.table, sample_weights };
@@ -149,47 +149,38 @@ impl<'a> FusedLearner<'a> {
         sums.iter().sum()
     }
 
+    fn orbit_length(&self) -> usize {
+        self.kernels.output_blocks.len()
+    }
+
     fn fill_table(&mut self) {
         let Self { level, ref kernels, ref weights, ref parts, .. } = *self;
-        let is_needed = |orbit| parts.iter().any(|part| part.lookups.is_needed[orbit]);
-        self.is_needed = (0..kernels.is_folded.len()).map(is_needed).collect();
-        let views = kernels.wiring.layout.views();
-        self.table.par_chunks_mut(ORBITS_IN_TASK * views).enumerate().for_each(|(task, table)| {
-            dispatch!(level, simd => for (index, rows) in (task * ORBITS_IN_TASK..).zip(table.chunks_exact_mut(views)) {
-                let orbit = kernels.orbit(index);
-                if self.is_needed[orbit.number] {
+        let length = self.orbit_length();
+        self.is_needed.resize(self.table.len() / length, false);
+        let tasks =
+            self.table.par_chunks_mut(ORBITS_IN_TASK * length).zip(self.is_needed.par_chunks_mut(ORBITS_IN_TASK));
+        tasks.enumerate().for_each(|(task, (table, are_needed))| {
+            let orbits = (task * ORBITS_IN_TASK..).zip(table.chunks_exact_mut(length)).zip(are_needed);
+            dispatch!(level, simd => for ((orbit, rows), is_needed) in orbits {
+                *is_needed = kernels.is_needed(orbit, parts.iter().map(|part| &part.lookups));
+                if *is_needed {
                     kernels.fill(simd, weights, orbit, rows);
                 }
             });
         });
-        let stripes = self.table.par_chunks_mut(kernels.wiring.slots());
-        stripes.for_each(|stripe| dispatch!(level, simd => kernels.fold(simd, stripe)));
+        dispatch!(level, simd => kernels.fold(simd, &mut self.table));
     }
 
-    /// Replaces the table by its gradient, which it takes from the parts.
-    fn collect_gradient(&mut self) {
-        let Self { level, ref kernels, ref is_needed, .. } = *self;
-        let views = kernels.wiring.layout.views();
-        let length = ORBITS_IN_TASK * views;
-        let mut tasks: Vec<_> = self.table.chunks_mut(length).map(|totals| (totals, Vec::new())).collect();
-        for part in &mut self.parts {
-            for ((_, shares), share) in tasks.iter_mut().zip(part.gradients.rows.chunks_mut(length)) {
-                shares.push((share, &part.lookups.is_needed));
-            }
-        }
-        tasks.into_par_iter().enumerate().for_each(|(task, (totals, mut shares))| {
-            dispatch!(level, simd => for (index, total) in totals.chunks_exact_mut(views).enumerate() {
-                let orbit = kernels.orbit(task * ORBITS_IN_TASK + index);
-                if is_needed[orbit.number] {
-                    total.fill(Block::ZERO);
-                }
-                for (share, _) in shares.iter_mut().filter(|(_, is_used)| is_used[orbit.number]) {
-                    kernels.collect(simd, orbit, &mut share[index * views..][..views], total);
-                }
-            });
+    /// Replaces the table by its gradient.
+    fn gather_gradient(&mut self) {
+        let Self { level, ref kernels, ref parts, ref is_needed, .. } = *self;
+        let length = self.orbit_length();
+        // A few orbits are used by nearly every sample, so the tasks are small.
+        let orbits = self.table.par_chunks_mut(length).enumerate().with_max_len(ORBITS_IN_TASK);
+        orbits.filter(|&(orbit, _)| is_needed[orbit]).for_each(|(orbit, gradient)| {
+            dispatch!(level, simd => kernels.gather(simd, parts, orbit, gradient));
         });
-        let stripes = self.table.par_chunks_mut(kernels.wiring.slots());
-        stripes.for_each(|stripe| dispatch!(level, simd => kernels.unfold(simd, stripe)));
+        dispatch!(level, simd => kernels.unfold(simd, &mut self.table));
     }
 
     fn decay(&mut self, kept: Parameters<f32>) {
@@ -207,39 +198,36 @@ impl<'a> FusedLearner<'a> {
     /// Each part takes a fixed share of the orbits, so that the factors' gradients are always added in the same order.
     fn train_rows(&mut self, adamw: &AdamW) {
         let Self { level, ref kernels, ref is_needed, .. } = *self;
-        let views = kernels.wiring.layout.views();
-        let parts = self.parts.len();
-        let mut shares: Vec<_> = self.parts.iter_mut().map(|part| (&mut part.gradients.factors, Vec::new())).collect();
-        let length = ORBITS_IN_TASK * views;
+        let length = self.orbit_length();
+        let mut shares: Vec<Vec<Orbit>> = self.parts.iter().map(|_| Vec::new()).collect();
         let rows = self.weights.rows.chunks_mut(length).zip(self.moments.rows.chunks_mut(length));
-        for (task, ((rows, moments), gradient)) in rows.zip(self.table.chunks(length)).enumerate() {
-            let (_, tasks) = &mut shares[task % parts];
-            tasks.push((task, rows, moments, gradient));
+        for (number, ((rows, moments), gradient)) in rows.zip(self.table.chunks(length)).enumerate() {
+            if is_needed[number] {
+                shares[number / ORBITS_IN_TASK % self.parts.len()].push(Orbit { number, rows, moments, gradient });
+            }
         }
-        shares.into_par_iter().for_each(|(factor_gradient, tasks)| {
-            dispatch!(level, simd => for (task, rows, moments, gradient) in tasks {
-                let orbits = rows.chunks_exact_mut(views).zip(moments.chunks_exact_mut(views)).zip(gradient.chunks_exact(views));
-                for (index, ((rows, moments), gradient)) in (task * ORBITS_IN_TASK..).zip(orbits) {
-                    let orbit = kernels.orbit(index);
-                    if is_needed[orbit.number] {
-                        kernels.learn(simd, adamw, Lesson { orbit, rows, moments, gradient }, factor_gradient);
-                    }
-                }
+        self.parts.par_iter_mut().zip(shares).for_each(|(part, orbits)| {
+            dispatch!(level, simd => for orbit in orbits {
+                kernels.learn(simd, adamw, orbit, &mut part.gradients.factors);
             });
         });
     }
 
     /// Adds up the parts' gradients of all the other parameters, steps those, and clears the gradients.
     fn train_others(&mut self, updates: Parameters<Update>) {
-        let mut shares: Vec<_> = self.parts.iter_mut().map(|part| all_but_rows(part.gradients.each_mut())).collect();
+        let mut shares: Vec<_> =
+            self.parts.iter_mut().map(|part| part.gradients.each_mut().into_array().into_iter()).collect();
         let mut tasks = Vec::new();
         for ((weights, moments), update) in
-            all_but_rows(self.weights.each_mut().zip(self.moments.each_mut()).zip(updates))
+            self.weights.each_mut().zip(self.moments.each_mut()).zip(updates).into_array()
         {
             let mut gradients: Vec<_> =
                 shares.iter_mut().flat_map(Iterator::next).map(|share| share.chunks_mut(BLOCKS_IN_TASK)).collect();
             for (weights, moments) in weights.chunks_mut(BLOCKS_IN_TASK).zip(moments.chunks_mut(BLOCKS_IN_TASK)) {
-                let gradients: Vec<_> = gradients.iter_mut().flat_map(Iterator::next).collect();
+                // The parts hold no gradient of the rows, so those get no task.
+                let Some(gradients) = gradients.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>() else {
+                    break;
+                };
                 tasks.push((AdamW::new(&update), weights, moments, gradients));
             }
         }
@@ -254,35 +242,17 @@ impl<'a> FusedLearner<'a> {
         });
     }
 
-    /// The reverse of [`striped`].
-    fn read(&self, mut blocks: Parameters<Vec<Block>>) -> Floats {
-        let stripes = blocks.bias.len();
-        blocks.rows = transposed(&blocks.rows, stripes);
-        blocks.factors = transposed(&blocks.factors, stripes);
+    fn read(&self, blocks: Parameters<Vec<Block>>) -> Floats {
         let shapes = shapes(self.kernels.wiring);
         blocks.zip(shapes).map_each(|(blocks, [rows, columns])| floats(&blocks)[..rows * columns].to_vec())
     }
-}
-
-/// The parameters in blocks, with the rows and the factors in stripes.
-fn striped(wiring: &Wiring, floats: &Floats) -> Parameters<Vec<Block>> {
-    let mut blocks = floats.each_ref().map_each(|values| Block::all_of(values));
-    let Parameters { rows: [rows, _], factors: [factors, _], .. } = shapes(wiring);
-    blocks.rows = transposed(&blocks.rows, rows);
-    blocks.factors = transposed(&blocks.factors, factors);
-    blocks
-}
-
-fn all_but_rows<T>(parameters: Parameters<T>) -> impl Iterator<Item = T> {
-    let [_rows, others @ ..] = parameters.into_array();
-    others.into_iter()
 }
 
 impl Learner for FusedLearner<'_> {
     fn step(&mut self, batch: &[Sample], updates: Parameters<Update>) {
         let squared_errors = self.run_parts(batch, Some(SampleWeights::in_batch_of(batch.len())));
         self.losses.push((squared_errors / batch.len() as f64) as f32);
-        self.collect_gradient();
+        self.gather_gradient();
         self.decay(updates.each_ref().map_each(|update| update.kept));
         self.train_rows(&AdamW::new(&updates.rows));
         self.train_others(updates);

@@ -13,9 +13,9 @@ use crate::samples::Sample;
 #[derive(Debug)]
 pub(super) struct Part {
     pub lookups: Lookups,
-    /// Those of a tile of samples, by sample, chunk and view.
-    accumulators: Vec<Block>,
-    /// Its share of every gradient. That of the rows is the gradient of the table.
+    /// For each sample, the gradient of its accumulators.
+    pub slopes: Vec<Block>,
+    /// Its share of every gradient but that of the rows.
     pub gradients: Parameters<Vec<Block>>,
 }
 
@@ -44,119 +44,61 @@ impl SampleWeights {
 }
 
 impl Part {
-    pub fn new(weights: &Parameters<Vec<Block>>) -> Self {
-        let gradients = weights.each_ref().map_each(|weights| vec![Block::ZERO; weights.len()]);
-        Self { lookups: Lookups::default(), accumulators: Vec::new(), gradients }
-    }
-
     /// Gives the sum of the squared errors.
-    ///
-    /// It takes the samples a tile at a time. A tile passes through the table stripe by stripe, then through the
-    /// heads, and then back through the stripes of the gradient.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, pass: Pass, samples: &[Sample]) -> f64 {
         let Pass { kernels, weights, .. } = pass;
-        let stripe_length = kernels.wiring.slots();
-        let views = kernels.wiring.layout.views();
         let blocks = kernels.output_blocks.len();
-        let tile = kernels.samples_in_tile.min(samples.len());
-        let mut accumulators = std::mem::take(&mut self.accumulators);
-        accumulators.resize(tile * blocks, Block::ZERO);
-        let mut heads = Heads::new(pass);
+        let sets = kernels.wiring.inputs.sets.len();
+        let in_every_view = |row: &[Block]| -> Vec<_> {
+            kernels.output_blocks.iter().map(|&block| row[block as usize % row.len()]).collect()
+        };
+        let bias = in_every_view(&weights.bias);
+        let output = in_every_view(&weights.output);
+        let mut hidden = bias.clone();
+        let mut bias_gradient = vec![Block::ZERO; blocks];
+        let mut output_gradient = vec![Block::ZERO; blocks];
+        let mut squared_errors = 0.0;
+        self.slopes.resize(samples.len() * blocks, Block::ZERO);
 
-        for first in (0..samples.len()).step_by(tile) {
-            let indices = first..samples.len().min(first + tile);
-            for (chunk, (stripe, bias)) in pass.table.chunks(stripe_length).zip(&weights.bias).enumerate() {
-                for (index, sums) in indices.clone().zip(accumulators.chunks_exact_mut(blocks)) {
-                    kernels.rows.gather(simd, stripe, self.lookups.slots_of(index), bias, &mut sums[chunk * views..]);
-                }
+        for (index, (sample, slopes)) in samples.iter().zip(self.slopes.chunks_exact_mut(blocks)).enumerate() {
+            hidden.copy_from_slice(&bias);
+            kernels.forward.add(simd, pass.table, self.lookups.by_sample.get(index), &mut hidden);
+            let logit = activate(simd, &mut hidden, &output) + floats(&weights.output_bias)[0];
+            let points = 1.0 / (1.0 + (-logit).exp());
+            let error = points - sample.target;
+            squared_errors += f64::from(error * error);
+            let Some(sample_weights) = pass.sample_weights else { continue };
+
+            let logit_slope = sample_weights.value * 2.0 * error * points * (1.0 - points);
+            floats_mut(&mut self.gradients.output_bias)[0] += logit_slope;
+            for (((slope, hidden), output), gradient) in
+                slopes.iter_mut().zip(&hidden).zip(&output).zip(&mut output_gradient)
+            {
+                let scaled = hidden.load(simd) * logit_slope;
+                gradient.add(scaled * hidden.load(simd));
+                slope.store((scaled + scaled) * output.load(simd));
             }
-            for (index, hidden) in indices.clone().zip(accumulators.chunks_exact_mut(blocks)) {
-                heads.run(simd, self, &samples[index], index, hidden);
+            if kernels.wiring.architecture.policy && index.is_multiple_of(POLICY_STRIDE) {
+                let states = &self.lookups.states[index * sets..][..sets];
+                let head = policy::Head { pass, sample, states, hidden: &hidden };
+                head.train(simd, sample_weights.policy, slopes, &mut self.gradients);
             }
-            if pass.sample_weights.is_none() {
-                continue;
+            // Clamping stops the gradient at both ends.
+            for ((slope, hidden), gradient) in slopes.iter_mut().zip(&hidden).zip(&mut bias_gradient) {
+                let is_inside = hidden.load(simd).simd_gt(0.0) & hidden.load(simd).simd_lt(1.0);
+                let passed = is_inside.select(slope.load(simd), f32x16::splat(simd, 0.0));
+                slope.store(passed);
+                gradient.add(passed);
             }
-            for (chunk, stripe) in self.gradients.rows.chunks_mut(stripe_length).enumerate() {
-                for (index, slopes) in indices.clone().zip(accumulators.chunks_exact(blocks)) {
-                    kernels.rows.scatter(simd, &slopes[chunk * views..], self.lookups.slots_of(index), stripe);
-                }
-            }
         }
-        self.accumulators = accumulators;
-        heads.finish(simd, &mut self.gradients)
-    }
-}
 
-/// All that follows the accumulators. Its lists have a block for each block of one sample's accumulators.
-struct Heads<'a> {
-    pass: Pass<'a>,
-    output: Vec<Block>,
-    slopes: Vec<Block>,
-    bias_gradient: Vec<Block>,
-    output_gradient: Vec<Block>,
-    squared_errors: f64,
-}
-
-impl<'a> Heads<'a> {
-    fn new(pass: Pass<'a>) -> Self {
-        let blocks = &pass.kernels.output_blocks;
-        let zeros = vec![Block::ZERO; blocks.len()];
-        Self {
-            pass,
-            output: blocks.iter().map(|&block| pass.weights.output[block as usize]).collect(),
-            slopes: zeros.clone(),
-            bias_gradient: zeros.clone(),
-            output_gradient: zeros,
-            squared_errors: 0.0,
+        let chunks = weights.bias.len();
+        for ((&block, bias), output) in kernels.output_blocks.iter().zip(bias_gradient).zip(output_gradient) {
+            self.gradients.bias[block as usize % chunks].add(bias.load(simd));
+            self.gradients.output[block as usize].add(output.load(simd));
         }
-    }
-
-    /// Takes the accumulators of the part's sample at `index` to its losses. If a gradient is wanted, it replaces them
-    /// by their slopes.
-    #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, part: &mut Part, sample: &Sample, index: usize, hidden: &mut [Block]) {
-        let Pass { kernels, weights, sample_weights, .. } = self.pass;
-        let logit = activate(simd, hidden, &self.output) + floats(&weights.output_bias)[0];
-        let points = 1.0 / (1.0 + (-logit).exp());
-        let error = points - sample.target;
-        self.squared_errors += f64::from(error * error);
-        let Some(sample_weights) = sample_weights else { return };
-
-        let logit_slope = sample_weights.value * 2.0 * error * points * (1.0 - points);
-        floats_mut(&mut part.gradients.output_bias)[0] += logit_slope;
-        for (((slope, hidden), output), gradient) in
-            self.slopes.iter_mut().zip(&*hidden).zip(&self.output).zip(&mut self.output_gradient)
-        {
-            let scaled = hidden.load(simd) * logit_slope;
-            gradient.add(scaled * hidden.load(simd));
-            slope.store((scaled + scaled) * output.load(simd));
-        }
-        if kernels.wiring.architecture.policy && index.is_multiple_of(POLICY_STRIDE) {
-            let sets = kernels.wiring.inputs.sets.len();
-            let states = &part.lookups.states[index * sets..][..sets];
-            let head = policy::Head { pass: self.pass, sample, states, hidden };
-            head.train(simd, sample_weights.policy, &mut self.slopes, &mut part.gradients);
-        }
-        // Clamping stops the gradient at both ends.
-        for ((slope, hidden), gradient) in self.slopes.iter().zip(hidden).zip(&mut self.bias_gradient) {
-            let is_inside = hidden.load(simd).simd_gt(0.0) & hidden.load(simd).simd_lt(1.0);
-            let passed = is_inside.select(slope.load(simd), f32x16::splat(simd, 0.0));
-            hidden.store(passed);
-            gradient.add(passed);
-        }
-    }
-
-    /// Adds the views' gradients to those of the weights that they share, and gives the sum of the squared errors.
-    #[inline(always)]
-    fn finish<S: Simd>(self, simd: S, gradients: &mut Parameters<Vec<Block>>) -> f64 {
-        let chunks = gradients.bias.len();
-        let blocks = &self.pass.kernels.output_blocks;
-        for ((&block, bias), output) in blocks.iter().zip(self.bias_gradient).zip(self.output_gradient) {
-            gradients.bias[block as usize % chunks].add(bias.load(simd));
-            gradients.output[block as usize].add(output.load(simd));
-        }
-        self.squared_errors
+        squared_errors
     }
 }
 
