@@ -15,7 +15,7 @@ use serde_json::json;
 use crate::Error;
 use crate::report::{notation, with_limits};
 
-/// The limit of a player that has none, and the most that the lines get when the limits are for the solver.
+/// The nodes of a player that has no limit. It is also the most that the lines get when the solver was asked for.
 const USUAL_NODES: u64 = 5_000_000;
 /// The solver's time, if the player has no limit of nodes or time.
 const USUAL_SOLVING: Duration = Duration::from_secs(10);
@@ -87,7 +87,7 @@ pub fn analyze_position(
     let (for_lines, for_solver) = share_limits(adviser.limits(), question);
     let searcher = adviser.searcher();
 
-    let of = |results: &[SearchResult]| PositionAnalysis {
+    let analysis_of = |results: &[SearchResult]| PositionAnalysis {
         position: *game.position(),
         player: entrant.name().into(),
         limits: entrant.limits().to_string(),
@@ -99,21 +99,22 @@ pub fn analyze_position(
     };
     let moves = game.legal_moves();
     let results =
-        searcher.search_lines(game, &moves, question.lines, &for_lines, stop, &mut |lines| report(&of(lines)));
+        searcher.search_lines(game, &moves, question.lines, &for_lines, stop, &mut |lines| report(&analysis_of(lines)));
 
-    let with = |solution| PositionAnalysis { forced_win: Some(solution), ..of(&results) };
+    let with_solution = |solution| PositionAnalysis { forced_win: Some(solution), ..analysis_of(&results) };
     let plies = match question.solve {
         Some(plies) => plies.unwrap_or(Solution::MAX_PLIES),
         None => Line::of(&results[0]).win_in.and_then(|plies| plies.try_into().ok()).unwrap_or(USUAL_PLIES),
     };
-    let report = &mut |solution: &Solution| report(&with(solution.clone()));
-    Ok(with(match searcher.solve(game, plies, results.first(), &for_solver, stop, report) {
+    let report = &mut |solution: &Solution| report(&with_solution(solution.clone()));
+    Ok(with_solution(match searcher.solve(game, plies, results.first(), &for_solver, stop, report) {
         Solution::Unknown(plies @ 1..) if question.solve == Some(None) => Solution::NoWin(plies),
         solution => solution,
     }))
 }
 
-/// The limits of the lines and those of the solver. Whichever was asked for gets the player's own, and the other few.
+/// The limits for the lines and for the solver. The one that was asked for gets the player's own, and the other gets
+/// small ones.
 fn share_limits(own: Limits, question: PositionQuestion) -> (Limits, Limits) {
     let nodes = Some(own.nodes.map_or(USUAL_NODES, |nodes| nodes.min(USUAL_NODES)));
     let brief = Limits { nodes, movetime: own.movetime.map(|time| time / 4), ..own };

@@ -19,7 +19,7 @@ pub struct PuzzleSettings {
     /// Leave out shorter puzzles
     #[arg(long, value_name = "PLIES", default_value_t = Puzzle::MIN_PLIES, value_parser = length)]
     pub min_plies: u32,
-    /// Look for no longer puzzles. The longest take most of the time
+    /// Leave out longer puzzles. The longest ones take most of the time
     #[arg(long, value_name = "PLIES", default_value_t = Puzzle::MAX_PLIES, value_parser = length)]
     pub max_plies: u32,
 }
@@ -29,7 +29,7 @@ fn length(text: &str) -> Result<u32, &'static str> {
     text.parse().ok().filter(is_length).ok_or("write 3, 5, 7 or 9")
 }
 
-/// What a search for puzzles came to.
+/// The result of a search for puzzles.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PuzzleSearch {
     /// The puzzles, in the order of their games.

@@ -48,7 +48,7 @@ pub fn relabel(
     if scale.is_none() && !entrant.scores_on_our_scale() && sink.stored() < source.count() {
         scale = fit_scale(&entrant, source, context)?;
     }
-    Job { entrant, scale, label: rescore, units: "games" }.run(source, sink, context)
+    Labelling { entrant, scale, label: rescore, units: "games" }.run(source, sink, context)
 }
 
 /// Stores each of the `positions` that `sink` still lacks as a game of one move, which is the player's best, with the
@@ -66,7 +66,8 @@ pub fn label_positions(
         let cause = "a list of positions has no results to fit it to";
         return Err(Error::UnknownScale { player: entrant.name().into(), cause });
     }
-    let job = Job { entrant: with_limits(entrant), scale: settings.scale, label: play_best_move, units: "positions" };
+    let job =
+        Labelling { entrant: with_limits(entrant), scale: settings.scale, label: play_best_move, units: "positions" };
     job.run(positions, sink, context)
 }
 
@@ -106,7 +107,7 @@ impl GameSource for Positions {
 type Labelled = Result<Option<(GameRecord, u64)>, Error>;
 
 /// A player, and what it does to each record.
-struct Job {
+struct Labelling {
     entrant: Entrant,
     scale: Option<f64>,
     label: fn(&mut Judge, &GameRecord, f64, &Stop) -> Labelled,
@@ -114,7 +115,7 @@ struct Job {
     units: &'static str,
 }
 
-impl Job {
+impl Labelling {
     fn run(
         &self,
         source: &dyn GameSource,

@@ -121,7 +121,7 @@ impl Arena {
         identity
     }
 
-    /// Goes on from a tournament that was `saved` with that identity, if all its players are among these, in any order.
+    /// Continues the tournament whose identity is `saved`, if all its players are among these, in any order.
     /// It gives the names of the others, who join it. The saved identity must then be replaced with the new
     /// [`identity`](Self::identity). This comes before any game is [recalled](Self::recall).
     ///
@@ -231,8 +231,9 @@ impl Field {
         2 * self.schedule.pairs(self.settings.pairs.unwrap_or(default))
     }
 
-    /// Where each player of a `saved` identity stands here, if this is a tournament that has them all. A match of two is
-    /// told from one side, a gauntlet keeps its host, and shards could not agree on the moment of a change.
+    /// The index here of each player of a `saved` identity, if this is a tournament that has them all. It is `None` for
+    /// a match of two, whose order sets the side of its result; for a gauntlet with another first player; and for a
+    /// shard, since the shards could not agree on when the new player joined.
     fn places_of(&self, saved: &Value) -> Option<Vec<usize>> {
         let place = |player: &Value| self.pools.iter().position(|pool| player["name"] == pool.entrant.name());
         let places: Vec<usize> = saved["players"].as_array()?.iter().map(place).collect::<Option<_>>()?;

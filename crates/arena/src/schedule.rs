@@ -68,7 +68,7 @@ impl Schedule {
         self.begun.get(&meeting).copied().unwrap_or_default()
     }
 
-    /// Takes the meetings of the next saved pairs. Until a player joins, the plan for no games holds them already.
+    /// Takes the meetings of the next saved pairs. If nobody has joined, they follow the first plan and are not needed.
     pub fn recall(&mut self, meetings: impl IntoIterator<Item = Meeting>) {
         if self.founders().is_none() {
             return;
@@ -102,7 +102,7 @@ impl Schedule {
         self.meetings().map(|meeting| self.begun(meeting).max(rounds)).sum()
     }
 
-    /// The pair with this number, which is not an earlier one than the last that was recalled.
+    /// The pair with this number, which must not come before the last pair that was recalled.
     pub fn fixture(&self, pair: u64) -> Fixture {
         let Some(stretch) = self.stretches.iter().rfind(|stretch| stretch.first_pair <= pair) else {
             return self.latest.expect("only recalled pairs come before the first stretch");

@@ -110,7 +110,7 @@ impl Scoreboard {
         Ok(Entry::Waiting)
     }
 
-    /// Counts games of self-play as left out, which spares reading them.
+    /// Counts games of self-play as left out, so that they need not be read.
     pub fn pass_over_selfplay(&mut self, games: u64) {
         self.left_out.same_player += games;
     }

@@ -56,7 +56,7 @@ impl From<&analysis::MoveAnalysis> for MoveAnalysis {
     }
 }
 
-/// Hears how a review is going, on the thread that runs it.
+/// Receives a review's progress, on the thread that runs it.
 #[uniffi::export(with_foreign)]
 pub trait ReviewProgress: Send + Sync {
     /// A review works from the last move back, so `latest` is the verdict on move `total - done`, counting from 0.
@@ -94,14 +94,14 @@ impl Line {
     }
 }
 
-/// Hears hints improve, on the thread that searches for them.
+/// Receives the hints as they improve, on the thread that searches for them.
 #[uniffi::export(with_foreign)]
 pub trait HintsProgress: Send + Sync {
     /// The best lines after one more ply of search.
     fn on_lines(&self, lines: Vec<Line>);
 }
 
-/// The three true answers to "is it a forced win?".
+/// Whether there is a forced win.
 #[derive(uniffi::Enum)]
 pub enum Answer {
     /// The mover wins against every defence.

@@ -6,7 +6,7 @@ use loa_arena::{CalibrationSettings, Target};
 use loa_engine::Level;
 use loa_referee::PlayerError;
 
-use crate::bench::Bench;
+use crate::calibration_context::CalibrationContext;
 use crate::request::Strength;
 use crate::{Error, Request, Resolve};
 
@@ -65,16 +65,19 @@ impl Calibration {
         if let Target::Player(opponent) = &self.target { opponent.files() } else { Vec::new() }
     }
 
-    pub fn run(&self, bench: &Bench) -> Result<Level, Error> {
+    pub fn run(&self, shared: &CalibrationContext) -> Result<Level, Error> {
         let Request { name, strength } = &self.request;
         if self.outdated.is_some() {
-            bench.context.progress.note(&format!("The weights or the search changed. Recalibrating {name}={strength}"));
+            shared
+                .context
+                .progress
+                .note(&format!("The weights or the search changed. Recalibrating {name}={strength}"));
         }
-        let mut calibrator = bench.calibrator(&self.settings)?;
+        let mut calibrator = shared.calibrator(&self.settings)?;
         let level =
             calibrator.calibrate(name, &self.target).map_err(|cause| Error::Calibration(name.clone(), cause))?;
         // No calibration sets a move time, so one that is there was added by hand.
         let movetime = self.outdated.as_ref().and_then(|earlier| earlier.movetime);
-        Ok(Level { movetime, basis: Some(bench.basis(strength.to_string(), &self.settings)), ..level })
+        Ok(Level { movetime, basis: Some(shared.basis(strength.to_string(), &self.settings)), ..level })
     }
 }

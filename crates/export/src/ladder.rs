@@ -6,7 +6,7 @@ use std::str::FromStr;
 use loa_arena::CalibrationSettings;
 use loa_engine::{Basis, Level, Levels};
 
-use crate::bench::Bench;
+use crate::calibration_context::CalibrationContext;
 use crate::request::settings_of;
 use crate::{Error, Wishes};
 
@@ -30,12 +30,12 @@ impl FromStr for Rungs {
 
 /// The place in a ladder that a level records as its target, written `rung 3 of 10`.
 #[derive(Clone, Copy)]
-struct Rung {
+struct LadderPlace {
     number: u8,
     of: u8,
 }
 
-impl Rung {
+impl LadderPlace {
     fn recorded(level: &Level) -> Option<Self> {
         let (number, of) = level.basis.as_ref()?.target.strip_prefix("rung ")?.split_once(" of ")?;
         let rung = Self { number: number.parse().ok()?, of: of.parse().ok()? };
@@ -57,7 +57,7 @@ pub struct Ladder {
 pub struct RepeatedLadder {
     ladder: Ladder,
     flags: Vec<String>,
-    outdated: Vec<(Rung, Level)>,
+    outdated: Vec<(LadderPlace, Level)>,
 }
 
 impl Ladder {
@@ -74,7 +74,9 @@ impl Ladder {
     pub fn take_repeated(outdated: &mut Vec<&Level>) -> Result<Vec<RepeatedLadder>, Error> {
         let mut ladders: Vec<RepeatedLadder> = Vec::new();
         for &level in outdated.iter() {
-            let (Some(rung), Some(Basis { flags, .. })) = (Rung::recorded(level), &level.basis) else { continue };
+            let (Some(rung), Some(Basis { flags, .. })) = (LadderPlace::recorded(level), &level.basis) else {
+                continue;
+            };
             let member = (rung, level.clone());
             if let Some(known) = ladders.iter_mut().find(|known| known.ladder.rungs == rung.of && known.flags == *flags)
             {
@@ -85,7 +87,7 @@ impl Ladder {
             let ladder = Self { rungs: rung.of, settings };
             ladders.push(RepeatedLadder { ladder, flags: flags.clone(), outdated: vec![member] });
         }
-        outdated.retain(|level| Rung::recorded(level).is_none());
+        outdated.retain(|level| LadderPlace::recorded(level).is_none());
         Ok(ladders)
     }
 
@@ -95,38 +97,39 @@ impl Ladder {
 
     /// Whether an earlier level gives way to this ladder. A rung that has been renamed is its user's, and stays.
     pub fn replaces(&self, level: &Level) -> bool {
-        self.makes(&level.name) || Rung::recorded(level).is_some_and(|rung| rung.number.to_string() == level.name)
+        self.makes(&level.name)
+            || LadderPlace::recorded(level).is_some_and(|rung| rung.number.to_string() == level.name)
     }
 
     /// The levels with this ladder in the place of the earlier one, or else at the end.
-    pub fn put_into(&self, levels: &Levels, bench: &Bench) -> Result<Levels, Error> {
+    pub fn put_into(&self, levels: &Levels, shared: &CalibrationContext) -> Result<Levels, Error> {
         let mut kept: Vec<Level> = levels.iter().filter(|level| !self.replaces(level)).cloned().collect();
         let place = levels.iter().position(|level| self.replaces(level)).unwrap_or(kept.len());
-        kept.splice(place..place, self.levels(bench)?);
+        kept.splice(place..place, self.levels(shared)?);
         Ok(Levels::new(kept)?)
     }
 
     /// Its levels, weakest first. No games are played if they were shipped.
-    fn levels(&self, bench: &Bench) -> Result<Vec<Level>, Error> {
-        let basis = |number| Some(bench.basis(Rung { number, of: self.rungs }.target(), &self.settings));
+    fn levels(&self, shared: &CalibrationContext) -> Result<Vec<Level>, Error> {
+        let basis = |number| Some(shared.basis(LadderPlace { number, of: self.rungs }.target(), &self.settings));
         let bases: Vec<_> = (1..=self.rungs).map(basis).collect();
-        let shipped = |basis: &Option<Basis>| shipped_rungs(bench).find(|level| level.basis == *basis).cloned();
+        let shipped = |basis: &Option<Basis>| shipped_rungs(shared).find(|level| level.basis == *basis).cloned();
         if let Some(levels) = bases.iter().map(shipped).collect() {
             return Ok(levels);
         }
-        let levels = bench.calibrator(&self.settings)?.ladder(self.rungs).map_err(Error::Ladder)?;
+        let levels = shared.calibrator(&self.settings)?.ladder(self.rungs).map_err(Error::Ladder)?;
         Ok(levels.into_iter().zip(bases).map(|(level, basis)| Level { basis, ..level }).collect())
     }
 }
 
 impl RepeatedLadder {
     /// Each level keeps its name, and a move time if it was given one by hand.
-    pub fn update(&self, levels: &mut Levels, bench: &Bench) -> Result<(), Error> {
-        bench.context.progress.note(&format!(
+    pub fn update(&self, levels: &mut Levels, shared: &CalibrationContext) -> Result<(), Error> {
+        shared.context.progress.note(&format!(
             "The weights or the search changed. Recalibrating the ladder of {} levels, which --ladder 0 would drop",
             self.ladder.rungs
         ));
-        let fresh = self.ladder.levels(bench)?;
+        let fresh = self.ladder.levels(shared)?;
         for (rung, earlier) in &self.outdated {
             let level = fresh[usize::from(rung.number) - 1].clone();
             levels.insert(Level { name: earlier.name.clone(), movetime: earlier.movetime, ..level })?;
@@ -135,17 +138,17 @@ impl RepeatedLadder {
     }
 }
 
-fn shipped_rungs<'a>(bench: &Bench<'a>) -> impl Iterator<Item = &'a Level> + use<'a> {
-    bench.host.shipped.iter().flat_map(Levels::iter).filter(|level| Rung::recorded(level).is_some())
+fn shipped_rungs<'a>(shared: &CalibrationContext<'a>) -> impl Iterator<Item = &'a Level> + use<'a> {
+    shared.host.shipped.iter().flat_map(Levels::iter).filter(|level| LadderPlace::recorded(level).is_some())
 }
 
 /// Adds the ladder that was shipped with the weights, if there is one.
-pub fn add_shipped(levels: &mut Levels, bench: &Bench) -> Result<(), Error> {
-    if shipped_rungs(bench).flat_map(|level| &level.basis).any(|basis| basis.search != bench.signature()) {
-        bench.context.progress.note(
+pub fn add_shipped(levels: &mut Levels, shared: &CalibrationContext) -> Result<(), Error> {
+    if shipped_rungs(shared).flat_map(|level| &level.basis).any(|basis| basis.search != shared.signature()) {
+        shared.context.progress.note(
             "warning: the shipped ladder was calibrated under another search, so its steps may be uneven\n\
              hint: --ladder 10 calibrates it for this build",
         );
     }
-    shipped_rungs(bench).try_for_each(|level| Ok(levels.insert(level.clone())?))
+    shipped_rungs(shared).try_for_each(|level| Ok(levels.insert(level.clone())?))
 }

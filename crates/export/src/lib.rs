@@ -3,8 +3,8 @@
 //! An earlier export in the same folder keeps its levels. Those whose calibration no longer holds are calibrated again,
 //! and no file is replaced unless an export wrote it.
 
-mod bench;
 mod calibration;
+mod calibration_context;
 mod folder;
 mod ladder;
 mod request;
@@ -19,8 +19,8 @@ use loa_eval::Weights;
 use loa_jobs::{Context, FileError};
 use loa_referee::{Entrant, PlayerError, PlayerSpec};
 
-use self::bench::Bench;
 use self::calibration::Calibration;
+use self::calibration_context::CalibrationContext;
 use self::folder::Folder;
 use self::ladder::Ladder;
 pub use self::ladder::Rungs;
@@ -114,18 +114,18 @@ pub fn export(
     let context = context.reading(calibrations.iter().flat_map(Calibration::files));
     folder.check(&context.overwrite)?;
 
-    let bench = Bench::new(&weights, host, folder.journal(), &context);
+    let shared = CalibrationContext::new(&weights, host, folder.journal(), &context);
     let mut levels = folder.levels().cloned().unwrap_or_default();
     if let Some(ladder) = &ladder {
-        levels = ladder.put_into(&levels, &bench)?;
+        levels = ladder.put_into(&levels, &shared)?;
     } else if folder.levels().is_none() {
-        ladder::add_shipped(&mut levels, &bench)?;
+        ladder::add_shipped(&mut levels, &shared)?;
     }
     for ladder in &repeated_ladders {
-        ladder.update(&mut levels, &bench)?;
+        ladder.update(&mut levels, &shared)?;
     }
     for calibration in &calibrations {
-        levels.insert(calibration.run(&bench)?)?;
+        levels.insert(calibration.run(&shared)?)?;
     }
 
     let mut engine = Engine::new(weights, levels);

@@ -136,7 +136,7 @@ impl Step<'_> {
         }
     }
 
-    /// Plays the gate, then a near opponent to tie the ladder together, and lastly the anchor if it was promoted.
+    /// Plays the gate, then a near opponent to tie the ratings together, and lastly the anchor if it was promoted.
     fn test(&mut self, mut candidate: Candidate) -> Result<(), Halt> {
         candidate.cpu_seconds = self.ledger.cpu_seconds;
         let name = candidate.name();

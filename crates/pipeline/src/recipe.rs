@@ -22,10 +22,10 @@ pub struct Recipe {
     /// Self-play games in a full generation [default: 2,000 more in each generation than in the one before]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(20..=1 << 32), help_heading = "Self-play")]
     pub games: Option<u64>,
-    /// With --games, the first full generation; those before it are smaller, since a weak player teaches little
+    /// The first generation that plays all of --games. Earlier ones play fewer, since a weak player teaches little
     #[arg(long, value_name = "G", default_value_t = 4, value_parser = value_parser!(u32).range(1..), help_heading = "Self-play")]
     pub ramp: u32,
-    /// Nodes a move, after which the search finishes its iteration
+    /// The nodes for each move, after which the search starts no new iteration
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..), help_heading = "Self-play")]
     pub soft_nodes: u32,
     /// How many more nodes each generation gets than the one before
@@ -50,7 +50,7 @@ pub struct Recipe {
     /// The share of a position's score that is taken from the next position's, as in TD(λ) [default: 0.6]
     #[arg(long, value_name = "SHARE", help_heading = "Training")]
     pub td_lambda: Option<f64>,
-    /// The generation in which the net's width is doubled, unless --width is given [default: 80]
+    /// The generation in which the net's width is doubled, unless --width fixes it [default: 80]
     #[arg(long, value_name = "G", value_parser = value_parser!(u32).range(2..), conflicts_with = "width", help_heading = "Training")]
     pub widen_at: Option<u32>,
     /// Once a net leads, refit the linear weights only every this many generations
@@ -167,7 +167,7 @@ impl Recipe {
     }
 
     pub(crate) fn widens_in(&self, generation: u32) -> bool {
-        /// A net of twice the width searches a quarter more slowly, and needs this many games to make up for that.
+        /// A net of twice the width searches a quarter more slowly, and needs this many generations to make up for that.
         const USUAL_WIDENING: u32 = 80;
         self.net.width.is_none() && generation == self.widen_at.unwrap_or(USUAL_WIDENING)
     }

@@ -53,7 +53,7 @@ pub fn play_match(
     Ok(arena.play(&mut games, context)?)
 }
 
-/// Makes the tournament in `folder` that of `arena`, if they differ only in that it has more players.
+/// Adds the new players of `arena` to the tournament in `folder`, if nothing else has changed.
 fn admit_newcomers(arena: &mut Arena, folder: &Path, format: Format, context: &Context) -> Result<(), Error> {
     if games_in_shard(folder, Shard::WHOLE)? == 0 {
         return Ok(());

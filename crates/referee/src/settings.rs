@@ -12,7 +12,7 @@ pub struct GameSettings {
     /// Where games start: standard, scrambled or the FEN of an unfinished game
     #[arg(long, default_value_t)]
     pub start: Start,
-    /// The rule set. A move that connects both sides wins under standard, and draws under olympiad
+    /// The rule set. A move that connects both sides wins under standard, and draws under olympiad or playstrategy
     #[arg(long, default_value_t)]
     pub rules: Rules,
     /// Draw a game at this many plies, the opening included

@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use crate::PlyRange;
 
-/// The fewest random plies that tell a game from an earlier one with the same opening.
+/// The fewest random plies that are added when an opening is played again.
 const LEAST_RANDOM_PLIES: u8 = 2;
-/// About how many times more games one further random ply keeps apart.
+/// Each further random ply multiplies the number of different games by about this.
 const BRANCHING: u64 = 20;
 
 /// Openings that games start from in turn, going back to the first when they run out.

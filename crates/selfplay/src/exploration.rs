@@ -14,7 +14,7 @@ const WELL_AHEAD: Score = Score(300);
 
 /// The chance that a side which is well ahead plays a random move.
 ///
-/// Open positions teach a net more than one-sided ones. Random moves by either side at any score gained nothing.
+/// Balanced positions teach a net more than one-sided ones, so only the side that is ahead plays such moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exploration(f64);
 

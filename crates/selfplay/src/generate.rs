@@ -36,7 +36,7 @@ pub struct SelfplaySettings {
     /// The seed of the openings.
     #[arg(skip = SHARED_SEED)]
     pub seed: u64,
-    /// How many random plies each game opens with: a number, or a range to draw from [default: 5-12, or with --openings none until the book repeats]
+    /// How many random plies each game opens with: a number, or a range to draw from [default: 5-12; with --openings, 0 on the first pass through the book and a few after that]
     #[arg(long, value_name = "MIN-MAX")]
     pub opening_plies: Option<PlyRange>,
     /// The openings that the random plies follow, if the games do not all begin at the start.

@@ -12,10 +12,10 @@ use loa_wording::excerpt;
 use serde::Serialize;
 
 #[derive(Args)]
-// The derived group of a struct that flattens others is empty, and would make it seem absent.
+// clap derives an empty argument group for a struct that flattens others, so `Option<Settings>` would always be `None`.
 #[group(args = ["data"])]
 pub struct Settings {
-    /// The folder of the database, which is made if need be
+    /// The folder of the database, which is created if it does not exist
     #[arg(long, value_name = "DIR")]
     pub data: PathBuf,
     /// The port to listen on; 0 takes a free one
@@ -27,7 +27,7 @@ pub struct Settings {
     /// Also serve the game page from this folder
     #[arg(long, value_name = "DIR")]
     pub site: Option<PathBuf>,
-    /// The address of a reverse proxy, whose X-Forwarded-For is believed
+    /// The address of a reverse proxy, whose X-Forwarded-For header is trusted
     #[arg(long, value_name = "ADDRESS")]
     pub proxy: Vec<IpAddr>,
     /// How long finished games are kept; older ones are deleted
@@ -43,10 +43,10 @@ pub struct Settings {
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Waiting")]
 pub struct Patience {
-    /// The absence after which the opponent may claim a game with a clock
+    /// How long the player to move may be absent before the opponent can claim a game with a clock
     #[arg(long, value_name = "TIME", default_value = "2m", value_parser = time)]
     pub claim_after: Duration,
-    /// The same for a game with no clock, or one of over an hour
+    /// The same time for a game with no clock, or with a clock of over an hour
     #[arg(long, value_name = "TIME", default_value = "3d", value_parser = time)]
     pub claim_untimed_after: Duration,
     /// How long a game waits for its second player, and for each side's first move
@@ -63,7 +63,7 @@ pub struct Limits {
     /// Attempts by one client to create, find or join a game, or to get a rematch
     #[arg(long, value_name = "N", default_value = "60")]
     pub seats_per_minute: NonZeroU32,
-    /// Megabytes of the page's files sent to one client, before compression
+    /// Megabytes of the page's files that are sent to one client, counted before compression
     #[arg(long, value_name = "N", default_value = "500")]
     pub megabytes_per_minute: NonZeroU32,
     /// Open games of one client

@@ -1,7 +1,7 @@
 //! Finding the settings at which a level plays as well as was asked.
 //!
 //! [`selection`] chooses a level by its [`trial`]s and then measures it, on whatever [`matches`] it is given. A
-//! [`ladder`] of levels is spaced out all at once. Both turn the one dial of [`skill`].
+//! [`ladder`] of levels is spaced out all at once. Both adjust a single number, the [`skill`].
 
 mod journal;
 mod ladder;
@@ -32,7 +32,7 @@ const SEED_HINT: &str = "hint: another --seed chooses it afresh";
 /// How levels are calibrated.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 pub struct CalibrationSettings {
-    /// How far a level may be from its target, or a step of the ladder from the others. Halving this takes four times as many games
+    /// How far a level may be from its target, or a step of the ladder from the mean step. Halving this takes four times as many games
     #[arg(long, value_name = "ELO", default_value_t = Self::default().tolerance, value_parser = clap::value_parser!(u16).range(10..=400))]
     pub tolerance: u16,
     /// The seed of the openings and the random choices in the calibration's games

@@ -1,19 +1,19 @@
-//! One dial that runs without a jump from aimless play to a deep search.
+//! One continuous scale of strength, from random moves to a deep search, and the level that each point on it stands for.
 
 use loa_engine::{Handicap, Level};
 
-/// The breadth of the best instinct. It leaves about three moves, so that games differ.
+/// The narrowest breadth that a level is given. It leaves about three moves, so that games differ.
 const KEEN_BREADTH: f64 = 80.0;
 
-/// A point on the dial. Its scale is such that a unit is worth about as much Elo anywhere.
+/// A point on that scale. One unit is worth about as much Elo anywhere.
 ///
 /// From 1 up it is the mean depth in plies: at 2.25, three moves in four are searched to 2 plies and the rest to 3. Below 1,
-/// more and more moves are played by instinct. Once all are, that instinct grows broader.
+/// more and more moves are played by instinct, which means without a search. Once all are, the breadth grows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Skill(pub f64);
 
 impl Skill {
-    /// Every move is played by the best instinct.
+    /// Every move is played by instinct, at the narrowest breadth.
     const INSTINCT: Self = Self(-1.0);
     /// Every sensible move is as likely as any other.
     pub const LOWEST: Self = Self(-5.0);

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The largest size of a given rating.
+/// The furthest from 0 that a given rating may be.
 const MAX_ELO: f64 = 10_000.0;
 
 /// The flag that sets the scale of ratings.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct AnchorSettings {
-    /// Hold this player's rating at ELO, or at 0. It may be repeated [default: classic, or else the last well-connected player]
+    /// Fix this player's rating at ELO, or at 0. Repeat the flag for more players [default: classic, or else the last well-connected player]
     #[arg(long, value_name = "NAME[=ELO]")]
     pub anchor: Vec<String>,
 }

@@ -97,16 +97,16 @@ impl FirstPlayerAdvantage {
     pub(crate) fn fit<'a>(meetings: impl Iterator<Item = (&'a SeatResults, Option<f64>)>) -> Self {
         let all: Vec<_> = meetings.flat_map(|(results, lead)| results.observations(lead)).collect();
         let sum = |term: &dyn Fn(&Observations) -> f64| all.iter().map(term).sum::<f64>();
-        let games = sum(&|some| some.size() * some.leads.len() as f64);
-        let elo = falling_root(|advantage| sum(&|some| some.surplus(advantage)));
+        let games = sum(&|kind| kind.size() * kind.leads.len() as f64);
+        let elo = falling_root(|advantage| sum(&|kind| kind.surplus(advantage)));
         let margin = |elo: f64| {
-            let variance = PRIOR_VARIANCE + sum(&|some| some.variance(elo));
-            Z_95 * ELO_PER_LOGIT * variance.sqrt() / sum(&|some| some.information(elo))
+            let variance = PRIOR_VARIANCE + sum(&|kind| kind.variance(elo));
+            Z_95 * ELO_PER_LOGIT * variance.sqrt() / sum(&|kind| kind.information(elo))
         };
         let elo = elo.filter(|&elo| margin(elo) < MAX_ELO);
         Self {
             games: games as u64,
-            score: sum(&|some| some.points()) / games.max(1.0),
+            score: sum(&|kind| kind.points()) / games.max(1.0),
             elo,
             elo_low: elo.map(|elo| elo - margin(elo)),
             elo_high: elo.map(|elo| elo + margin(elo)),

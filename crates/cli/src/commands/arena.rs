@@ -18,7 +18,7 @@ Examples:
   loa arena net,nodes=1000 linear,nodes=1000 'uci:./engine,movetime=5' classic
 
 Players with no limit of their own get a clock of 1+0.01, unless they are untimed. Bare classic always searches 3 plies.
-The same command with the same --out resumes. With a further player, it plays only the games that are missing.";
+The same command with the same --out resumes. If you add a player, it plays only the games that are missing.";
 
 /// Play a match or a tournament, each opening from both sides, and rate the players
 #[derive(clap::Args)]

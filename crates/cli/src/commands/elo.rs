@@ -15,7 +15,7 @@ Examples:
   loa elo runs/default runs/wide --out runs.html
   loa elo --counts 34,54,63,64,75 --sprt 0,5
 
-Given the folders of training runs, the page also lays their Elo and their losses over each other.";
+Given the folders of training runs, the page also compares their Elo and their losses by CPU time.";
 
 /// Rate the players of saved games, write a rating list, or work out a match from its five counts
 #[derive(clap::Args)]

@@ -20,7 +20,7 @@ pub struct Args {
     /// Where the game starts: standard, scrambled or the FEN of an unfinished game
     #[arg(long, default_value_t)]
     start: Start,
-    /// The rule set. A move that connects both sides wins under standard, and draws under olympiad
+    /// The rule set. A move that connects both sides wins under standard, and draws under olympiad or playstrategy
     #[arg(long, default_value_t)]
     rules: Rules,
     /// The seed of the choices that a level or the random player makes [default: a new one each time]

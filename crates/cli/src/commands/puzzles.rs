@@ -30,7 +30,7 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     settings: PuzzleSettings,
-    /// Stop after this long, as Ctrl-C does, and write the puzzles that were found
+    /// Stop after this many minutes, as Ctrl-C does, and write the puzzles that were found
     #[arg(long, value_name = "M", value_parser = parse_minutes)]
     minutes: Option<f64>,
 }

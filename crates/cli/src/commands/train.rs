@@ -25,7 +25,7 @@ pub struct Args {
     /// Each DATA's share of the samples, such as 3,1 [default: every position counts the same]
     #[arg(long, value_name = "WEIGHT", value_delimiter = ',', conflicts_with = "target")]
     mix: Vec<f64>,
-    /// Stop after this long; the same command again resumes
+    /// Stop after this many minutes. The same command resumes
     #[arg(long, value_name = "M", value_parser = loa_jobs::parse_minutes)]
     minutes: Option<f64>,
     #[command(flatten)]

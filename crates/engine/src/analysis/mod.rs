@@ -167,7 +167,7 @@ fn is_proven_loss(score: Score) -> bool {
     score.plies_to_win().is_some_and(|plies| plies < 0)
 }
 
-/// A player that counts no distance to its losses gives them the lowest estimate.
+/// Whether the score is a loss, proven or not. Some players give a loss as the lowest estimate, without its distance.
 fn is_lost(score: Score) -> bool {
     i32::from(score.0) <= -Score::MAX_ESTIMATE
 }

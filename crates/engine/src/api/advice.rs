@@ -44,7 +44,7 @@ impl Engine {
         Analyst { judge: &mut judge, mistake: USUAL_MISTAKE }.analyze(game.as_ref().clone(), 0, progress)
     }
 
-    /// A [review](Self::review) that tells of no progress.
+    /// A [review](Self::review) without progress reports.
     pub fn analyze(&self, game: &Game, nodes: u32, cancel: &AtomicBool) -> Result<Vec<MoveAnalysis>, Error> {
         self.review(game, nodes, cancel, &mut |_| {})
     }

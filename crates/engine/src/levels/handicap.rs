@@ -1,4 +1,4 @@
-//! How a level is made weaker as a person is: it looks less far ahead, or plays a natural move without looking at all.
+//! Making a level weak in the way that people are: it looks less far ahead, or plays a natural move without a search.
 
 use std::sync::atomic::AtomicBool;
 
@@ -8,16 +8,17 @@ use loa_rules::{Game, Move};
 use super::choice::{Noise, draw, sensible_moves};
 use crate::{Limits, SearchResult, Searcher};
 
-/// The topics of the two random draws. Those below [`Move::COUNT`] are the moves' bonuses.
+/// A topic keeps one turn's random draws independent. The topics below [`Move::COUNT`] are those of the moves' noise.
 const HASTE_TOPIC: usize = Move::COUNT;
 const RANK_TOPIC: usize = Move::COUNT + 1;
 
-/// All that sets a level apart from the plain search, apart from its limits.
+/// How a level differs from the plain search, other than in its limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Handicap {
     /// The largest random bonus that a move's score gets.
     pub noise: u16,
-    /// The share of its moves for which it searches one ply less. With no ply left, it plays by instinct.
+    /// The share of its turns on which it searches one ply less. If that leaves no ply, it plays by instinct: it picks
+    /// a natural move without a search.
     pub haste: u16,
     /// The share of the moves, from the most natural one down, among which its instinct picks.
     pub breadth: u16,

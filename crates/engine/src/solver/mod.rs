@@ -1,4 +1,4 @@
-//! "Is it a forced win?", answered truly.
+//! The solver, which proves or rules out a forced win.
 
 mod prover;
 mod puzzle;
@@ -84,7 +84,7 @@ impl Searcher {
     /// already. `report` hears what is proved so far, as that grows.
     ///
     /// Every move is tried, ever more deeply. In between, the usual search looks for wins beyond that depth. It skips
-    /// moves of the winner's but none of the defender's, so its wins are real, though they may not be the fastest.
+    /// some of the winner's moves but none of the defender's, so its wins are real, though they may not be the fastest.
     pub fn solve(
         &mut self,
         game: &Game,

@@ -8,7 +8,8 @@ use super::prover::{Goal, Prover};
 use crate::Limits;
 use crate::limits::Budget;
 
-/// Every position is tried for a win of this length. A longer one is looked for only two plies before a shorter.
+/// Every position is tried for a win of this length. A longer win is looked for only if the same side had one two
+/// plies later.
 const CHEAP_PLIES: u32 = 5;
 /// With this many wrong moves that also threaten to connect, the first move is hard to pick out.
 const MANY_DECOYS: usize = 3;

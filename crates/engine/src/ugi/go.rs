@@ -29,7 +29,7 @@ pub struct Go {
     pub moves_to_go: Option<u32>,
     /// Whether the search goes on until `stop`.
     pub infinite: bool,
-    /// The only moves to choose from, or none for all. They are read and never written.
+    /// The only moves to choose from, or empty for all. They are parsed from a `go` command, but never written into one.
     pub search_moves: Vec<Move>,
 }
 

@@ -14,7 +14,7 @@ use crate::Error;
 pub(super) struct SavedGames {
     dataset: Dataset,
     labels: Labels,
-    /// By source, the folder and the settings of each that is a dataset.
+    /// The folder and the settings of each source that is a dataset, by the source's index.
     pub folders: BTreeMap<usize, (PathBuf, Value)>,
     /// How many games were passed over unread, as self-play rates nobody.
     pub selfplay_games: u64,

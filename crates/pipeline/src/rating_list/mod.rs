@@ -23,7 +23,7 @@ use crate::{Error, report};
 /// How saved games are rated.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct RatingSettings {
-    /// Give the result of two players from this one's side [default: who moved first in the first game]
+    /// Give a match's result from this player's side [default: whoever moved first in the first game]
     #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
     /// The ratings that are given.

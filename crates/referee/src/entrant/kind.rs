@@ -108,7 +108,7 @@ impl Kind {
             Self::Modern { weights, .. } => json!({ "weights": loa_jobs::hash_bytes(&weights.to_bytes()) }),
             Self::Outside(engine) => engine.identity(),
         };
-        // Matches that were stored before levels had these two keys can still be resumed.
+        // These two keys are left out when they are 0, so that a match from version 0.1 keeps its identity.
         let is_unused = |known: &Tunable| known.value == 0 && ["haste", "breadth"].contains(&known.key.as_str());
         for Tunable { key, value, .. } in self.keys().into_iter().filter(|known| !is_unused(known)) {
             identity[key] = value.into();

@@ -22,7 +22,7 @@ impl Selection {
     /// No position has more moves.
     pub const LINES: RangeInclusive<usize> = 1..=8 * Position::MAX_PIECES as usize;
 
-    /// The player thinks in its own way if the best of all moves is wanted. Anything else is a question for its search.
+    /// If just the best of all moves is wanted, the player chooses as usual. Otherwise its plain search gives the lines.
     pub fn think(
         &self,
         player: &mut Builtin,

@@ -19,7 +19,7 @@ impl TryFrom<Option<String>> for Name {
         if text.chars().count() > Self::MAX_CHARACTERS {
             return Err(format!("a name has at most {} characters", Self::MAX_CHARACTERS));
         }
-        // These are the line and paragraph separators, and the marks that turn the text after them round.
+        // These are the line and paragraph separators, and the marks that override the direction of text.
         let disturbs_layout = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if text.chars().any(|c| c.is_control() || disturbs_layout(c)) {
             return Err("a name is one line of text, with no control characters".into());

@@ -11,7 +11,7 @@ use crate::refusal::{Code, Refusal};
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
-    /// An offer that meets the opponent's accepts it.
+    /// If the opponent has already made the same offer, this accepts it.
     #[default]
     Offer,
     Accept,

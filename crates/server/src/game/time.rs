@@ -13,7 +13,7 @@ use crate::settings::Patience;
 const LONGEST_LIVE_CLOCK: Duration = Duration::from_secs(3600);
 /// Nobody should be paired with someone who has gone.
 const QUICK_MATCH_ABSENCE: Duration = Duration::from_secs(15);
-/// A game with no clock that could have been claimed for this long is claimed by the server, to free its place.
+/// If a game with no clock has been claimable for this long, the server claims it, so that it does not stay open.
 const UNCLAIMED: Duration = Duration::from_secs(30 * 86_400);
 
 impl OnlineGame {

@@ -106,7 +106,7 @@ impl Hall {
         for id in due.take(RESENDS_AT_ONCE).map(|(id, _)| id.clone()).collect::<Vec<_>>() {
             match self.refresh(&id)? {
                 Some(game) => self.announce(&game),
-                // The players' connections close with the feed, and their count must outlast them.
+                // Replacing the feed closes the players' sockets. The entry stays, as each `Presence` still counts down.
                 None if self.audiences.connected(&id).contains(&true) => {
                     self.audiences.of(&id).feed = Default::default()
                 }

@@ -1,4 +1,4 @@
-//! What the hall does unasked.
+//! The hall's periodic work: ending overdue games, deleting old ones and resending quiet ones.
 
 use std::time::Duration;
 

@@ -131,7 +131,7 @@ impl Hall {
         })
     }
 
-    /// Has `seat` find a game for a new token, unless this key has been given one before.
+    /// Calls `seat` to find a game for a new token. If this key has a seat already, it gives that seat again instead.
     fn seat_once(
         &mut self,
         key: Option<&Key>,
@@ -165,7 +165,7 @@ impl Hall {
         Ok(game.id)
     }
 
-    /// The pseudonym of a client that may have one more game.
+    /// Checks that a client may have one more open game, and gives the hash that stands for its address.
     fn admit(&self, client: &str) -> Result<Hash> {
         let pseudonym = self.secret.pseudonym(client);
         let most = self.settings.limits.games_per_client;

@@ -48,7 +48,7 @@ pub struct Connection {
     share: Option<Share>,
 }
 
-/// One of a client's connections.
+/// One connection's place in its client's allowance of connections, which is freed on drop.
 pub struct Share {
     client: Client,
     gate: Arc<Gate>,

@@ -33,7 +33,7 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     // Every player reconnects at once after a restart.
     const BACKLOG: u32 = 8192;
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // Windows needs no leave to restart on a port, and this would let two servers share it there.
+    // On Unix this lets a restarted server bind its port at once. On Windows it would let two servers share the port.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)

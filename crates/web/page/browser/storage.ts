@@ -1,6 +1,6 @@
 // What the page keeps between visits. A browser may refuse to store anything, and the game works all the same.
 
-/** Two copies of the page on one site keep apart. */
+/** The page's folder is part of every key, so that two copies of the page on one site share nothing. */
 const FOLDER = new URL(".", location.href).pathname;
 
 /** Values as JSON, under names that start with a prefix. */

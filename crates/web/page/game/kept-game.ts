@@ -80,7 +80,7 @@ export function playerName({ names, side, ai, online }: KeptGame, player: Side):
   return names[player] || (online ? "Anonymous" : COLOURS[player]);
 }
 
-/** Whether there is anything in it to lose. */
+/** Whether the game has got far enough to be worth listing. */
 export const isBegun = ({ moves, side, online, outcome }: KeptGame) =>
   online
     ? online.status !== "dropped" || moves.length > 1

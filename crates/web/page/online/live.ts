@@ -3,7 +3,7 @@ import { Refusal, request, type ErrorBody, type ServerGame } from "./api.js";
 
 /** The server writes every 15 seconds, so a socket that is silent for this long is dead. */
 const SILENCE_MS = 35_000;
-/** A shorter break is not worth a word. */
+/** The user is not told of a break that is shorter than this. */
 const GRACE_MS = 1500;
 const FINAL_ERRORS = ["not_found", "wrong_token"];
 

@@ -10,7 +10,7 @@ import { mustPass, reading, type Position } from "../game/position.js";
 import { failure, statusOf, type Status } from "./status.js";
 import { PASS_MS, REPLY_MS, Table } from "./table.js";
 
-/** The tab where the user moved answers them. Another tab with the same game steps in only after this long. */
+/** The AI replies in the tab where the user moved. Another tab with the same game waits this long before it does. */
 const OTHER_TAB_MS = 3000;
 /** How long to wait after the AI fails, as it does while its weights cannot be fetched. */
 const RETRY_MS = 3000;
@@ -58,7 +58,7 @@ export class LocalTable extends Table {
     if (game.ai?.isUnaided && !game.outcome) keep({ ...game, ai: { ...game.ai, isUnaided: false } });
   }
 
-  /** The game before the user's last move. That of a finished game is a copy, so that the result is kept. */
+  /** The game before the user's last move. A finished game is copied under a new id, so that its result is kept. */
   undone(): KeptGame {
     const game = this.game.value;
     return {

@@ -1,4 +1,4 @@
-// The row of buttons beneath the status. Each has a key, so that one whose meaning changes is a new button.
+// The row of buttons beneath the status. Each has a Preact `key`, so a button whose meaning changes is replaced.
 import { exportInUse } from "../ai/engine.js";
 import { rungAbove } from "../ai/levels.js";
 import { attempt, beginGame, playFrom, showGame, showPuzzle } from "../app.js";

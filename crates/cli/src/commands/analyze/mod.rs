@@ -11,7 +11,7 @@ use loa_rules::{Rules, Start};
 use super::relabel::Judging;
 use crate::app::{App, Usage};
 
-/// The most games of one analysis, all of which is held in memory and printed.
+/// The most games in one analysis. The whole analysis is held in memory and then printed.
 const MAX_GAMES: u64 = 20_000;
 
 const EXAMPLES: &str = "\
@@ -21,7 +21,7 @@ Examples:
   loa analyze my-game.pgn --out my-game.html
   loa analyze runs/arena-1 --game 17 --movetime 500
 
-With no limit, each position of a game gets 100,000 nodes, a single position 5,000,000, and --solve ten seconds.";
+By default, each position of a game gets 100,000 nodes, and a single position gets 5,000,000. --solve gets ten seconds.";
 
 /// Give the best moves of a position and say whether it is a forced win, or point out the mistakes in games
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 3, help_heading = "One position",
           value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
-    /// Spend the limits on whether there is a forced win within PLIES [default: as many as they allow]
+    /// Spend the time or nodes on finding out whether there is a forced win within PLIES [default: as deep as they reach]
     #[arg(long, value_name = "PLIES", help_heading = "One position",
           value_parser = clap::value_parser!(u32).range(1..=i64::from(Solution::MAX_PLIES)))]
     solve: Option<Option<u32>>,
@@ -72,7 +72,7 @@ pub struct Args {
     /// Analyse only this game, counting from 0 [default: all]
     #[arg(long, value_name = "N", help_heading = "Games")]
     game: Option<u64>,
-    /// How many games to analyse from --game on
+    /// How many games to analyse, starting with --game
     #[arg(long, value_name = "N", default_value_t = 1, requires = "game", help_heading = "Games",
           value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
     count: u64,

@@ -47,7 +47,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(FloatNet, Vec<Probe>), String> {
     Ok((net, file.probes(architecture)?))
 }
 
-/// Whether such a row counts depends on how the model looks its rows up, which the file does not say.
+/// The row of an empty region must be zero. Some models add that row and some skip it, and the file does not say which.
 fn check_empty_regions(net: &FloatNet) -> Result<(), String> {
     let units = net.architecture.units();
     let mut inputs = net.architecture.inputs().regions.iter().map(|region| region.first_input);
@@ -104,7 +104,7 @@ impl File<'_> {
             .collect())
     }
 
-    /// The shapes tell all of it, except whether rows of some lengths are those of a tied net.
+    /// The tensors' shapes give the architecture. Some lengths of row suit both a tied and an untied net, and need `tied`.
     fn architecture(&self, tied: Option<&str>) -> Result<Architecture, String> {
         let shape = self.shape("rows")?;
         let choices =

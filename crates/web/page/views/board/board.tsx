@@ -36,7 +36,7 @@ export function Board({ study }: { study: Study }) {
   const position = study.position.value;
   const shown = useRef({ study, position, isDropped: false });
 
-  /** A square's place, or a place's square. */
+  /** Turns a square into its place on the screen. The same mapping turns a place back into its square. */
   const mirror = (index: number) => index ^ (study.table.game.value.side === "second" ? 7 : 56);
   const pointOf = (square: number): Point => [mirror(square) % 8, mirror(square) >> 3];
   const cells = () => board.current?.querySelectorAll<HTMLElement>(".square") ?? [];

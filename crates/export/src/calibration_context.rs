@@ -11,7 +11,7 @@ use loa_referee::level_signature;
 
 use crate::{Host, request};
 
-pub struct Bench<'a> {
+pub struct CalibrationContext<'a> {
     weights: &'a Weights,
     pub host: &'a Host<'a>,
     journal: PathBuf,
@@ -19,7 +19,7 @@ pub struct Bench<'a> {
     signature: OnceLock<String>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> CalibrationContext<'a> {
     pub fn new(weights: &'a Weights, host: &'a Host, journal: PathBuf, context: &'a Context) -> Self {
         Self { weights, host, journal, context, signature: OnceLock::new() }
     }
