@@ -116,6 +116,13 @@ fn a_training_that_version_1_left_halfway_goes_on() {
 }
 
 #[test]
+fn a_tuned_player_of_the_shipped_net_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tuned.player", include_str!("../samples/v1/tuned-net.player"));
+    assert_eq!(sandbox.json("arena tuned.player classic --nodes 30 --pairs 1")["games"], 2);
+}
+
+#[test]
 fn checkpoints_fits_levels_books_and_players_open() {
     let sandbox = samples();
     let note = sandbox.finish("train run/games/001 --model linear --out fitted.toml", 0).1;

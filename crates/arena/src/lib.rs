@@ -26,7 +26,7 @@ pub use forfeits::Forfeits;
 pub use ratings::{Anchor, AnchorSettings, FirstPlayerAdvantage, MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
 pub use scoreboard::{Entry, Scoreboard};
 pub use statistics::{
-    EloBounds, EloInterval, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, Tally, Verdict,
+    EloBounds, EloInterval, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, SprtVerdict, Tally,
     elo_of_score, expected_score, signed,
 };
 pub use summary::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary};

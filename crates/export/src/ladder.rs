@@ -8,7 +8,7 @@ use loa_engine::{Basis, Level, Levels};
 
 use crate::calibration_context::CalibrationContext;
 use crate::request::settings_of;
-use crate::{Error, Wishes};
+use crate::{Error, ExportRequest};
 
 /// With more, a step would be hardly larger than the error of its measurement.
 const RUNGS: RangeInclusive<u8> = 2..=20;
@@ -48,20 +48,20 @@ impl LadderPlace {
 }
 
 /// A ladder to calibrate.
-pub struct Ladder {
+pub struct LadderRequest {
     rungs: u8,
     settings: CalibrationSettings,
 }
 
 /// An earlier ladder whose levels are out of date. Its user may have renamed or removed some.
 pub struct RepeatedLadder {
-    ladder: Ladder,
+    ladder: LadderRequest,
     flags: Vec<String>,
     outdated: Vec<(LadderPlace, Level)>,
 }
 
-impl Ladder {
-    pub fn requested(wishes: &Wishes) -> Result<Option<Self>, Error> {
+impl LadderRequest {
+    pub fn requested(wishes: &ExportRequest) -> Result<Option<Self>, Error> {
         let Some(Rungs(rungs)) = wishes.ladder else { return Ok(None) };
         let ladder = Self { rungs, settings: wishes.settings.clone() };
         match wishes.levels.iter().find(|request| ladder.makes(&request.name)) {
@@ -117,7 +117,7 @@ impl Ladder {
         if let Some(levels) = bases.iter().map(shipped).collect() {
             return Ok(levels);
         }
-        let levels = shared.calibrator(&self.settings)?.ladder(self.rungs).map_err(Error::Ladder)?;
+        let levels = shared.calibrator(&self.settings)?.ladder(self.rungs).map_err(Error::LadderRequest)?;
         Ok(levels.into_iter().zip(bases).map(|(level, basis)| Level { basis, ..level }).collect())
     }
 }

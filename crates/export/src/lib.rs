@@ -19,12 +19,12 @@ use loa_eval::Weights;
 use loa_jobs::{Context, FileError};
 use loa_referee::{Entrant, PlayerError, PlayerSpec};
 
-use self::calibration::Calibration;
+use self::calibration::LevelCalibration;
 use self::calibration_context::CalibrationContext;
 use self::folder::Folder;
-use self::ladder::Ladder;
+use self::ladder::LadderRequest;
 pub use self::ladder::Rungs;
-pub use self::request::Request;
+pub use self::request::LevelRequest;
 pub use self::summary::Exported;
 
 /// Why nothing was exported.
@@ -38,10 +38,10 @@ pub enum Error {
     Clash(String),
     /// The ladder cannot be spaced out.
     #[error("cannot calibrate the ladder: {0}")]
-    Ladder(CalibrationError),
+    LadderRequest(CalibrationError),
     /// A level cannot be given the strength that was asked for.
     #[error("cannot calibrate `{0}`: {1}")]
-    Calibration(String, CalibrationError),
+    LevelCalibration(String, CalibrationError),
     /// An earlier level is out of date, and its calibration cannot be repeated.
     #[error(
         "cannot recalibrate `{0}` for the new weights or search: {1}\n\
@@ -70,10 +70,10 @@ pub type Resolve<'a> = &'a dyn Fn(&PlayerSpec) -> Result<Entrant, PlayerError>;
 
 /// The levels that an export is asked to calibrate.
 #[derive(Clone, Debug, clap::Args)]
-pub struct Wishes {
+pub struct ExportRequest {
     /// Add or replace a level, calibrated to a rating or to be as strong as a player
     #[arg(long = "level", value_name = "NAME=ELO_OR_PLAYER")]
-    pub levels: Vec<Request>,
+    pub levels: Vec<LevelRequest>,
     /// Add levels 1 to N, evenly spaced from a beginner's to hard, in place of any earlier ladder. N is from 2 to 20, or 0
     /// for no ladder [default: 10 in a new export of the shipped net]
     #[arg(long, value_name = "N")]
@@ -96,22 +96,22 @@ pub struct Host<'a> {
 /// Exports `weights` into the folder `out`.
 pub fn export(
     weights: Weights,
-    wishes: &Wishes,
+    wishes: &ExportRequest,
     host: &Host,
     out: &Path,
     context: &Context,
 ) -> Result<Exported, Error> {
-    let requested = Calibration::requested(&wishes.levels, &wishes.settings, host.resolve)?;
-    let ladder = Ladder::requested(wishes)?;
+    let requested = LevelCalibration::requested(&wishes.levels, &wishes.settings, host.resolve)?;
+    let ladder = LadderRequest::requested(wishes)?;
     let folder = Folder::open(out)?;
     let mut outdated = folder.outdated_levels(&weights);
     outdated.retain(|level| !wishes.levels.iter().any(|request| level.is_named(&request.name)));
     outdated.retain(|level| !ladder.as_ref().is_some_and(|ladder| ladder.replaces(level)));
-    let repeated_ladders = Ladder::take_repeated(&mut outdated)?;
-    let repeated = outdated.iter().map(|level| Calibration::repeated(level, &wishes.settings, host.resolve));
+    let repeated_ladders = LadderRequest::take_repeated(&mut outdated)?;
+    let repeated = outdated.iter().map(|level| LevelCalibration::repeated(level, &wishes.settings, host.resolve));
     let mut calibrations = repeated.collect::<Result<Vec<_>, _>>()?;
     calibrations.extend(requested);
-    let context = context.reading(calibrations.iter().flat_map(Calibration::files));
+    let context = context.reading(calibrations.iter().flat_map(LevelCalibration::files));
     folder.check(&context.overwrite)?;
 
     let shared = CalibrationContext::new(&weights, host, folder.journal(), &context);

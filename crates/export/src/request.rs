@@ -14,7 +14,7 @@ const MAX_ELO: f64 = 4000.0;
 
 /// A level to calibrate, written `NAME=ELO` or `NAME=PLAYER`.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct LevelRequest {
     pub(crate) name: String,
     pub(crate) strength: Strength,
 }
@@ -25,7 +25,7 @@ pub(crate) enum Strength {
     Player(PlayerSpec),
 }
 
-impl FromStr for Request {
+impl FromStr for LevelRequest {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -67,7 +67,7 @@ pub(crate) fn basis(target: String, settings: &CalibrationSettings, search: Stri
     Basis { target, flags: changed.map(flag).collect(), search }
 }
 
-impl Request {
+impl LevelRequest {
     /// What a level was calibrated for, and under which settings. A level of version 0.1 gets those `given`.
     pub(crate) fn recorded(level: &Level, given: &CalibrationSettings) -> Result<(Self, CalibrationSettings), String> {
         let (strength, settings) = match &level.basis {

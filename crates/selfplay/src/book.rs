@@ -16,12 +16,12 @@ const BRANCHING: u64 = 20;
 
 /// Openings that games start from in turn, going back to the first when they run out.
 #[derive(Clone)]
-pub struct Book {
+pub struct OpeningRotation {
     openings: Arc<Openings>,
     count: u64,
 }
 
-impl Book {
+impl OpeningRotation {
     /// It is `None` for generated openings, which are kept for matches.
     pub fn new(openings: Openings) -> Option<Self> {
         Some(Self { count: openings.count()?, openings: Arc::new(openings) })
@@ -54,13 +54,13 @@ impl Book {
     }
 }
 
-impl PartialEq for Book {
+impl PartialEq for OpeningRotation {
     fn eq(&self, other: &Self) -> bool {
         self.identity() == other.identity()
     }
 }
 
-impl fmt::Debug for Book {
+impl fmt::Debug for OpeningRotation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Book").field("count", &self.count).finish_non_exhaustive()
     }

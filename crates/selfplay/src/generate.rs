@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Book, Error, Exploration, PlyRange, Summary};
+use crate::{Error, Exploration, OpeningRotation, PlyRange, Summary};
 
 /// Raise this when a change gives other games for the same settings, so that old datasets are not resumed with them.
 const VERSION: u32 = 1;
@@ -42,7 +42,7 @@ pub struct SelfplaySettings {
     /// The openings that the random plies follow, if the games do not all begin at the start.
     #[arg(skip)]
     #[serde(skip)]
-    pub book: Option<Book>,
+    pub book: Option<OpeningRotation>,
     /// The chance that a side which is well ahead plays a random move, which keeps games open for longer
     #[arg(long, value_name = "CHANCE", default_value_t)]
     #[serde(default, skip_serializing_if = "Exploration::is_off")]

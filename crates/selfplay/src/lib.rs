@@ -7,7 +7,7 @@ mod generate;
 mod ply_range;
 mod summary;
 
-pub use book::Book;
+pub use book::OpeningRotation;
 pub use error::Error;
 pub use exploration::Exploration;
 pub use generate::{SelfplaySettings, generate, identity};

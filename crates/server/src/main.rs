@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 
-use crate::hall::Worker;
+use crate::hall::HallThread;
 use crate::settings::Settings;
 use crate::store::Store;
 
@@ -47,7 +47,7 @@ fn log(message: impl Display) {
 fn serve(settings: Settings) -> anyhow::Result<()> {
     let settings = Arc::new(settings);
     settings.check_site()?;
-    let worker = Worker::new(Store::open(&settings.data)?, settings.clone())?;
+    let worker = HallThread::new(Store::open(&settings.data)?, settings.clone())?;
     let handle = worker.handle();
     ctrlc::set_handler(move || handle.stop())?;
     let runtime = tokio::runtime::Runtime::new()?;

@@ -34,15 +34,15 @@ pub struct Settings {
     #[arg(long, value_name = "TIME", default_value = "forever")]
     pub keep: Retention,
     #[command(flatten)]
-    pub patience: Patience,
+    pub patience: Timeouts,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: Quotas,
 }
 
 /// How long the server waits for players.
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Waiting")]
-pub struct Patience {
+pub struct Timeouts {
     /// How long the player to move may be absent before the opponent can claim a game with a clock
     #[arg(long, value_name = "TIME", default_value = "2m", value_parser = time)]
     pub claim_after: Duration,
@@ -56,7 +56,7 @@ pub struct Patience {
 
 #[derive(Args, Clone, Copy, Serialize)]
 #[command(next_help_heading = "Limits (a client is an IPv4 address or an IPv6 /64)")]
-pub struct Limits {
+pub struct Quotas {
     /// Requests from one client
     #[arg(long, value_name = "N", default_value = "3000")]
     pub requests_per_minute: NonZeroU32,

@@ -41,7 +41,7 @@ pub(super) struct Rung {
 }
 
 /// The calibration of one ladder.
-pub(super) struct Ladder<'a> {
+pub(super) struct LadderCalibration<'a> {
     matches: &'a mut dyn Matches,
     classic: &'a Opponent,
     tolerance: f64,
@@ -54,7 +54,7 @@ pub(super) struct Ladder<'a> {
     trials_left: f64,
 }
 
-impl<'a> Ladder<'a> {
+impl<'a> LadderCalibration<'a> {
     pub fn new(
         matches: &'a mut dyn Matches,
         classic: &'a Opponent,

@@ -21,7 +21,7 @@ use loa_referee::{Entrant, GameSettings, Shipped};
 use serde::{Deserialize, Serialize};
 
 use self::journal::Journal;
-use self::ladder::Ladder;
+use self::ladder::LadderCalibration;
 use self::matches::{ArenaMatches, Opponent};
 use self::selection::{MAX_DEPTH, Selection};
 use self::trial::Lead;
@@ -140,7 +140,7 @@ impl<'a> Calibrator<'a> {
         let played_before = self.matches.batches_played;
 
         progress.begin("calibrate the ladder", "games", 0, 0);
-        let found = Ladder::new(&mut self.matches, &classic, self.settings, progress).build(rungs.into());
+        let found = LadderCalibration::new(&mut self.matches, &classic, self.settings, progress).build(rungs.into());
         progress.end();
         let found = found?;
 

@@ -4,7 +4,7 @@ use loa_engine::Level;
 use loa_jobs::Silent;
 use rand::RngExt;
 
-use super::ladder::{BEGINNER_ELO, Ladder};
+use super::ladder::{BEGINNER_ELO, LadderCalibration};
 use super::matches::{Matches, Opponent};
 use super::selection::Selection;
 use super::{CalibrationError, CalibrationSettings, classic};
@@ -100,7 +100,7 @@ fn the_steps_of_a_ladder_are_truly_even_and_their_intervals_cover() {
         for seed in 0..LADDERS {
             let mut levels = KnownLevels::with_foot(300.0 + 4.0 * seed as f64);
             let settings = CalibrationSettings { seed, ..CalibrationSettings::default() };
-            let rungs = Ladder::new(&mut levels, &anchor, &settings, &Silent).build(count).unwrap();
+            let rungs = LadderCalibration::new(&mut levels, &anchor, &settings, &Silent).build(count).unwrap();
             let truths: Vec<f64> = rungs.iter().map(|rung| levels.rating(&rung.skill.level())).collect();
             assert_eq!(
                 rungs[count - 1].skill.level(),
@@ -128,6 +128,7 @@ fn the_steps_of_a_ladder_are_truly_even_and_their_intervals_cover() {
 fn weights_that_leave_no_room_above_a_beginner_get_no_ladder() {
     let anchor = Opponent::Player(Box::new(classic().unwrap()));
     let mut levels = KnownLevels { foot: -400.0, plies: [10.0; 5] };
-    let refusal = Ladder::new(&mut levels, &anchor, &CalibrationSettings::default(), &Silent).build(10).err();
+    let refusal =
+        LadderCalibration::new(&mut levels, &anchor, &CalibrationSettings::default(), &Silent).build(10).err();
     assert!(matches!(refusal, Some(CalibrationError::NoRoom(_))));
 }

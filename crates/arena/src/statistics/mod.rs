@@ -8,7 +8,7 @@ mod tally;
 
 pub use estimate::Estimate;
 pub use interval::{EloInterval, signed};
-pub use sprt::{EloBounds, Sprt, SprtModel, SprtSettings, SprtState, Verdict};
+pub use sprt::{EloBounds, Sprt, SprtModel, SprtSettings, SprtState, SprtVerdict};
 pub use tally::{Pentanomial, Tally};
 
 use std::f64::consts::LN_10;

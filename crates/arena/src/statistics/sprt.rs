@@ -112,7 +112,7 @@ pub struct Sprt {
 
 /// The hypothesis that a test accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Verdict {
+pub enum SprtVerdict {
     /// The lead is below `elo1`.
     H0,
     /// The lead is above `elo0`.
@@ -125,7 +125,7 @@ pub struct SprtState {
     /// The log-likelihood ratio of H1 to H0.
     pub llr: f64,
     /// `None` until the ratio reaches one of the test's limits.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<SprtVerdict>,
 }
 
 impl Sprt {
@@ -148,7 +148,10 @@ impl Sprt {
         };
         let llr = if tally.games() == 0 { 0.0 } else { misfit(self.bounds.elo0) - misfit(self.bounds.elo1) };
         let [lower, upper] = self.llr_limits();
-        SprtState { llr, verdict: (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1)) }
+        SprtState {
+            llr,
+            verdict: (llr <= lower).then_some(SprtVerdict::H0).or((llr >= upper).then_some(SprtVerdict::H1)),
+        }
     }
 
     /// How many more pairs the test should take if the players go on as they have.

@@ -7,7 +7,7 @@ use loa_wording::{counted, printable};
 use super::Align::{Left, Right};
 use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, TextTable};
 use crate::statistics::signed;
-use crate::{EloBounds, EloInterval, PRIOR, Rating, Sprt, SprtState, Verdict};
+use crate::{EloBounds, EloInterval, PRIOR, Rating, Sprt, SprtState, SprtVerdict};
 
 /// A cross table of more players would not fit a terminal.
 const MAX_CROSS_TABLE: usize = 16;
@@ -168,8 +168,8 @@ impl Sprt {
     /// What it has decided, if anything.
     pub fn verdict_text(&self, state: SprtState) -> String {
         match state.verdict {
-            Some(Verdict::H1) => format!("H1 accepted: the lead is above {}", self.bounds.elo0),
-            Some(Verdict::H0) => format!("H0 accepted: the lead is below {}", self.bounds.elo1),
+            Some(SprtVerdict::H1) => format!("H1 accepted: the lead is above {}", self.bounds.elo0),
+            Some(SprtVerdict::H0) => format!("H0 accepted: the lead is below {}", self.bounds.elo1),
             None => "no verdict yet: it needs more pairs".into(),
         }
     }

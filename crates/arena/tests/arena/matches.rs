@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use loa_arena::{Error, MatchEnd, Scoreboard, Sprt, SprtModel, Summary, Verdict};
+use loa_arena::{Error, MatchEnd, Scoreboard, Sprt, SprtModel, SprtVerdict, Summary};
 use loa_jobs::{Context, check_identity};
 use loa_rules::GameRecord;
 
@@ -67,7 +67,7 @@ fn identity_holds_everything_but_the_extent() {
 #[test]
 fn sprt_stops_at_the_first_scheduled_pair_that_reaches_a_limit() {
     let (summary, games) = resume(&NEAR, "--sprt 0,60", Vec::new(), 4);
-    assert_eq!(summary.finish, Some(MatchEnd::Verdict));
+    assert_eq!(summary.finish, Some(MatchEnd::SprtVerdict));
     let mut scoreboard = Scoreboard::default();
     let verdicts = games.chunks(2).map(|pair| {
         pair.iter().for_each(|game| _ = scoreboard.add(game).unwrap());
@@ -76,7 +76,7 @@ fn sprt_stops_at_the_first_scheduled_pair_that_reaches_a_limit() {
     });
     let verdicts: Vec<_> = verdicts.collect();
     assert_eq!(verdicts.iter().position(Option::is_some), Some(verdicts.len() - 1));
-    assert_eq!(verdicts.last(), Some(&Some(Verdict::H1)));
+    assert_eq!(verdicts.last(), Some(&Some(SprtVerdict::H1)));
     assert_eq!(resume(&NEAR, "--sprt 0,60", Vec::new(), 1).1, games);
     assert_eq!(resume(&NEAR, "--sprt 0,60", games.clone(), 2).1, games, "a decided test plays no more");
 }

@@ -1,7 +1,7 @@
 //! Seeded proof that intervals cover and tests err as often as they claim. `--nocapture` prints the rates.
 
 use loa_arena::{
-    Pairing, Pentanomial, Ratings, Scoreboard, Sprt, SprtModel, Tally, Verdict, elo_of_score, expected_score,
+    Pairing, Pentanomial, Ratings, Scoreboard, Sprt, SprtModel, SprtVerdict, Tally, elo_of_score, expected_score,
 };
 use loa_rules::{Game, GameRecord, GameResult};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -101,7 +101,7 @@ fn sprt_errs_about_one_time_in_twenty() {
     let models = [(SprtModel::Normalized, Odds::nelo as fn(&Odds) -> f64), (SprtModel::Logistic, Odds::elo)];
     for (model, measure) in models {
         let sprt = Sprt::new(0.0, 40.0, model);
-        for (truth, wrong) in [(0.0, Verdict::H1), (40.0, Verdict::H0)] {
+        for (truth, wrong) in [(0.0, SprtVerdict::H1), (40.0, SprtVerdict::H0)] {
             let mut errors = 0;
             for odds in WORLDS.map(|world| world.odds_where(measure, truth)) {
                 for _ in 0..TESTS {

@@ -1,4 +1,4 @@
-use loa_arena::{EloBounds, ParameterChoice, Pentanomial, Sprt, SprtModel, Tally, Verdict};
+use loa_arena::{EloBounds, ParameterChoice, Pentanomial, Sprt, SprtModel, SprtVerdict, Tally};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -109,8 +109,8 @@ fn ratio_favours_the_bound_on_the_side_of_the_data() {
 fn verdict_waits_for_a_limit() {
     let verdict = |counts| Sprt::new(0.0, 5.0, SprtModel::Normalized).judge(&Pentanomial(counts).into()).verdict;
     assert_eq!(verdict([34, 54, 63, 64, 75]), None);
-    assert_eq!(verdict([391, 18, 976, 31, 584]), Some(Verdict::H1));
-    assert_eq!(verdict([584, 31, 976, 18, 391]), Some(Verdict::H0));
+    assert_eq!(verdict([391, 18, 976, 31, 584]), Some(SprtVerdict::H1));
+    assert_eq!(verdict([584, 31, 976, 18, 391]), Some(SprtVerdict::H0));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use loa_eval::Weights;
-use loa_export::{Error, Host, Wishes, export};
+use loa_export::{Error, ExportRequest, Host, export};
 
 use crate::app::{App, Usage};
 use crate::shipped;
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    wishes: Wishes,
+    wishes: ExportRequest,
 }
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {

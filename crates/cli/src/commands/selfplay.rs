@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use loa_jobs::{Context, tell_if_nothing_to_play};
 use loa_records::{Format, Reading};
 use loa_referee::{Openings, PlayerSpec, Reserve};
-use loa_selfplay::{Book, SelfplaySettings, Summary};
+use loa_selfplay::{OpeningRotation, SelfplaySettings, Summary};
 
 use crate::app::App;
 
@@ -65,12 +65,17 @@ pub fn run(mut args: Args, app: &App) -> anyhow::Result<()> {
 }
 
 /// Reads `--openings`, and says what the user should know about them.
-fn read_book(path: &Path, plies: Option<u16>, settings: &SelfplaySettings, context: &Context) -> anyhow::Result<Book> {
+fn read_book(
+    path: &Path,
+    plies: Option<u16>,
+    settings: &SelfplaySettings,
+    context: &Context,
+) -> anyhow::Result<OpeningRotation> {
     let reading = Reading { start: settings.game.start, rules: settings.game.rules, ..Reading::default() };
     let converted = loa_records::temporary_book(path, plies, reading, context)?;
     let openings = Openings::read(converted.as_deref().unwrap_or(path), &settings.game, settings.seed, plies)?;
     openings.tell_duplicates(&*context.progress);
-    let book = Book::new(openings).expect("the openings come from a file");
+    let book = OpeningRotation::new(openings).expect("the openings come from a file");
     let played = book.count().min(settings.games);
     let reserved = book.reserved(&Reserve::new(settings.game.start), played);
     // In any book, a few openings end in such a position by chance.

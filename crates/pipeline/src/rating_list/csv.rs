@@ -1,6 +1,6 @@
 //! The rating list as a table.
 
-use loa_arena::{PlayerSummary, Verdict};
+use loa_arena::{PlayerSummary, SprtVerdict};
 use loa_records::{guarded, rows_to_csv};
 use serde::Serialize;
 
@@ -43,8 +43,8 @@ pub(super) fn bytes(list: &RatingList) -> Vec<u8> {
 fn state_text(test: &SavedTest) -> String {
     let (_, state) = test.state();
     let verdict = match state.verdict {
-        Some(Verdict::H0) => "H0",
-        Some(Verdict::H1) => "H1",
+        Some(SprtVerdict::H0) => "H0",
+        Some(SprtVerdict::H1) => "H1",
         None => "undecided",
     };
     format!("{verdict} against {} (LLR {:.2})", test.names()[1], state.llr)

@@ -1,6 +1,6 @@
 //! The page of a rating list.
 
-use loa_arena::{Duel, LeftOut, PRIOR, PlayerSummary, Verdict, signed};
+use loa_arena::{Duel, LeftOut, PRIOR, PlayerSummary, SprtVerdict, signed};
 use loa_chart::IntervalAxis;
 use loa_wording::counted;
 use maud::{Markup, PreEscaped, html};
@@ -119,7 +119,7 @@ fn test_row(duel: &Duel, place: &str) -> Option<Markup> {
                 small { (counted(duel.tally.games(), "game")) ", Elo " (duel.estimate) }
             }
             td {
-                span.good[state.verdict == Some(Verdict::H1)].bad[state.verdict == Some(Verdict::H0)] {
+                span.good[state.verdict == Some(SprtVerdict::H1)].bad[state.verdict == Some(SprtVerdict::H0)] {
                     (sprt.verdict_text(state))
                 }
                 small { (sprt.progress_text(state)) }

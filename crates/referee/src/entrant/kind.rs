@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use crate::limits::whole_number;
 use crate::ugi::OutsideEngine;
 
+/// A search with a policy has no use for these keys. It accepts them because version 0.1 wrote them into every tuned player
+/// of `net`, which had no policy then.
+const FUTILITY_KEYS: [&str; 2] = ["hopeless_base", "hopeless_margin"];
 const HASH_MIB: RangeInclusive<usize> = 1..=16_384;
 const THREADS: RangeInclusive<usize> = 1..=256;
 const CLASSIC_WIDTH: RangeInclusive<usize> = 1..=1000;
@@ -82,6 +85,12 @@ impl Kind {
     pub fn set(&mut self, key: &str, value: &str) -> Result<bool, String> {
         if let Self::Outside(engine) = self {
             return engine.set(key, value);
+        }
+        if let Self::Modern { weights, .. } = self
+            && weights.has_policy()
+            && FUTILITY_KEYS.contains(&key)
+        {
+            return Ok(true);
         }
         let Some(known) = self.keys().into_iter().find(|known| known.key == key) else { return Ok(false) };
         let number = whole_number(key, value, known.min..=known.max)?;

@@ -9,8 +9,8 @@ mod imports;
 mod log;
 mod outside;
 mod pipes;
-mod selection;
 mod server;
+mod wanted_lines;
 
 pub(crate) use client::OutsidePlayer;
 pub use log::ConversationLog;

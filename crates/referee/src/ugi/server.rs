@@ -13,7 +13,7 @@ use loa_engine::{Clock, Limits};
 use loa_eval::{CustomEvaluator, Linear};
 use loa_rules::{Game, Side};
 
-use super::selection::Selection;
+use super::wanted_lines::WantedLines;
 use crate::builtin::Builtin;
 use crate::entrant::Kind;
 use crate::limits::whole_number;
@@ -153,7 +153,7 @@ impl<W: Write> Shared<W> {
         self.stop.fetch_or(self.stops_ahead.load(Ordering::SeqCst) > 0, Ordering::SeqCst);
     }
 
-    fn search(&self, game: &Game, limits: &Limits, selection: &Selection, stop: &AtomicBool, infinite: bool) {
+    fn search(&self, game: &Game, limits: &Limits, selection: &WantedLines, stop: &AtomicBool, infinite: bool) {
         let stop_if_unheard = || stop.fetch_or(self.flush().is_err(), Ordering::Relaxed);
         let mut reported_nodes = 0;
         let reply = selection.think(&mut self.player(), game, limits, stop, &mut |info: InfoLine| {
@@ -205,7 +205,7 @@ impl<W: Write + Send> Server<'_, '_, W> {
                 shared.player().reset(self.games);
             }
             Request::SetOption(name, value) if name.eq_ignore_ascii_case(MULTI_PV_OPTION) && self.lines.is_some() => {
-                match whole_number(MULTI_PV_OPTION, value, Selection::LINES) {
+                match whole_number(MULTI_PV_OPTION, value, WantedLines::LINES) {
                     Ok(lines) => self.lines = Some(lines),
                     Err(cause) => shared.write(Session::refusal(cause)),
                 }
@@ -224,7 +224,7 @@ impl<W: Write + Send> Server<'_, '_, W> {
         let shared = self.shared;
         let limits = limits_for(&shared.player(), &go, game.position().side());
         let Go { infinite, search_moves, .. } = go;
-        let selection = Selection { lines: self.lines.unwrap_or(1), moves: search_moves };
+        let selection = WantedLines { lines: self.lines.unwrap_or(1), moves: search_moves };
         if !infinite && is_brief(&limits) {
             // Nothing cuts it short, so its answer does not depend on how soon a piped `quit` is read.
             shared.search(game, &limits, &selection, &AtomicBool::new(false), false);
@@ -260,7 +260,7 @@ fn handshake(session: &Session, entrant: &Entrant, lines: Option<usize>) -> Stri
         let usual = ["Hash", "Threads"].into_iter().find(|name| name.eq_ignore_ascii_case(&key));
         DeclaredOption { name: usual.map_or(key, String::from), kind: OptionKind::Spin { default: value, min, max } }
     };
-    let multi_pv = lines.map(|lines| Tunable::new(MULTI_PV_OPTION, lines, Selection::LINES));
+    let multi_pv = lines.map(|lines| Tunable::new(MULTI_PV_OPTION, lines, WantedLines::LINES));
     let options: Vec<_> = entrant.kind().keys().into_iter().chain(multi_pv).map(declare).collect();
     let name = format!("loa {} {}", env!("CARGO_PKG_VERSION"), entrant.name());
     session.handshake(&name, Some("the loa project"), &options)

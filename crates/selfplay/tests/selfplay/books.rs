@@ -3,14 +3,14 @@ use std::collections::HashSet;
 use loa_fixtures::selfplay::{games_of, named, settings};
 use loa_referee::{GameSettings, Openings};
 use loa_rules::{GameRecord, Start};
-use loa_selfplay::{Book, SelfplaySettings, identity};
+use loa_selfplay::{OpeningRotation, SelfplaySettings, identity};
 
 const BOOK: &str = "b1b3 a2c2\nc1c3\nscrambled\n";
 
 fn from_book(text: &str, games: u64) -> SelfplaySettings {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    let book = Book::new(Openings::read(file.path(), &GameSettings::default(), 1, None).unwrap());
+    let book = OpeningRotation::new(Openings::read(file.path(), &GameSettings::default(), 1, None).unwrap());
     SelfplaySettings { book, ..settings(games) }
 }
 

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::name::Name;
 pub use self::offers::Action;
-pub use self::view::View;
+pub use self::view::GameView;
 use crate::refusal::{Code, Refusal};
 
 pub const SIDES: [Side; 2] = [Side::First, Side::Second];

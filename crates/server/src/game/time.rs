@@ -7,7 +7,7 @@ use loa_rules::{Ending, Side};
 
 use super::{OnlineGame, Status, win_for};
 use crate::refusal::{Code, Refusal};
-use crate::settings::Patience;
+use crate::settings::Timeouts;
 
 /// A longer clock is for a game that the players come back to, so absence counts as it does without one.
 const LONGEST_LIVE_CLOCK: Duration = Duration::from_secs(3600);
@@ -57,13 +57,13 @@ impl OnlineGame {
     }
 
     /// When the opponent of the side to move may claim the game. Only absence during one's own turn counts.
-    pub(super) fn claimable_at(&self, patience: &Patience) -> Option<Duration> {
+    pub(super) fn claimable_at(&self, patience: &Timeouts) -> Option<Duration> {
         let left_at = self.seat(self.running()?).left_at?;
         let is_live = self.clock.is_some_and(|clock| clock.base <= LONGEST_LIVE_CLOCK);
         Some(left_at.max(self.since) + if is_live { patience.claim_after } else { patience.claim_untimed_after })
     }
 
-    pub fn claim(&mut self, side: Side, patience: &Patience, now: Duration) -> Result<(), Refusal> {
+    pub fn claim(&mut self, side: Side, patience: &Timeouts, now: Duration) -> Result<(), Refusal> {
         let win = win_for(side, Ending::Hang);
         if self.outcome == Some(win) {
             return Ok(());
@@ -86,7 +86,7 @@ impl OnlineGame {
     }
 
     /// The last moment at which the game is still open, if nobody acts.
-    pub fn deadline(&self, patience: &Patience) -> Option<Duration> {
+    pub fn deadline(&self, patience: &Timeouts) -> Option<Duration> {
         if !self.is_open() {
             return None;
         }
@@ -103,7 +103,7 @@ impl OnlineGame {
     }
 
     /// Ends the game if its deadline has passed.
-    pub fn expire(&mut self, patience: &Patience, now: Duration) {
+    pub fn expire(&mut self, patience: &Timeouts, now: Duration) {
         if self.deadline(patience).is_none_or(|deadline| now <= deadline) {
             return;
         }
@@ -121,7 +121,7 @@ mod tests {
     use crate::game::{SIDES, Terms};
 
     const DAY: u64 = 86_400;
-    const PATIENCE: Patience = Patience { claim_after: at(120), claim_untimed_after: at(3 * DAY), drop_after: at(DAY) };
+    const PATIENCE: Timeouts = Timeouts { claim_after: at(120), claim_untimed_after: at(3 * DAY), drop_after: at(DAY) };
 
     const fn at(seconds: u64) -> Duration {
         Duration::from_secs(seconds)

@@ -7,10 +7,10 @@ use loa_rules::{Ending, Move, Rules, Side, Start};
 use serde::Serialize;
 
 use super::{OnlineGame, SIDES, Seat, Status};
-use crate::settings::Patience;
+use crate::settings::Timeouts;
 
 #[derive(Serialize)]
-pub struct View {
+pub struct GameView {
     id: String,
     version: u64,
     status: Status,
@@ -57,10 +57,10 @@ struct Claim {
 }
 
 impl OnlineGame {
-    pub fn view(&self, patience: &Patience, now: Duration) -> View {
+    pub fn view(&self, patience: &Timeouts, now: Duration) -> GameView {
         let is_playing = self.status == Status::Playing;
         let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect();
-        View {
+        GameView {
             id: self.id.clone(),
             version: self.version,
             status: self.status,

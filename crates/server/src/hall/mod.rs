@@ -15,8 +15,8 @@ use serde::Serialize;
 use self::audience::Audiences;
 pub use self::audience::{Feed, Presence};
 pub use self::seating::{Choices, Joining};
-pub use self::worker::{Handle, Worker};
-use crate::game::{OnlineGame, View};
+pub use self::worker::{HallThread, Handle};
+use crate::game::{GameView, OnlineGame};
 use crate::refusal::{Code, Refusal};
 use crate::secrets::Secret;
 use crate::settings::Settings;
@@ -45,7 +45,7 @@ pub type Result<T> = std::result::Result<T, Failure>;
 #[derive(Serialize)]
 pub struct SeatView {
     #[serde(flatten)]
-    game: View,
+    game: GameView,
     side: String,
     invite: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,11 +63,11 @@ pub struct Hall {
 
 impl Hall {
     /// The game as it stands, or `None` if there is no such game.
-    pub fn look(&mut self, id: &str) -> Result<Option<View>> {
+    pub fn look(&mut self, id: &str) -> Result<Option<GameView>> {
         Ok(self.refresh(id)?.map(|game| self.view(&game)))
     }
 
-    pub fn show(&mut self, id: &str) -> Result<View> {
+    pub fn show(&mut self, id: &str) -> Result<GameView> {
         Ok(self.look(id)?.ok_or_else(no_such_game)?)
     }
 
@@ -95,7 +95,7 @@ impl Hall {
         Err(refusal.into())
     }
 
-    fn view(&self, game: &OnlineGame) -> View {
+    fn view(&self, game: &OnlineGame) -> GameView {
         game.view(&self.settings.patience, self.now)
     }
 

@@ -5,7 +5,7 @@ use loa_rules::{Rules, Side, Start};
 use serde::{Deserialize, Deserializer};
 
 use super::{Hall, Result, SeatView};
-use crate::game::{Action, Name, OnlineGame, SIDES, Terms, View};
+use crate::game::{Action, GameView, Name, OnlineGame, SIDES, Terms};
 use crate::refusal::Code;
 use crate::secrets::{self, Hash, Key};
 
@@ -97,7 +97,7 @@ impl Hall {
         })
     }
 
-    pub fn find_invite(&mut self, invite: &str) -> Result<View> {
+    pub fn find_invite(&mut self, invite: &str) -> Result<GameView> {
         let id = self.store.invited_to(&secrets::plain_invite(invite))?;
         self.show(&id.ok_or_else(|| Code::NotFound.because("No game has this invite. Check the code."))?)
     }

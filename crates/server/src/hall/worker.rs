@@ -76,7 +76,7 @@ impl Handle {
     }
 }
 
-pub struct Worker {
+pub struct HallThread {
     hall: Hall,
     uptime: Uptime,
     queue: Receiver<Message>,
@@ -85,7 +85,7 @@ pub struct Worker {
     is_stopping: bool,
 }
 
-impl Worker {
+impl HallThread {
     pub fn new(store: Store, settings: Arc<Settings>) -> anyhow::Result<Self> {
         let path = Store::path(&settings.data);
         let start = || -> rusqlite::Result<Self> {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::extract::{Applicant, Body, GameId, MAX_BODY_BYTES, Token};
 use super::{App, live};
-use crate::game::{Action, Name, View};
+use crate::game::{Action, GameView, Name};
 use crate::hall::{Choices, Joining, SeatView};
 use crate::refusal::{Code, Refusal};
 
@@ -94,7 +94,7 @@ async fn quick_match(State(app): State<App>, Applicant(client): Applicant, Body(
     app.hall.ask(move |hall| hall.quick_match(&choices, &client)).await.map(Json)
 }
 
-async fn find_invite(State(app): State<App>, _: Applicant, Body(body): Body<Invite>) -> Reply<View> {
+async fn find_invite(State(app): State<App>, _: Applicant, Body(body): Body<Invite>) -> Reply<GameView> {
     app.hall.ask(move |hall| hall.find_invite(&body.invite)).await.map(Json)
 }
 
@@ -120,7 +120,7 @@ async fn list(State(app): State<App>, query: Result<Query<Listing>, QueryRejecti
     let listing = query.ok().filter(|listing| listing.ids.split(',').count() <= MOST_LISTED);
     let Query(Listing { ids }) =
         listing.ok_or_else(|| Code::BadRequest.because(format!("Name up to {MOST_LISTED} games, as ?ids=ID,ID.")))?;
-    let games: Vec<View> =
+    let games: Vec<GameView> =
         app.hall.ask(move |hall| ids.split(',').filter_map(|id| hall.look(id).transpose()).collect()).await?;
     Ok(Json(json!({ "games": games })))
 }

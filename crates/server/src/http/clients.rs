@@ -17,7 +17,7 @@ use super::App;
 use super::rate::Rate;
 use crate::log;
 use crate::refusal::{Code, Refusal};
-use crate::settings::{Limits, Settings};
+use crate::settings::{Quotas, Settings};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 
@@ -45,16 +45,16 @@ pub struct Connection {
     peer: IpAddr,
     _place: OwnedSemaphorePermit,
     /// A proxy's connections serve many clients, so there each request holds a share instead.
-    share: Option<Share>,
+    share: Option<ConnectionSlot>,
 }
 
 /// One connection's place in its client's allowance of connections, which is freed on drop.
-pub struct Share {
+pub struct ConnectionSlot {
     client: Client,
-    gate: Arc<Gate>,
+    gate: Arc<Admission>,
 }
 
-impl Drop for Share {
+impl Drop for ConnectionSlot {
     fn drop(&mut self) {
         let mut shares = self.gate.shares.lock().unwrap();
         let count = shares.entry(self.client).or_default();
@@ -70,11 +70,11 @@ impl Drop for Share {
 pub struct Visit {
     pub client: Client,
     _connection: Arc<Connection>,
-    _share: Option<Arc<Share>>,
+    _share: Option<Arc<ConnectionSlot>>,
 }
 
-pub struct Gate {
-    pub limits: Limits,
+pub struct Admission {
+    pub limits: Quotas,
     proxies: Vec<IpAddr>,
     places: Arc<Semaphore>,
     shares: Mutex<HashMap<Client, u32>>,
@@ -83,9 +83,9 @@ pub struct Gate {
     pub kilobytes: Rate,
 }
 
-impl Gate {
+impl Admission {
     pub fn new(settings: &Settings, max_connections: u32) -> Self {
-        let limits = Limits { max_connections, ..settings.limits };
+        let limits = Quotas { max_connections, ..settings.limits };
         Self {
             limits,
             proxies: settings.proxy.iter().map(IpAddr::to_canonical).collect(),
@@ -114,7 +114,7 @@ impl Gate {
         }
     }
 
-    fn share(self: &Arc<Self>, client: Client) -> Result<Share, Refusal> {
+    fn share(self: &Arc<Self>, client: Client) -> Result<ConnectionSlot, Refusal> {
         let most = self.limits.connections_per_client;
         let mut shares = self.shares.lock().unwrap();
         if shares.get(&client).copied().unwrap_or(0) >= most {
@@ -122,7 +122,7 @@ impl Gate {
             return Err(Code::TooManyConnections.because(message).retry_after(5));
         }
         *shares.entry(client).or_default() += 1;
-        Ok(Share { client, gate: self.clone() })
+        Ok(ConnectionSlot { client, gate: self.clone() })
     }
 
     fn visit(self: &Arc<Self>, connection: Arc<Connection>, headers: &HeaderMap) -> Result<Visit, Refusal> {

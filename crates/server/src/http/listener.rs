@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutWriter;
 use tower::ServiceExt;
 
-use super::clients::{Connection, Gate};
+use super::clients::{Admission, Connection};
 use crate::log;
 use crate::refusal::Refusal;
 
@@ -52,7 +52,7 @@ pub fn connections_allowed(wanted: u32) -> io::Result<u32> {
     Ok(allowed as u32)
 }
 
-pub async fn accept_for_ever(listener: TcpListener, gate: Arc<Gate>, router: Router) {
+pub async fn accept_for_ever(listener: TcpListener, gate: Arc<Admission>, router: Router) {
     let refusals = Arc::new(Semaphore::new(MOST_REFUSALS));
     loop {
         let Ok((stream, peer)) = listener.accept().await else {

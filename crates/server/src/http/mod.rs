@@ -17,7 +17,7 @@ use axum::http::HeaderValue;
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 
-use self::clients::Gate;
+use self::clients::Admission;
 use crate::hall::Handle;
 use crate::settings::Settings;
 
@@ -40,7 +40,7 @@ type Header = (&'static str, &'static str);
 struct App {
     settings: Arc<Settings>,
     hall: Handle,
-    gate: Arc<Gate>,
+    gate: Arc<Admission>,
 }
 
 /// Serves in the background, and gives the address.
@@ -49,7 +49,7 @@ pub async fn start(settings: Arc<Settings>, hall: Handle) -> anyhow::Result<Sock
     let listener = listener::bind(address)
         .map_err(|error| anyhow!("cannot listen on {address}: {error}\nhint: choose another --port or --host"))?;
     let address = listener.local_addr()?;
-    let gate = Arc::new(Gate::new(&settings, listener::connections_allowed(settings.limits.max_connections)?));
+    let gate = Arc::new(Admission::new(&settings, listener::connections_allowed(settings.limits.max_connections)?));
     let app = App { settings, hall, gate: gate.clone() };
     tokio::spawn(gate.clone().forget_idle_clients());
     tokio::spawn(listener::accept_for_ever(listener, gate, router(app)));

@@ -16,7 +16,7 @@ const MAX_PASSES: usize = 100;
 /// The prior on a separating feature: a usual change in it is worth this many logits, give or take.
 const PRIOR_LOGITS: f64 = 2.5;
 
-pub(super) struct Solution {
+pub(super) struct Optimum {
     /// In natural logs of the odds.
     pub weights: Vec<f64>,
     /// The features whose weights were fitted.
@@ -44,7 +44,7 @@ struct Descent {
 }
 
 /// Fits the free weights. `guess`, if it is the solution of a like problem, saves passes.
-pub(super) fn fit(rows: &dyn Rows, start: &Start, guess: Option<&[f64]>) -> Result<Solution, TrainError> {
+pub(super) fn fit(rows: &dyn Rows, start: &Start, guess: Option<&[f64]>) -> Result<Optimum, TrainError> {
     let count = start.weights.len();
     let thinned = Thinned::new(rows);
     let few = thinned.as_ref().map_or(rows, |thinned| thinned);
@@ -91,7 +91,7 @@ pub(super) fn fit(rows: &dyn Rows, start: &Start, guess: Option<&[f64]>) -> Resu
             start.list(&separating)
         ));
     }
-    Ok(Solution { weights: descent.weights, fitted: free, separating, covariance: descent.covariance, warnings })
+    Ok(Optimum { weights: descent.weights, fitted: free, separating, covariance: descent.covariance, warnings })
 }
 
 impl Problem<'_> {

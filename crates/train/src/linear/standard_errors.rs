@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use nalgebra::DMatrix;
 
-use super::newton::Solution;
+use super::newton::Optimum;
 use super::pass::residuals;
 use super::table_rows::TableRows;
 use crate::TrainError;
@@ -17,7 +17,7 @@ const MAX_SUMS: usize = 1 << 22;
 ///
 /// The rows of one game share its result, so they are worth far less than as many independent rows. With a game
 /// column these are therefore Liang and Zeger's cluster-robust errors; otherwise, those of the inverse Hessian.
-pub(super) fn standard_errors(rows: &TableRows, solution: &Solution) -> Result<Vec<Option<f64>>, TrainError> {
+pub(super) fn standard_errors(rows: &TableRows, solution: &Optimum) -> Result<Vec<Option<f64>>, TrainError> {
     let mut errors = vec![None; solution.weights.len()];
     let Some(inverse) = &solution.covariance else { return Ok(errors) };
     let covariance = match rows.game {
@@ -31,7 +31,7 @@ pub(super) fn standard_errors(rows: &TableRows, solution: &Solution) -> Result<V
 }
 
 /// The sum over games of each one's gradient times its transpose, corrected for their number.
-fn scatter_of_games(rows: &TableRows, solution: &Solution) -> Result<DMatrix<f64>, TrainError> {
+fn scatter_of_games(rows: &TableRows, solution: &Optimum) -> Result<DMatrix<f64>, TrainError> {
     let count = solution.fitted.len();
     let most_games = MAX_SUMS / count.max(1);
     let (mut slots, mut sums) = (HashMap::new(), Vec::new());

@@ -10,7 +10,7 @@ use super::columns::Columns;
 use super::pass::{largest_logit, log_loss};
 use super::standard_errors::standard_errors;
 use super::table_fit::DEFAULT_SCALE;
-use super::table_rows::{Selection, TableRows};
+use super::table_rows::{SelectedColumns, TableRows};
 use super::{FittedWeight, TableFit, newton};
 use crate::identity::settle;
 use crate::job::{Job, Opened};
@@ -60,10 +60,10 @@ fn fit(path: &Path, settings: &TrainSettings, context: &Context) -> Result<Table
     let solution = newton::fit(&rows, &start, None)?;
     let errors = standard_errors(&rows, &solution)?;
     context.progress.advance(1);
-    let trial = newton::fit(&rows.only(Selection::Training), &start, Some(&solution.weights))?;
+    let trial = newton::fit(&rows.only(SelectedColumns::Training), &start, Some(&solution.weights))?;
     context.progress.end();
 
-    let held_out = rows.only(Selection::HeldOut);
+    let held_out = rows.only(SelectedColumns::HeldOut);
     let rounded: Vec<_> = trial.weights.iter().map(|weight| (weight * scale).round() / scale).collect();
     let (validation_loss, quantised_validation_loss) =
         (log_loss(&held_out, &trial.weights)?, log_loss(&held_out, &rounded)?);

@@ -23,7 +23,7 @@ const MAX_KEPT_BYTES: usize = 300 << 20;
 const CELLS_AT_ONCE: usize = 1 << 23;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Selection {
+pub(super) enum SelectedColumns {
     All,
     Training,
     HeldOut,
@@ -48,7 +48,7 @@ pub(super) struct TableRows<'a> {
     split: Option<usize>,
     /// Whether a loss is -1 and a draw 0.
     pub is_signed: bool,
-    selection: Selection,
+    selection: SelectedColumns,
     /// The first parts. The rest are read again for each pass.
     kept: Vec<Arc<Part>>,
 }
@@ -58,7 +58,8 @@ impl<'a> TableRows<'a> {
         let is_signed = has_signed_outcomes(table, columns.target())?;
         let game = usable(table, columns.game, is_held_out_game, MIN_GAMES)?;
         let split = usable(table, columns.split, is_validation, 1)?;
-        let mut rows = Self { table, columns, game, split, is_signed, selection: Selection::All, kept: Vec::new() };
+        let mut rows =
+            Self { table, columns, game, split, is_signed, selection: SelectedColumns::All, kept: Vec::new() };
         let cells = table.rows() * columns.read.len();
         let (at_once, mut bytes) = ((CELLS_AT_ONCE * table.block_count() / cells).max(1), 0);
         while bytes < MAX_KEPT_BYTES && rows.kept.len() < table.block_count() {
@@ -79,7 +80,7 @@ impl<'a> TableRows<'a> {
         ))
     }
 
-    pub fn only(&self, selection: Selection) -> Self {
+    pub fn only(&self, selection: SelectedColumns) -> Self {
         Self { selection, ..self.clone() }
     }
 
@@ -129,9 +130,9 @@ impl Rows for TableRows<'_> {
     fn visit(&self, part: usize, visit: &mut dyn FnMut(&Block)) -> Result<(), TrainError> {
         let part = self.part(part)?;
         let blocks = match self.selection {
-            Selection::All => &part.blocks[..],
-            Selection::Training => &part.blocks[..part.training],
-            Selection::HeldOut => &part.blocks[part.training..],
+            SelectedColumns::All => &part.blocks[..],
+            SelectedColumns::Training => &part.blocks[..part.training],
+            SelectedColumns::HeldOut => &part.blocks[part.training..],
         };
         blocks.iter().for_each(visit);
         Ok(())

@@ -14,10 +14,13 @@ export function termsOf({ clock, start, rules }: ServerGame): string[] {
   return [clockInWords(clock), starts[start] ?? "A start of their own", `Joining both sides at once ${both}`];
 }
 
+/** Whether the server takes a game with this clock to be played at one sitting. */
+export const isLiveClock = (clock: string | null): boolean => !!clock && parseFloat(clock) <= 3600;
+
 /** What a player is told before they take a seat. */
-export function smallPrint(info: ServerInfo, hasClock: boolean): string {
+export function smallPrint(info: ServerInfo, isLive: boolean): string {
   const keeping = info.keep_seconds === null ? "with no time limit" : `for ${duration(info.keep_seconds)}`;
-  const absence = duration(hasClock ? info.claim_after_seconds : info.claim_untimed_after_seconds);
+  const absence = duration(isLive ? info.claim_after_seconds : info.claim_untimed_after_seconds);
   return (
     `The server keeps games and names ${keeping}, and they may be used to train the AI. ` +
     `If you are away for ${absence} on your move, your opponent can claim the game.`

@@ -36,7 +36,7 @@ function endingOnTheBoard({ winner, reason }: Verdict, { side, notation }: Posit
 function statedEnding({ winner, ending }: Outcome): string {
   const loser = winner ? COLOURS[opposite(winner)] : "A player";
   const sentences: Partial<Record<string, string>> = {
-    repetition: "The same position came up three times.",
+    repetition: "The same position came up too often.",
     ply_limit: "The game reached the limit on its length.",
     adjudication: "The referee stopped the game.",
     resignation: `${loser} resigned.`,

@@ -53,7 +53,7 @@ test("every ending says who won and why, and a pass is announced", async (t) => 
     [from("7L/8/8/8/8/2l5/6ll/L1L5 w"), "c1c3", /White wins.*Black’s capture c1xc3 left all of White’s/],
     [from(both), "a3c3", /Black wins.*both sides at once, which wins for the mover/],
     [from(both, "olympiad"), "a3c3", /Draw.*both sides at once/],
-    ["b1b3 h5f5 b3b1 f5h5 b1b3 h5f5 b3b1", "f5h5", /Draw.*The same position came up three times/],
+    ["b1b3 h5f5 b3b1 f5h5 b1b3 h5f5 b3b1", "f5h5", /Draw.*The same position came up too often/],
   ];
   for (const [text, move, words] of endings) {
     await player.openFile(text);

@@ -8,7 +8,7 @@ import { findServer, Refusal, type ServerGame } from "../../online/api.js";
 import { receive } from "../../online/games.js";
 import { clearLink, valueIn } from "../../online/links.js";
 import { invitedGame, join, mayHaveJoined, watch } from "../../online/seats.js";
-import { termsOf } from "../../online/terms.js";
+import { isLiveClock, termsOf } from "../../online/terms.js";
 import { COLOURS } from "../../wording.js";
 import { CancelOr, Confirmation } from "./confirmation.js";
 import { Dialog, showDialog } from "./dialog.js";
@@ -51,7 +51,7 @@ function Joining({ game, invite }: { game: ServerGame; invite: string }) {
         ))}
       </ul>
       <NameField name={name.value} onInput={(text) => (name.value = text)} />
-      <SmallPrint hasClock={game.clock !== null} />
+      <SmallPrint isLive={isLiveClock(game.clock)} />
     </Dialog>
   );
 }

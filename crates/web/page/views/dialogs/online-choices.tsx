@@ -65,7 +65,7 @@ export function OnlineChoices({ code, ...props }: ChoicesProps & { code: Signal<
       ) : (
         <NameField name={name} onInput={(name) => change({ name })} />
       )}
-      {meeting !== "code" && <SmallPrint hasClock={meeting === "quick" || clock !== ""} />}
+      {meeting !== "code" && <SmallPrint isLive={meeting === "quick" || clock !== ""} />}
       {meeting === "invite" && <GameTerms {...props} />}
       {meeting === "quick" && <p class="small-print">You will play whoever is waiting, with a clock.</p>}
     </>

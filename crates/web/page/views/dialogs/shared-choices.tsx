@@ -35,6 +35,6 @@ export const NameField = ({ name, onInput }: { name: string; onInput(name: strin
   <TextField label="Your name" placeholder="Anonymous" maxLength={MAX_NAME_LENGTH} value={name} onInput={onInput} />
 );
 
-export const SmallPrint = ({ hasClock }: { hasClock: boolean }) => (
-  <p class="small-print">{server.value && smallPrint(server.value, hasClock)}</p>
+export const SmallPrint = ({ isLive }: { isLive: boolean }) => (
+  <p class="small-print">{server.value && smallPrint(server.value, isLive)}</p>
 );

@@ -11,14 +11,14 @@ use crate::Reply;
 use crate::builtin::Builtin;
 
 /// Which moves a runner wants to hear about.
-pub(super) struct Selection {
+pub(super) struct WantedLines {
     /// How many of the best.
     pub lines: usize,
     /// The legal moves to choose from, or none for all.
     pub moves: Vec<Move>,
 }
 
-impl Selection {
+impl WantedLines {
     /// No position has more moves.
     pub const LINES: RangeInclusive<usize> = 1..=8 * Position::MAX_PIECES as usize;
 
