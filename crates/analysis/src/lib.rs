@@ -15,7 +15,7 @@ mod source;
 
 pub use analyze::{AnalysisSettings, analyze};
 pub use error::Error;
-pub use position::{PositionAnalysis, PositionQuestion, analyze_position};
+pub use position::{Horizon, PositionAnalysis, PositionQuestion, analyze_position};
 pub use puzzles::{PuzzleSearch, PuzzleSettings, find_puzzles};
 pub use relabel::{Positions, RelabelSettings, label_positions, relabel, relabel_identity};
 pub use report::{Analysis, ErrorCounts, GameAnalysis};

@@ -29,9 +29,17 @@ const SHOWN_PLIES: usize = 8;
 pub struct PositionQuestion {
     /// How many of the best moves to give.
     pub lines: usize,
-    /// The plies within which to look for a forced win, with the player's limits. The inner `None` means as many as
-    /// those allow.
-    pub solve: Option<Option<u32>>,
+    /// How far to look for a forced win, with the player's limits. With `None`, only a short one is looked for.
+    pub solve: Option<Horizon>,
+}
+
+/// How far the solver looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Horizon {
+    /// This many plies.
+    Plies(u32),
+    /// As far as its limits allow.
+    Open,
 }
 
 /// One position, analysed.
@@ -103,12 +111,13 @@ pub fn analyze_position(
 
     let with_solution = |solution| PositionAnalysis { forced_win: Some(solution), ..analysis_of(&results) };
     let plies = match question.solve {
-        Some(plies) => plies.unwrap_or(Solution::MAX_PLIES),
+        Some(Horizon::Plies(plies)) => plies,
+        Some(Horizon::Open) => Solution::MAX_PLIES,
         None => Line::of(&results[0]).win_in.and_then(|plies| plies.try_into().ok()).unwrap_or(USUAL_PLIES),
     };
     let report = &mut |solution: &Solution| report(&with_solution(solution.clone()));
     Ok(with_solution(match searcher.solve(game, plies, results.first(), &for_solver, stop, report) {
-        Solution::Unknown(plies @ 1..) if question.solve == Some(None) => Solution::NoWin(plies),
+        Solution::Unknown(plies @ 1..) if question.solve == Some(Horizon::Open) => Solution::NoWin(plies),
         solution => solution,
     }))
 }

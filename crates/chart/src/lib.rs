@@ -1,6 +1,7 @@
 //! Line charts and plots of intervals, as SVG.
 
 mod intervals;
+mod page;
 
 use std::ops::Range;
 
@@ -9,6 +10,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 pub use intervals::IntervalAxis;
+pub use page::page;
 
 const SINGLE_SIZE: (u32, u32) = (760, 400);
 /// It fits a phone without shrinking, so its text stays readable.

@@ -4,7 +4,7 @@ use loa_chart::Chart;
 use loa_engine::analysis::MoveAnalysis;
 use loa_rules::{Position, Side};
 use loa_wording::counted;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use crate::report::{better_line, notation, with_limits};
 use crate::{Analysis, ErrorCounts, GameAnalysis};
@@ -20,30 +20,17 @@ impl Analysis {
 
     /// A page with a board, a graph of the winning chances and the moves of each game.
     pub fn to_html(&self) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    link rel="icon" href="data:,";
-                    title { "Game analysis" }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    h1 { "Game analysis" }
-                    p.note {
-                        "Judged by " (with_limits(&self.player, &self.limits)) ". "
-                        "A mistake is marked ? and a blunder ??. A score is for the side that moved."
-                        @if !self.finished { " The analysis was stopped before the last game." }
-                    }
-                    @if self.games.len() > 1 { (contents(&self.games)) }
-                    @for game in &self.games { (section(game)) }
-                    script { (PreEscaped(include_str!("page.js"))) }
-                }
+        let body = html! {
+            p.note {
+                "Judged by " (with_limits(&self.player, &self.limits)) ". "
+                "A mistake is marked ? and a blunder ??. A score is for the side that moved."
+                @if !self.finished { " The analysis was stopped before the last game." }
             }
+            @if self.games.len() > 1 { (contents(&self.games)) }
+            @for game in &self.games { (section(game)) }
+            script { (PreEscaped(include_str!("page.js"))) }
         };
-        page.into_string()
+        loa_chart::page("Game analysis", include_str!("page.css"), body)
     }
 }
 

@@ -128,7 +128,11 @@ fn falling_root(function: impl Fn(f64) -> f64) -> Option<f64> {
     }
     for _ in 0..BISECTIONS {
         let middle = low.midpoint(high);
-        *(if function(middle) > 0.0 { &mut low } else { &mut high }) = middle;
+        if function(middle) > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     Some(low)
 }

@@ -10,8 +10,8 @@ use loa_jobs::{Origin, parse_minutes};
 use loa_records::{PuzzleFormat, PuzzleRow, check_outside_datasets};
 use loa_wording::{counted, grouped, listed};
 
-use super::relabel::Stored;
 use crate::app::{App, Usage};
+use crate::stored_games::StoredGames;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,8 +59,8 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let format = PuzzleFormat::of(&args.out).map_err(|error| Usage(error.to_string()))?;
     ensure!(args.settings.min_plies <= args.settings.max_plies, Usage("--min-plies is above --max-plies".into()));
     let context = app.context().for_minutes(args.minutes);
-    let source = Stored::open(&args.games, &context)?;
-    let file = context.overwrite.reading(source.0.files()).create(&args.out, || Origin::Unknown)?;
+    let source = StoredGames::open(&args.games, &context)?;
+    let file = context.overwrite.reading(source.dataset.files()).create(&args.out, || Origin::Unknown)?;
     check_outside_datasets(&args.out)?;
 
     let started = Instant::now();

@@ -1,17 +1,18 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use loa_analysis::{GameSource, Positions, RelabelSettings, label_positions, relabel, relabel_identity};
-use loa_jobs::{Context, FileError, Origin, Sink, SinkError, Stop};
+use loa_analysis::{Positions, RelabelSettings, label_positions, relabel, relabel_identity};
+use loa_jobs::{Context, FileError, Origin, Sink, Stop};
 use loa_pipeline::searched_positions;
-use loa_records::{ConvertSettings, Dataset, DatasetWriter, is_fen_list, read_fen_list};
+use loa_records::{ConvertSettings, DatasetWriter, is_fen_list, read_fen_list};
 use loa_referee::{Entrant, GameSettings, PlayerError, PlayerSpec};
-use loa_rules::{GameRecord, Rules, Start};
+use loa_rules::{Rules, Start};
 use loa_selfplay::Summary;
 use loa_wording::{counted, grouped};
 
 use super::selfplay::{Saving, tell_if_nothing_is_new};
 use crate::app::{App, Usage};
+use crate::stored_games::StoredGames;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -91,12 +92,12 @@ fn relabel_games(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::R
             Usage(format!("--out is, or is inside, the input {}; use a folder outside it", input.display())).into()
         );
     }
-    let source = Stored::open(&args.games, context)?;
+    let source = StoredGames::open(&args.games, context)?;
     if args.rules.is_some() {
         return Err(Usage("--rules is for lists of positions; `loa convert --rules` sets those of games".into()).into());
     }
-    let identity = relabel_identity(entrant, &args.settings, &source.0.identity()?);
-    let overwrite = context.overwrite.reading(source.0.files());
+    let identity = relabel_identity(entrant, &args.settings, &source.dataset.identity()?);
+    let overwrite = context.overwrite.reading(source.dataset.files());
     let mut games = DatasetWriter::open_over(&args.out, identity, args.saving.format, None, &overwrite)?;
     let earlier = searched_positions(&games, context)?;
     let mut summary = relabel(entrant, &args.settings, &source, &mut games, context)?;
@@ -164,31 +165,4 @@ fn relabel_lists(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::R
     }
     let summary = labelled?;
     Ok(LabelledPositions { out: args.out.clone(), summary: Summary { positions: summary.games, ..summary } })
-}
-
-/// The games on the disk, read a chunk at a time.
-pub(super) struct Stored(pub Dataset);
-
-impl Stored {
-    pub fn open(paths: &[PathBuf], context: &Context) -> loa_records::Result<Self> {
-        let dataset = Dataset::open(paths)?;
-        dataset.tell_notes(context);
-        Ok(Self(dataset))
-    }
-}
-
-impl GameSource for Stored {
-    fn count(&self) -> u64 {
-        self.0.games()
-    }
-
-    fn games_from(&self, index: u64) -> Box<dyn Iterator<Item = Result<GameRecord, SinkError>> + '_> {
-        let chunks = self.0.chunks();
-        // Pairs are numbered within one match, so those of several would be confused in one dataset.
-        let keeps_pairs = chunks.iter().all(|chunk| chunk.source() == chunks[0].source());
-        Box::new(self.0.games_from(index).map(move |game| {
-            let game = game?;
-            Ok(GameRecord { pair: game.pair.filter(|_| keeps_pairs), ..game })
-        }))
-    }
 }

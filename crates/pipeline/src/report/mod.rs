@@ -6,22 +6,10 @@ mod runs;
 
 use loa_arena::{EloInterval, Rating, signed};
 use loa_chart::{Chart, Point};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 fn page(title: &str, body: Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(Chart::CSS)) }
-            }
-            body { h1 { (title) } (body) }
-        }
-    };
-    page.into_string()
+    loa_chart::page(title, include_str!("page.css"), body)
 }
 
 fn figure(chart: &Chart) -> Markup {

@@ -12,7 +12,7 @@ use loa_wording::{counted, listed};
 
 use super::{Args, MAX_GAMES};
 use crate::app::{App, Usage};
-use crate::commands::relabel::Stored;
+use crate::stored_games::StoredGames;
 
 /// A kind of file that an analysis can be written as.
 struct Format {
@@ -57,13 +57,14 @@ impl fmt::Display for Written {
 
 pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<()> {
     let format = args.out.as_deref().map(Format::of).transpose()?;
-    let source = Stored::open(&args.games, app.context())?;
-    let indices = chosen_games(args, source.0.games(), format.as_ref().map_or(MAX_GAMES, |format| format.most_games))?;
-    let overwrite = app.overwrite().reading(source.0.files()).reading(entrant.files());
+    let source = StoredGames::open(&args.games, app.context())?;
+    let indices =
+        chosen_games(args, source.dataset.games(), format.as_ref().map_or(MAX_GAMES, |format| format.most_games))?;
+    let overwrite = app.overwrite().reading(source.dataset.files()).reading(entrant.files());
     let file = args.out.as_ref().map(|out| overwrite.create(out, || Origin::Unknown)).transpose()?;
 
     let mut analysis = analyze(entrant, &args.settings, &source, indices.clone(), app.context())?;
-    for (game, place) in analysis.games.iter_mut().zip(source.0.places(indices)?) {
+    for (game, place) in analysis.games.iter_mut().zip(source.dataset.places(indices)?) {
         game.locate(place.path, place.ordinal, place.numbers);
     }
     ensure!(

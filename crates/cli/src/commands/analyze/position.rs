@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use loa_analysis::{PositionAnalysis, PositionQuestion, analyze_position};
+use loa_analysis::{Horizon, PositionAnalysis, PositionQuestion, analyze_position};
 use loa_engine::api::Verdict;
 use loa_referee::Entrant;
 use loa_rules::Game;
@@ -14,7 +14,8 @@ use crate::progress::say;
 
 pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<()> {
     let game = game(args)?;
-    let question = PositionQuestion { lines: args.lines.into(), solve: args.solve };
+    let solve = args.solve.map(|plies| plies.map_or(Horizon::Open, Horizon::Plies));
+    let question = PositionQuestion { lines: args.lines.into(), solve };
     // A terminal shows the whole analysis and redraws it. A log gets a line for each depth.
     let screen = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     screen.enable_steady_tick(Duration::from_millis(100));
