@@ -1,14 +1,17 @@
 //! What users save in files.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use loa_engine::Levels;
 use loa_eval::Weights;
 use loa_notation::book::BookReader;
+use loa_notation::table::Table;
+use loa_notation::text::decoded;
 use loa_notation::{Notation, Options};
 use loa_records::{Dataset, NumberTable, is_fen_list, read_fen_list};
 use loa_referee::{GameSettings, Openings};
-use loa_rules::{Game, Position};
+use loa_rules::{Game, GameRecord, Position};
 
 thread_local! {
     static SCRATCH: tempfile::TempDir = tempfile::tempdir().unwrap();
@@ -25,10 +28,12 @@ pub fn saved_as(name: &str, bytes: &[u8]) -> PathBuf {
 }
 
 /// Every game that is read is legal, and so are its best moves.
-fn read_games(path: &Path) {
-    for game in Dataset::open(&[path]).and_then(|dataset| dataset.read_all()).unwrap_or_default() {
+fn read_games(path: &Path) -> Option<Vec<GameRecord>> {
+    let games = Dataset::open(&[path]).and_then(|dataset| dataset.read_all()).ok()?;
+    for game in &games {
         game.replay().unwrap();
     }
+    Some(games)
 }
 
 /// Games are counted as they are read, are legal, and read back the same from what is written of them.
@@ -59,9 +64,17 @@ pub fn books(bytes: &[u8]) {
     }
 }
 
-/// Tables with a row for each game or each move, plain or gzipped.
+/// Tables with a row for each game or each move, plain or gzipped, give the same games from memory as from a file.
 pub fn tables(bytes: &[u8]) {
-    read_games(&saved_as(if bytes.starts_with(&[0x1f, 0x8b]) { "games.csv.gz" } else { "games.csv" }, bytes));
+    const MAX_TEXT_BYTES: u64 = 1 << 28;
+    let path = saved_as(if bytes.starts_with(&[0x1f, 0x8b]) { "games.csv.gz" } else { "games.csv" }, bytes);
+    let mut text = Vec::new();
+    let is_decoded = decoded(&path, bytes).take(MAX_TEXT_BYTES).read_to_end(&mut text).is_ok();
+    let table = Table::of_csv(&text, Vec::new()).ok().filter(|_| is_decoded);
+    let from_memory = table.map(|table| table.first_games(&text, usize::MAX, Options::default()));
+    if let Some(from_file) = read_games(&path) {
+        assert_eq!(from_memory.unwrap().into_iter().map(Result::unwrap).collect::<Vec<_>>(), from_file);
+    }
 }
 
 /// Lists of moves, of games, of openings and of numbers.

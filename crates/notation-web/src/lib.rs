@@ -4,8 +4,9 @@
 use std::io::Read;
 use std::path::Path;
 
+use loa_notation::table::Table;
 use loa_notation::text::{self, LineCounter};
-use loa_notation::{Detail, Notation, Options, Parsed};
+use loa_notation::{Detail, GameFault, Notation, Options, Parsed};
 use loa_rules::{Game, GameRecord, GameResult};
 use wasm_bindgen::prelude::*;
 
@@ -67,33 +68,44 @@ pub fn max_bytes() -> usize {
     MAX_BYTES
 }
 
-/// The first games of a file of PGN, SGF or moves, which may be gzipped.
+/// The first games of a file of PGN, SGF, CSV or moves, which may be gzipped.
 #[wasm_bindgen(js_name = readGames)]
 pub fn read_games(name: &str, bytes: &[u8]) -> Result<Contents, JsError> {
     let path = Path::new(name);
     let text = text_of(path, bytes)?;
-    let notation = Notation::of(path, &text);
-    let [strict, lenient] =
-        [Detail::WithoutLabels, Detail::Opening].map(|detail| Options { detail, ..Options::default() });
-    let mut readings = notation.games(&text, 0, &strict).zip(notation.games(&text, 0, &lenient));
+    let options = Options { detail: Detail::WithoutLabels, ..Options::default() };
+    let games = match Table::of(path, &text, Vec::new())? {
+        Some(table) => table.first_games(&text, MAX_GAMES + 1, options),
+        None => first_games(Notation::of(path, &text), &text, MAX_GAMES + 1, options),
+    };
 
-    let mut contents = Contents::default();
-    let mut lines = LineCounter::new(&text, 1);
-    for (strict, lenient) in readings.by_ref().take(MAX_GAMES) {
-        let Parsed { offset, game, .. } = finished_or_not(strict, lenient);
+    let mut contents = Contents { has_more: games.len() > MAX_GAMES, ..Contents::default() };
+    for game in games.into_iter().take(MAX_GAMES) {
         match game {
             Ok(game) => contents.games.push(game.into()),
-            Err(cause) => contents.faults.push(format!("line {}: {cause}", lines.line_of(offset))),
+            Err(fault) => contents.faults.push(fault.to_string()),
         }
     }
-    contents.has_more = readings.next().is_some();
     Ok(contents)
+}
+
+fn first_games(notation: Notation, text: &[u8], count: usize, strict: Options) -> Vec<Result<GameRecord, GameFault>> {
+    let lenient = Options { detail: Detail::Opening, ..strict };
+    let readings = notation.games(text, 0, &strict).zip(notation.games(text, 0, &lenient));
+    let mut lines = LineCounter::new(text, 1);
+    let games = readings.take(count).map(|(strict, lenient)| {
+        let Parsed { offset, game, .. } = finished_or_not(strict, lenient);
+        game.map_err(|cause| GameFault { place: format!("line {}", lines.line_of(offset)), cause })
+    });
+    games.collect()
 }
 
 fn text_of(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, JsError> {
     let too_large = || JsError::new(&format!("it is too large: the page opens up to {} MiB", MAX_BYTES >> 20));
-    if ["csv", "tsv", "parquet"].contains(&text::extension(path).as_str()) {
-        return Err(JsError::new("the page opens no tables\nhint: `loa convert FILE --out games.pgn` makes it PGN"));
+    if ["parquet", "pq"].contains(&text::extension(path).as_str()) {
+        return Err(JsError::new(
+            "the page does not open Parquet\nhint: `loa convert FILE --out games.pgn` makes it PGN",
+        ));
     }
     if bytes.len() > MAX_BYTES {
         return Err(too_large());

@@ -1,4 +1,4 @@
-//! Lines of Action games as text: PGN, SGF, move lists and books.
+//! Lines of Action games as text: PGN, SGF, move lists, tables and books.
 //!
 //! Every game that is read has been replayed under its rules. The crate opens no files, and builds for the browser.
 //!
@@ -22,6 +22,7 @@ mod pgn;
 mod replay;
 mod san;
 mod sgf;
+pub mod table;
 pub mod text;
 pub mod words;
 
@@ -75,6 +76,16 @@ pub struct Parsed {
     pub game: Result<GameRecord, String>,
     /// How the text numbers its moves, where it can do so.
     pub numbers: Option<MoveNumbers>,
+}
+
+/// A game that is unreadable or breaks the rules.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct GameFault {
+    /// Where it is in its file, as in `line 14`.
+    pub place: String,
+    /// What is wrong, and at which move.
+    pub cause: String,
 }
 
 impl Notation {

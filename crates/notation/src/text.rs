@@ -7,6 +7,27 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+/// How much of a file's beginning is enough to show what it holds.
+pub const HEAD_BYTES: usize = 1 << 18;
+
+/// Part of a file, from the start of an item, such as a row or a game, to an arbitrary byte.
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    /// The text.
+    pub bytes: &'a [u8],
+    /// The line that it starts on, from 1.
+    pub line: u64,
+    /// Whether the last item in it is known to be whole.
+    pub is_whole: bool,
+}
+
+impl<'a> Block<'a> {
+    /// A block that ends where an item does.
+    pub fn whole(bytes: &'a [u8], line: u64) -> Block<'a> {
+        Block { bytes, line, is_whole: true }
+    }
+}
+
 /// Whether the file's name ends in `.gz`.
 pub fn is_gzipped(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))

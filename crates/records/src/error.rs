@@ -2,6 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use loa_jobs::{Changed, FileError};
+use loa_notation::table::HeaderError;
 
 /// The result of reading or writing games or tables.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -32,7 +33,7 @@ pub enum Error {
         cause: String,
     },
     /// A CSV or Parquet file lacks a column that is needed.
-    #[error("{}: no column is named `{column}`; it has {found}", path.display())]
+    #[error("{}: {}", path.display(), HeaderError::Missing { column: column.clone(), found: found.clone() })]
     MissingColumn {
         /// The file.
         path: PathBuf,
@@ -85,6 +86,13 @@ pub enum Error {
 impl Error {
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Error {
         move |cause| FileError::on("read", path)(cause).into()
+    }
+
+    pub(crate) fn header(path: &Path) -> impl Fn(HeaderError) -> Error {
+        move |error| match error {
+            HeaderError::Missing { column, found } => Error::MissingColumn { path: path.into(), column, found },
+            _ => Error::file(path, error.to_string()),
+        }
     }
 
     pub(crate) fn file(path: &Path, cause: impl Into<String>) -> Error {

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use loa_notation::Notation;
 use loa_notation::book::FenListReader;
+use loa_notation::table::{Header, TextColumn};
 use loa_rules::Start;
 
 use crate::dataset::GameFile;
 use crate::format::FileFormat;
-use crate::header::Header;
 use crate::parquet::{Column, ParquetFile};
 use crate::text::TextFile;
 use crate::{Error, Result};
@@ -64,7 +64,7 @@ fn through_last_line_end(bytes: &[u8]) -> &[u8] {
 fn open_parquet(path: &Path) -> Result<(ParquetFile, File, usize)> {
     let mut source = File::open(path).map_err(Error::io(path))?;
     let file = ParquetFile::open(path, &mut source)?;
-    let column = Header::new(file.names()).require(path, COLUMN)?;
+    let column = Header::new(file.names()).find(COLUMN).map_err(Error::header(path))?;
     Ok((file, source, column))
 }
 
@@ -72,15 +72,14 @@ fn read_parquet(path: &Path) -> Result<Vec<Start>> {
     let (file, mut source, column) = open_parquet(path)?;
     let mut positions = Vec::new();
     for (group, rows) in file.slices(SLICE_ROWS) {
-        let Some(Column::Texts(fens)) = file.read(&mut source, group, rows, &[column])?.pop() else {
+        let Some(Column::Texts(fens)) = file.read(&mut source, group, rows.clone(), &[column])?.pop() else {
             return Err(Error::file(path, format!("column `{COLUMN}` must hold text")));
         };
-        for fen in fens.iter() {
-            let start =
-                String::from_utf8_lossy(fen.unwrap_or_default()).parse::<Start>().map_err(|error| Error::Row {
-                    place: format!("{}, row {}", path.display(), positions.len() + 1),
-                    cause: error.to_string(),
-                })?;
+        for row in 0..rows.len() {
+            let start = String::from_utf8_lossy(fens.text(row)).parse::<Start>().map_err(|error| Error::Row {
+                place: format!("{}, row {}", path.display(), positions.len() + 1),
+                cause: error.to_string(),
+            })?;
             positions.push(start);
         }
     }

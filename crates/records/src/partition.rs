@@ -2,41 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use loa_notation::table::Constant;
 use percent_encoding::percent_decode_str;
 
 use crate::Result;
 use crate::dataset::{entries, may_hold_games};
 use crate::format::FileFormat;
-use crate::header::Header;
 
 /// How a folder's name writes a null.
 const NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 
-/// The columns of one file together with those that its folders give.
-pub(crate) struct Partition {
-    /// The file's own columns, and then the others.
-    pub header: Header,
-    values: Vec<String>,
-}
-
-impl Partition {
-    /// A column that the file has itself is not taken from a folder.
-    pub fn of(path: &Path, own: &Header) -> Partition {
-        let mut partition = Partition { header: own.clone(), values: Vec::new() };
-        for (name, value) in path.ancestors().skip(1).map_while(name_and_value) {
-            if !partition.header.has(&name) {
-                partition.header.push(name);
-                partition.values.push(if value == NULL { String::new() } else { value });
-            }
-        }
-        partition
-    }
-
-    /// The value of a column that a folder gives.
-    pub fn value(&self, column: usize) -> Option<&str> {
-        let own_columns = self.header.names().len() - self.values.len();
-        Some(&self.values[column.checked_sub(own_columns)?])
-    }
+/// The columns that the folders in a file's path give, from the innermost outwards.
+pub(crate) fn constants(file: &Path) -> Vec<Constant> {
+    let constant = |(name, value)| Constant { name, value: if value == NULL { String::new() } else { value } };
+    file.ancestors().skip(1).map_while(name_and_value).map(constant).collect()
 }
 
 fn name_and_value(folder: &Path) -> Option<(String, String)> {

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use loa_notation::text::{self, line_ends};
+use loa_notation::text::{self, Block, HEAD_BYTES, line_ends};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Error, Result};
@@ -24,22 +24,6 @@ pub(crate) struct TextFile {
     /// Blocks are found again by their UTF-8 offsets, so a gzipped or UTF-16 file is decoded once, into this.
     decoded: Option<TempPath>,
     start: u64,
-}
-
-/// Part of a file, from the start of an item to an arbitrary byte.
-#[derive(Clone, Copy)]
-pub(crate) struct Block<'a> {
-    pub bytes: &'a [u8],
-    /// The line that it starts on, from 1.
-    pub line: u64,
-    /// Whether the last item in it is known to be whole.
-    pub is_whole: bool,
-}
-
-impl<'a> Block<'a> {
-    pub fn whole(bytes: &'a [u8], line: u64) -> Block<'a> {
-        Block { bytes, line, is_whole: true }
-    }
 }
 
 impl TextFile {
@@ -78,7 +62,7 @@ impl TextFile {
 
     /// The beginning of the file, provided that it is text.
     pub fn head(&self) -> Result<Vec<u8>> {
-        let head = self.read(0..1 << 18)?;
+        let head = self.read(0..HEAD_BYTES as u64)?;
         text::check_is_text(&head).map_err(|cause| Error::file(&self.path, cause))?;
         Ok(head)
     }

@@ -6,22 +6,24 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use loa_jobs::FileError;
+use loa_notation::table::{Constant, Gatherer, Header, Layout, Table};
+use loa_notation::text::Block;
 use loa_notation::{MoveNumbers, Notation};
+use tempfile::NamedTempFile;
 
 use super::manifest::Entry;
 use super::reader::{Games, Reader};
 use crate::format::FileFormat;
-use crate::games::layout::Layout;
-use crate::games::move_rows::Gatherer;
-use crate::header::Header;
 use crate::parquet::ParquetFile;
 use crate::players::Identities;
-use crate::sheet::Sheet;
-use crate::text::{Block, TextFile};
-use crate::{Error, Reading, Result};
+use crate::text::TextFile;
+use crate::{Error, Reading, Result, partition};
 
 /// The most games decoded at once from another tool's row group, which may hold a million.
 const MAX_SLICE_GAMES: usize = 16_384;
+/// How many rows are decoded at once where each holds one move.
+const MAX_SLICE_MOVES: usize = 1 << 16;
 /// How a file from `loa openings` starts.
 const BOOK_HEADER: &[u8] = b"# Lines of Action openings";
 
@@ -34,7 +36,7 @@ enum Kind {
     /// has the identities of its players.
     Listed(PathBuf, Entry, Arc<Identities>),
     Parquet(Box<ParquetFile>, Layout),
-    Csv(TextFile, Sheet, Layout),
+    Csv(TextFile, Table),
     Notation(TextFile, Notation),
 }
 
@@ -57,8 +59,7 @@ impl GameFile {
 
     /// Reads as little as shows that the file holds games. A file of unknown extension is taken as a list.
     pub fn open(path: &Path) -> Result<GameFile> {
-        let format = FileFormat::of(path);
-        if format == Some(FileFormat::Parquet) {
+        if FileFormat::of(path) == Some(FileFormat::Parquet) {
             let (file, layout) = open_parquet(path, &mut File::open(path).map_err(Error::io(path))?)?;
             return Ok(GameFile(Kind::Parquet(Box::new(file), layout)));
         }
@@ -67,28 +68,23 @@ impl GameFile {
         if head.starts_with(BOOK_HEADER) {
             return Err(Error::Book(path.into()));
         }
-        let notation = Notation::of(path, &head);
-        Ok(GameFile(match (format, notation) {
-            (Some(FileFormat::Csv), _) => {
-                open_csv(path, &head).map(|(sheet, layout)| Kind::Csv(file, sheet, layout))?
-            }
-            // Spreadsheets save tab-separated and UTF-16 text as .txt.
-            (_, Notation::List) if let Ok((sheet, layout)) = open_csv(path, &head) => Kind::Csv(file, sheet, layout),
-            _ => Kind::Notation(file, notation),
+        Ok(GameFile(match Table::of(path, &head, constants(path)).map_err(Error::header(path))? {
+            Some(table) => Kind::Csv(file, table),
+            None => Kind::Notation(file, Notation::of(path, &head)),
         }))
     }
 
     /// Where its columns are, if it is a Parquet or CSV file that no manifest lists.
     pub fn layout(&self) -> Option<&Layout> {
         match &self.0 {
-            Kind::Parquet(_, layout) | Kind::Csv(_, _, layout) => Some(layout),
+            Kind::Parquet(_, layout) | Kind::Csv(_, Table { layout, .. }) => Some(layout),
             Kind::Listed(..) | Kind::Notation(..) => None,
         }
     }
 
     /// Whether the names of its folders give some of its columns.
     pub(super) fn is_partitioned(&self) -> bool {
-        self.layout().is_some_and(|layout| !layout.from_folders.is_empty())
+        self.layout().is_some_and(|layout| !layout.constants.is_empty())
     }
 
     /// Whether it is named as Spark names the parts of a table, some of which may be empty.
@@ -109,7 +105,7 @@ impl GameFile {
         match &self.0 {
             Kind::Listed(_, entry, _) => Ok(entry.hash.clone()),
             _ => {
-                let from_folders = self.layout().map(|layout| layout.from_folders.join("/")).unwrap_or_default();
+                let from_folders = self.layout().map(|layout| layout.constants.join("/")).unwrap_or_default();
                 Ok(loa_jobs::hash_file(self.path())? + &from_folders)
             }
         }
@@ -118,14 +114,29 @@ impl GameFile {
     /// Replaces a table that has a row for each move with a temporary one that has a row for each game.
     fn gather_moves(&mut self) -> Result<()> {
         let Some(layout) = self.layout().filter(|layout| layout.has_a_row_per_move()) else { return Ok(()) };
-        let mut gatherer = Gatherer::new(layout)?;
+        let temporary_folder = std::env::temp_dir();
+        let cannot_write = |cause| Error::from(FileError::on("write to", &temporary_folder)(cause));
+        let mut gatherer = Gatherer::new(NamedTempFile::new().map_err(cannot_write)?);
         match &self.0 {
-            Kind::Parquet(file, _) => gatherer.read_parquet(file)?,
-            Kind::Csv(file, sheet, _) => gatherer.read_csv(file, sheet)?,
+            Kind::Parquet(file, _) => {
+                let mut source = File::open(file.path()).map_err(Error::io(file.path()))?;
+                let mut row = 0;
+                for (group, rows) in file.slices(MAX_SLICE_MOVES) {
+                    file.for_each_row(&mut source, group, rows, &layout.selection_with_ply(), |cells| {
+                        row += 1;
+                        gatherer.add_row(cells, row).map_err(cannot_write)
+                    })?;
+                }
+            }
+            Kind::Csv(file, table) => {
+                file.for_each_block(table.sheet.body, |_, block| {
+                    gatherer.add_block(table, block).map_err(cannot_write)
+                })?;
+            }
             Kind::Listed(..) | Kind::Notation(..) => {}
         }
-        let (file, sheet, layout) = gatherer.finish(self.path())?;
-        self.0 = Kind::Csv(file, sheet, layout);
+        let (gathered, table) = gatherer.finish(layout).map_err(cannot_write)?;
+        self.0 = Kind::Csv(TextFile::standing_in_for(self.path(), gathered.into_temp_path()), table);
         Ok(())
     }
 
@@ -143,12 +154,8 @@ impl GameFile {
                     add(rows.len(), rows.start as u64..rows.end as u64, group as u64);
                 }
             }
-            Kind::Csv(file, sheet, _) => file.for_each_block(sheet.body, |offset, block| {
-                let mut games = 0;
-                let length = sheet.for_each_row(block, |_| {
-                    games += 1;
-                    Ok(())
-                })?;
+            Kind::Csv(file, table) => file.for_each_block(table.sheet.body, |offset, block| {
+                let (games, length) = table.sheet.count_rows(block);
                 add(games, offset..offset + length as u64, block.line);
                 Ok(length)
             })?,
@@ -182,8 +189,8 @@ impl GameFile {
                         reader.parquet(&file, &layout, &mut Cursor::new(&bytes), group, rows)?;
                     }
                 } else {
-                    let (sheet, layout) = open_csv(path, &bytes)?;
-                    reader.csv(&sheet, &layout, Block::whole(&bytes[sheet.body.0 as usize..], sheet.body.1))?;
+                    let table = Table::of_csv(&bytes, constants(path)).map_err(Error::header(path))?;
+                    reader.csv(&table, table.sheet.body_of(&bytes));
                 }
                 if reader.games.len() < entry.games {
                     return Err(Error::damaged(path, "it has fewer games than its manifest says"));
@@ -199,8 +206,8 @@ impl GameFile {
                 let rows = piece.range.start as usize..piece.range.end as usize;
                 reader.parquet(file, layout, &mut source, piece.within as usize, rows)?;
             }
-            Kind::Csv(file, sheet, layout) => {
-                reader.csv(sheet, layout, Block::whole(&file.read(piece.range.clone())?, piece.within))?;
+            Kind::Csv(file, table) => {
+                reader.csv(table, Block::whole(&file.read(piece.range.clone())?, piece.within));
             }
             Kind::Notation(file, notation) => {
                 reader.notation(*notation, Block::whole(&file.read(piece.range.clone())?, piece.within));
@@ -217,14 +224,14 @@ impl GameFile {
 
 fn open_parquet(path: &Path, source: &mut (impl Read + Seek)) -> Result<(ParquetFile, Layout)> {
     let file = ParquetFile::open(path, source)?;
-    let layout = Layout::find(path, &Header::new(file.names()))?;
+    let layout =
+        Layout::find(&Header::new(file.names()).with_constants(constants(path))).map_err(Error::header(path))?;
     Ok((file, layout))
 }
 
-fn open_csv(path: &Path, head: &[u8]) -> Result<(Sheet, Layout)> {
-    let sheet = Sheet::detect(path, head, &["moves", "move", "second"])?;
-    let layout = Layout::find(path, &sheet.header)?;
-    Ok((sheet, layout))
+/// The columns that the names of a file's folders give, wherever the working folder is.
+fn constants(path: &Path) -> Vec<Constant> {
+    partition::constants(&std::path::absolute(path).unwrap_or_else(|_| path.into()))
 }
 
 /// How many games of a block are known to be whole, and the bytes that they take.

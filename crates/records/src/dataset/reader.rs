@@ -4,17 +4,12 @@ use std::io::{Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 
-use loa_notation::text::LineCounter;
-use loa_notation::{Notation, settle};
-use loa_rules::{Game, GameRecord};
+use loa_notation::table::{Layout, RowReader, Table};
+use loa_notation::text::{Block, LineCounter};
+use loa_notation::{GameFault, Notation};
+use loa_rules::GameRecord;
 
-use crate::games::cell::Cell;
-use crate::games::columns::{RowParser, game_number};
-use crate::games::layout::Layout;
-use crate::games::move_rows::Provenance;
 use crate::parquet::ParquetFile;
-use crate::sheet::Sheet;
-use crate::text::Block;
 use crate::{Error, Reading, Result};
 
 /// Each game of a piece, or what is wrong with it.
@@ -28,23 +23,24 @@ pub(super) struct Reader<'a> {
     /// The number of the piece's first game, if it states none.
     first: u64,
     reading: &'a Reading,
-    /// Where rows are replayed, unless they are trusted.
-    board: Option<Game>,
+    is_trusted: bool,
     pub games: Games,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(path: &'a Path, before: u64, first: u64, reading: &'a Reading) -> Self {
-        Reader { path, before, first, reading, board: Some(Game::default()), games: Vec::new() }
+        Reader { path, before, first, reading, is_trusted: false, games: Vec::new() }
     }
 
     /// Skips the replay, for games that we wrote and that match their hash.
     pub fn trust(&mut self) {
-        self.board = None;
+        self.is_trusted = true;
     }
 
-    fn next_number(&self) -> u64 {
-        self.first + self.games.len() as u64
+    fn row_reader(&self) -> RowReader {
+        let first = self.first + self.games.len() as u64;
+        let options = self.reading.options();
+        if self.is_trusted { RowReader::trusting(first, options) } else { RowReader::new(first, options) }
     }
 
     /// The place of the next game in its file, counting from 1.
@@ -52,18 +48,10 @@ impl<'a> Reader<'a> {
         self.before + self.games.len() as u64 + 1
     }
 
-    fn push(&mut self, game: Result<GameRecord, String>, place: impl FnOnce() -> String) {
-        let in_place = |cause| Error::Game { place: format!("{}, {}", self.path.display(), place()), cause };
-        self.games.push(game.map_err(in_place));
-    }
-
-    fn push_row(&mut self, mut game: Result<GameRecord, String>, cells: &[Cell], row: impl FnOnce() -> String) {
-        if let (Ok(record), Some(board)) = (&mut game, &mut self.board)
-            && let Err(cause) = settle(record, board)
-        {
-            game = Err(cause);
-        }
-        self.push(game, || row() + &game_number(cells).map(|game| format!(", game {game}")).unwrap_or_default());
+    fn push(&mut self, game: Result<GameRecord, GameFault>) {
+        let in_file =
+            |GameFault { place, cause }| Error::Game { place: format!("{}, {place}", self.path.display()), cause };
+        self.games.push(game.map_err(in_file));
     }
 
     pub fn parquet(
@@ -74,35 +62,25 @@ impl<'a> Reader<'a> {
         group: usize,
         rows: Range<usize>,
     ) -> Result<()> {
-        let mut parser = RowParser::new(self.reading.options());
+        let mut reader = self.row_reader();
         self.games.reserve(rows.len());
-        layout.selection(self.reading).for_each_parquet_row(file, source, group, rows, |cells| {
-            let ordinal = self.next_ordinal();
-            self.push_row(parser.parse(cells, self.next_number()), cells, || format!("row {ordinal}"));
+        file.for_each_row(source, group, rows, &layout.selection(self.reading.options().detail), |cells| {
+            self.push(reader.read(cells, || format!("row {}", self.next_ordinal())));
             Ok(())
         })
     }
 
-    pub fn csv(&mut self, sheet: &Sheet, layout: &Layout, block: Block) -> Result<()> {
-        let selection = layout.selection(self.reading);
-        let mut parser = RowParser::new(self.reading.options());
-        sheet.for_each_row(block, |row| {
-            let cells = selection.csv_cells(&row);
-            let provenance = layout.is_gathered.then(|| Provenance::of(&row));
-            let checked = provenance.as_ref().map_or_else(|| row.check_width(), Provenance::check);
-            let game = checked.and_then(|()| parser.parse(&cells, self.next_number()));
-            self.push_row(game, &cells, || provenance.map_or_else(|| format!("line {}", row.line), Provenance::place));
-            Ok(())
-        })?;
-        Ok(())
+    pub fn csv(&mut self, table: &Table, block: Block) {
+        table.games(block, self.row_reader()).for_each(|game| self.push(game));
     }
 
     pub fn notation(&mut self, notation: Notation, block: Block) {
         let options = self.reading.options();
         let mut lines = LineCounter::new(block.bytes, block.line);
         for parsed in notation.games(block.bytes, self.first, &options) {
-            let ordinal = self.next_ordinal();
-            self.push(parsed.game, || format!("game {ordinal}, line {}", lines.line_of(parsed.offset)));
+            let mut place = || format!("game {}, line {}", self.next_ordinal(), lines.line_of(parsed.offset));
+            let game = parsed.game.map_err(|cause| GameFault { place: place(), cause });
+            self.push(game);
         }
     }
 }

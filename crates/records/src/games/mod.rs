@@ -1,9 +1,6 @@
 //! Games as the rows of a table.
 
-pub(crate) mod cell;
 pub(crate) mod columns;
-pub(crate) mod layout;
-pub(crate) mod move_rows;
 
 use loa_notation::{Detail, Options};
 use loa_rules::{Rules, Start};

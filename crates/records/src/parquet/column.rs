@@ -1,5 +1,6 @@
 //! A decoded column, reduced to the three kinds of value that games and tables need.
 
+use loa_notation::table::{Cell, TextColumn};
 use polars_arrow::array::{
     Array, BinaryViewArray, BooleanArray, Float16Array, ListArray, PrimitiveArray, Utf8ViewArray,
 };
@@ -11,12 +12,38 @@ use polars_arrow::types::NativeType;
 pub(crate) enum Column {
     /// NaN stands for null.
     Numbers(Vec<f64>),
-    Texts(BinaryViewArray),
+    Texts(Texts),
     /// Row `i` holds the items between offsets `i` and `i + 1`. A null list is an empty one.
     Lists(OffsetsBuffer<i64>, Box<Column>),
 }
 
+pub(crate) struct Texts(BinaryViewArray);
+
+impl TextColumn for Texts {
+    #[inline(always)]
+    fn text(&self, item: usize) -> &[u8] {
+        self.0.get(item).unwrap_or_default()
+    }
+}
+
 impl Column {
+    #[inline]
+    pub fn cell(&self, row: usize) -> Cell<'_> {
+        match self {
+            Column::Numbers(numbers) if numbers[row].is_nan() => Cell::EMPTY,
+            Column::Numbers(numbers) => Cell::Number(numbers[row]),
+            Column::Texts(texts) => Cell::Text(texts.text(row)),
+            Column::Lists(offsets, items) => {
+                let (start, end) = offsets.start_end(row);
+                match &**items {
+                    Column::Numbers(numbers) => Cell::NumberList(&numbers[start..end]),
+                    Column::Texts(texts) => Cell::TextList(texts, start..end),
+                    Column::Lists(..) => unreachable!("`can_hold` refuses lists of lists"),
+                }
+            }
+        }
+    }
+
     /// Whether [`Column::new`] takes arrays of this type.
     pub fn can_hold(dtype: &ArrowDataType) -> bool {
         use ArrowDataType::*;
@@ -32,7 +59,7 @@ impl Column {
     pub fn repeating(value: &str, rows: usize) -> Column {
         match value.parse() {
             Ok(number) => Column::Numbers(vec![number; rows]),
-            Err(_) => Column::Texts(BinaryViewArray::from_slice_values(vec![value; rows])),
+            Err(_) => Column::Texts(Texts(BinaryViewArray::from_slice_values(vec![value; rows]))),
         }
     }
 
@@ -60,8 +87,8 @@ impl Column {
             Float32 => numbers::<f32>(array, f64::from)?,
             Float64 => numbers(array, |value: f64| value)?,
             Decimal(_, scale) => numbers(array, |value: i128| value as f64 / 10f64.powi(*scale as i32))?,
-            Utf8View => Column::Texts(any.downcast_ref::<Utf8ViewArray>()?.to_binview()),
-            BinaryView => Column::Texts(any.downcast_ref::<BinaryViewArray>()?.clone()),
+            Utf8View => Column::Texts(Texts(any.downcast_ref::<Utf8ViewArray>()?.to_binview())),
+            BinaryView => Column::Texts(Texts(any.downcast_ref::<BinaryViewArray>()?.clone())),
             LargeList(_) => {
                 let lists = any.downcast_ref::<ListArray<i64>>()?;
                 Column::Lists(lists.offsets().clone(), Box::new(Column::new(lists.values().as_ref())?))

@@ -3,6 +3,7 @@
 mod column;
 mod pages;
 mod read;
+mod rows;
 mod seal;
 mod write;
 

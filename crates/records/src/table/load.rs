@@ -8,16 +8,15 @@ use std::sync::Arc;
 
 use loa_jobs::{Context, FileError, Finish, run_in_order_within};
 use loa_notation::labels::plain_number;
-use loa_notation::text::quoted;
+use loa_notation::table::{Header, Sheet, TextColumn};
+use loa_notation::text::{Block, quoted};
 
 use super::style::{EMPTY, Style, is_number_somewhere};
 use super::{Contents, NumberTable, Origin, stand_in};
 use crate::format::FileFormat;
-use crate::header::Header;
 use crate::parquet::{Column, ParquetFile};
-use crate::partition::{Partition, files_of_table};
-use crate::sheet::Sheet;
-use crate::text::{Block, TextFile};
+use crate::partition::{constants, files_of_table};
+use crate::text::TextFile;
 use crate::{Error, Result};
 
 const BLOCK_ROWS: usize = 16_384;
@@ -78,7 +77,7 @@ impl Loader {
             return Err(Error::file(path, format!("it has {} columns, and the limit is {MAX_COLUMNS}", kept.len())));
         }
         let header = Header::new(kept.iter().map(|&column| names[column].clone()).collect());
-        header.check_distinct(path)?;
+        header.check_distinct().map_err(Error::header(path))?;
         let table = NumberTable {
             origin: Arc::new(Origin { path: path.into(), unit }),
             header,
@@ -122,14 +121,14 @@ impl Loader {
 
 fn from_csv(path: &Path, key: &str, context: &Context) -> Result<NumberTable> {
     let file = TextFile::open(path)?;
-    let sheet = Sheet::detect(path, &file.head()?, &[key])?;
+    let sheet = Sheet::detect(&file.head()?, &[key]).map_err(Error::header(path))?;
     let mut loader = Loader::new(path, "line", sheet.header.names())?;
     let style = Style::new(&file, &sheet);
     let kept = loader.kept.clone();
     let origin = loader.table.origin.clone();
     let mut pieces = Vec::new();
     file.for_each_block(sheet.body, |offset, block| {
-        let length = sheet.whole_rows(block)?;
+        let length = sheet.whole_rows(block);
         pieces.push((offset..offset + length as u64, block.line));
         Ok(length)
     })?;
@@ -137,7 +136,9 @@ fn from_csv(path: &Path, key: &str, context: &Context) -> Result<NumberTable> {
     let parse = |(): &mut (), piece: u64| {
         let (range, line) = &pieces[piece as usize];
         let mut cells = Cells::new(kept.len());
-        sheet.for_each_row(Block::whole(&file.read(range.clone())?, *line), |row| {
+        let text = file.read(range.clone())?;
+        let mut rows = sheet.rows(Block::whole(&text, *line));
+        while let Some(row) = rows.next_row() {
             row.check_width().map_err(|cause| Error::Row { place: origin.place(row.line), cause })?;
             cells.places.push(row.line as f64);
             for (column, cell) in kept.iter().map(|&column| row.cell(column)).enumerate() {
@@ -149,8 +150,7 @@ fn from_csv(path: &Path, key: &str, context: &Context) -> Result<NumberTable> {
                     cells.push_other(column, cell, || style.fault(cell));
                 }
             }
-            Ok(())
-        })?;
+        }
         Ok(Some(cells))
     };
     let append = |_, cells| loader.append(cells).map(ControlFlow::Continue);
@@ -166,8 +166,8 @@ fn from_parquet(path: &Path, key: &str) -> Result<NumberTable> {
     for part in files_of_table(path)? {
         let mut source = File::open(&part).map_err(Error::io(&part))?;
         let file = ParquetFile::open(&part, &mut source)?;
-        let partition = Partition::of(part.strip_prefix(path).unwrap_or(&part), &Header::new(file.names()));
-        let names = partition.header.names();
+        let header = Header::new(file.names()).with_constants(constants(part.strip_prefix(path).unwrap_or(&part)));
+        let names = header.names();
         let (loader, first_names) = match &mut loading {
             Some(loading) => loading,
             None => loading.insert((Loader::new(path, "row", names)?, names.to_vec())),
@@ -176,22 +176,22 @@ fn from_parquet(path: &Path, key: &str) -> Result<NumberTable> {
             return Err(Error::file(&part, "its columns differ from those of the folder's first file"));
         }
         loader.table.find(key)?;
-        append_parquet(loader, &file, &mut source, &partition)?;
+        append_parquet(loader, &file, &mut source, &header)?;
     }
     loading.ok_or_else(|| Error::file(path, "it holds no Parquet files"))?.0.finish()
 }
 
-fn append_parquet(loader: &mut Loader, file: &ParquetFile, source: &mut File, partition: &Partition) -> Result<()> {
-    let is_readable = |column| partition.value(column).is_some() || file.is_flat(column);
+fn append_parquet(loader: &mut Loader, file: &ParquetFile, source: &mut File, header: &Header) -> Result<()> {
+    let is_readable = |column| header.constant(column).is_some() || file.is_flat(column);
     let (readable, others): (Vec<_>, Vec<_>) =
         (0..loader.kept.len()).partition(|&index| is_readable(loader.kept[index]));
     let wanted = readable.iter().map(|&column| loader.kept[column]);
-    let (stored, constant): (Vec<_>, Vec<_>) = wanted.partition(|&column| partition.value(column).is_none());
+    let (stored, constant): (Vec<_>, Vec<_>) = wanted.partition(|&column| header.constant(column).is_none());
     let mut place = (loader.table.rows() + loader.pending[0].len()) as f64;
     let mut cells = Cells::new(loader.kept.len());
     for (group, rows) in file.slices(DECODED_CELLS / loader.kept.len()) {
         let mut decoded = file.read(source, group, rows.clone(), &stored)?;
-        let constants = constant.iter().filter_map(|&column| partition.value(column));
+        let constants = constant.iter().filter_map(|&column| header.constant(column));
         decoded.extend(constants.map(|value| Column::repeating(value, rows.len())));
         for row in 0..rows.len() {
             place += 1.0;
@@ -203,7 +203,7 @@ fn append_parquet(loader: &mut Loader, file: &ParquetFile, source: &mut File, pa
                 match values {
                     Column::Numbers(numbers) if numbers[row].is_finite() => cells.push_number(column, numbers[row]),
                     Column::Texts(texts) => {
-                        let text = texts.get(row).unwrap_or_default();
+                        let text = texts.text(row);
                         cells.push_other(column, text, || format!("holds the text {}, not a number", quoted(text)));
                     }
                     Column::Numbers(numbers) if numbers[row].is_infinite() => {

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use loa_jobs::{Context, hash_bytes, hash_file};
+use loa_notation::table::Header;
 
-use crate::header::Header;
 use crate::partition::files_of_table;
 use crate::{Error, Result};
 
@@ -130,7 +130,7 @@ impl NumberTable {
 
     /// The index of the column with this name, in any letter case.
     pub fn find(&self, name: &str) -> Result<usize> {
-        self.header.require(&self.origin.path, name)
+        self.header.find(name).map_err(Error::header(&self.origin.path))
     }
 
     /// Whether a column has no number at all, like one of names or FENs.

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use loa_notation::labels::is_missing;
+use loa_notation::table::{DecimalMark, Sheet, has_mark, parse_number};
 use loa_notation::text::quoted;
 
 use crate::Result;
-use crate::sheet::{DecimalMark, Sheet, has_mark, parse_number};
 use crate::text::TextFile;
 
 /// Whether a cell is a number under either decimal mark.
@@ -58,11 +58,12 @@ impl<'a> Style<'a> {
             if mark.is_some() {
                 return Ok(block.bytes.len());
             }
-            self.sheet.for_each_row(block, |row| {
+            let mut rows = self.sheet.rows(block);
+            while let Some(row) = rows.next_row() {
                 let mut cells = (0..self.sheet.header.names().len()).map(|column| row.cell(column));
                 mark = mark.or_else(|| cells.find_map(DecimalMark::proved_by));
-                Ok(())
-            })
+            }
+            Ok(rows.taken())
         })?;
         Ok(mark)
     }

@@ -3,8 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { loa, NEARLY_WON, scratch } from "../harness.js";
+import { initSync, readGames } from "../../page/generated/notation.js";
+import { here, loa, NEARLY_WON, scratch, SITE } from "../harness.js";
 import { visit } from "./player.js";
+
+const FACTS = ["start", "rules", "moves", "first", "second", "result", "ending"];
 
 const tags = (values) => Object.entries(values).reduce((text, [name, value]) => `${text}[${name} "${value}"]\n`, "");
 
@@ -66,6 +69,41 @@ test("the page opens PGN, SGF and lists as loa does", async (t) => {
   assert.deepEqual(await player.moves(), ["f1-f3"]);
 });
 
+test("a table lists its games with their players and results, and names a bad row", async (t) => {
+  const player = await visit(t);
+  const rows = ["North;South;b1b3 a2c2;0-1", "East;West;b1b2;1-0", `South;North;${NEARLY_WON} e1e5;`];
+  await player.openFile(["Club games;;;", "", "First;Second;Moves;Result", ...rows].join("\r\n"), "club.csv");
+  await player.sees(/1 game that cannot be read.*line 5: move 1.*North – South.*South wins.*South – North/, "dialog");
+  await player.pick("South – North");
+  await player.sees(/South wins.*Black joined/);
+  assert.deepEqual(await player.seats(), ["South", "North"]);
+  assert.equal((await player.moves()).length, 9);
+
+  await player.openFile(`moves,result\n${"b1b3,1\n".repeat(501)}`, "many.csv");
+  await player.sees("These are the first 500", "dialog");
+});
+
+test("the page's reader finds the games in a table that loa convert does", () => {
+  initSync({ module: readFileSync(join(SITE, "notation_bg.wasm")) });
+  const games = `first,second,moves,result\n'=Zoë,"Bob, Jr.",1. Ldb3 a2-c2,-1\nbob,ann,${NEARLY_WON} e1e5,\n`;
+  const moves = "game_id,ply,first,second,move,result\nx,1,ann,bob,d1b3,\nx,2,,,a2c2,1-0\ny,1,bob,ann,c1c3,0\n";
+  const files = [
+    ["games.csv", games],
+    ["moves.csv.gz", gzipSync(moves)],
+    ["moves.txt", Buffer.from(`\ufeffScraped\r\n${moves.replaceAll(",", "\t")}`, "utf16le")],
+    ["results.tsv", "first\tsecond\tresult\nann\tbob\t1\n"],
+    ["dataset.csv", readFileSync(here("../../tests/samples/v2/csv-dataset/games-000000.csv"))],
+  ];
+  const facts = ({ games, faults }) => [faults, games.map((game) => FACTS.map((name) => game[name]))];
+  for (const [name, content] of files) {
+    writeFileSync(join(scratch, name), content);
+    loa("convert", name, "--out", `${name}.pgn`);
+    const [read, converted] = [name, `${name}.pgn`].map((file) => readGames(file, readFileSync(join(scratch, file))));
+    assert.notEqual(read.games.length, 0, name);
+    assert.deepEqual(facts(read), facts(converted), name);
+  }
+});
+
 test("a file that cannot be opened says why, and changes nothing", async (t) => {
   const player = await visit(t);
   await player.play("b1b3");
@@ -74,7 +112,9 @@ test("a file that cannot be opened says why, and changes nothing", async (t) => 
     ["game.pgn", "1. b1b2", /Cannot open game.pgn.*file b holds 2 pieces/],
     ["empty.txt", "", "holds no moves"],
     ["unclear.pgn", `${tags({ White: "a", Black: "b" })}1. b1b3 1-0`, "whether White or Black moved first"],
-    ["games.csv", "moves,result\nb1b3,1\n", "loa convert"],
+    ["games.csv", "moves,winner\nb1b3,ann\n", /no column is named .?result.*winner/i],
+    ["rows.csv", "game,ply,move\n7,1,b1b3\n7,3,c1c3\n", /line 3, game 7: move 3 follows move 1/i],
+    ["games.parquet", "PAR1", "loa convert"],
     ["bomb.txt.gz", gzipSync(" ".repeat(17 << 20)), "too large"],
   ];
   for (const [name, content, words] of files) {

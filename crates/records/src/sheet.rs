@@ -1,13 +1,11 @@
-//! Frames as CSV text.
+//! Frames as CSV text, written so that a spreadsheet runs none of it.
 
 use std::io::Write;
 
+use loa_notation::table::needs_guard;
 use loa_rules::Move;
 
 use crate::frame::{Frame, NULL, Values};
-
-/// A spreadsheet runs a cell that starts with one of these as a formula.
-const FORMULA_STARTS: &[u8] = b"=+-@\t\r";
 
 pub(crate) fn header_line(frame: &Frame) -> Vec<u8> {
     let names: Vec<_> = frame.columns.iter().map(|(name, _)| *name).collect();
@@ -64,19 +62,4 @@ fn write_value(cell: &mut Vec<u8>, values: &Values, row: usize) {
             }
         }
     }
-}
-
-/// Text that already has apostrophes before a formula gets one more, so that reading can always drop exactly one.
-fn needs_guard(text: &[u8]) -> bool {
-    text.iter().find(|&&byte| byte != b'\'').is_some_and(|first| FORMULA_STARTS.contains(first))
-}
-
-/// The text, with an apostrophe in front if a spreadsheet would run it as a formula.
-pub fn guarded(text: &str) -> String {
-    if needs_guard(text.as_bytes()) { format!("'{text}") } else { text.into() }
-}
-
-/// Text without the apostrophe that kept a spreadsheet from running it.
-pub(crate) fn unguarded(cell: &[u8]) -> &[u8] {
-    cell.strip_prefix(b"'").filter(|text| needs_guard(text)).unwrap_or(cell)
 }

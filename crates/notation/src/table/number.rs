@@ -2,8 +2,10 @@
 
 /// What stands before a number's fraction. The other of the two may group its thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum DecimalMark {
+pub enum DecimalMark {
+    /// As in `0.5`.
     Point,
+    /// As in `0,5`.
     Comma,
 }
 
@@ -21,12 +23,14 @@ impl DecimalMark {
     }
 }
 
-pub(crate) fn has_mark(cell: &[u8]) -> bool {
+/// Whether a cell holds a point or a comma.
+#[inline]
+pub fn has_mark(cell: &[u8]) -> bool {
     cell.iter().any(|byte| matches!(byte, b'.' | b','))
 }
 
 /// A finite number, which may have grouped thousands, a typographic minus or a percent sign, or be true or false.
-pub(crate) fn parse_number(cell: &[u8], mark: DecimalMark) -> Option<f64> {
+pub fn parse_number(cell: &[u8], mark: DecimalMark) -> Option<f64> {
     let text = str::from_utf8(cell).ok()?.trim();
     let is_bare = mark == DecimalMark::Point || !text.contains('.');
     let bare = is_bare.then(|| text.parse().ok()).flatten();

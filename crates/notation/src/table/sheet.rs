@@ -1,29 +1,28 @@
 //! Finding a CSV file's separator and header, and walking its rows.
 
-use std::path::Path;
-
 use csv::{ByteRecord, ReaderBuilder};
-use loa_notation::text::{LineCounter, line_ends};
 
-use crate::header::{Header, is_same_name};
-use crate::text::Block;
-use crate::{Error, Result};
+use super::header::{Header, HeaderError, is_same_name};
+use crate::text::{Block, HEAD_BYTES, LineCounter, line_ends};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How many rows of titles and notes may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;
 
-/// The layout of a CSV file.
+/// The shape of a CSV file, as a person or a spreadsheet saved it.
 #[derive(Debug)]
-pub(crate) struct Sheet {
+pub struct Sheet {
+    /// What stands between the cells.
     pub separator: u8,
+    /// The names of the columns.
     pub header: Header,
     /// The offset and line at which the rows start.
     pub body: (u64, u64),
 }
 
 /// One row that holds data.
-pub(crate) struct Row<'a> {
+pub struct Row<'a> {
+    /// The line that it starts on, from 1.
     pub line: u64,
     cells: &'a ByteRecord,
     columns: usize,
@@ -32,6 +31,7 @@ pub(crate) struct Row<'a> {
 
 impl Row<'_> {
     /// A cell without its surrounding spaces. Spreadsheets may leave out the empty cells that end a row.
+    #[inline]
     pub fn cell(&self, column: usize) -> &[u8] {
         self.cells.get(column).unwrap_or_default().trim_ascii()
     }
@@ -53,9 +53,10 @@ impl Row<'_> {
 }
 
 impl Sheet {
-    /// Takes as the header the widest row of `head` that has a column named by one of `keys`, under any separator.
-    /// Earlier keys are preferred.
-    pub fn detect(path: &Path, head: &[u8], keys: &[&str]) -> Result<Sheet> {
+    /// Takes as the header the widest early row of `text` that has a column named by one of `keys`, under any
+    /// separator. Earlier keys are preferred.
+    pub fn detect(text: &[u8], keys: &[&str]) -> Result<Sheet, HeaderError> {
+        let head = &text[..text.len().min(HEAD_BYTES)];
         let mut best: Option<((Option<usize>, usize), Sheet)> = None;
         for separator in SEPARATORS {
             let mut reader = reader(head, separator);
@@ -76,41 +77,37 @@ impl Sheet {
         }
         match best {
             Some(((Some(_), _), sheet)) => Ok(sheet),
-            Some((_, sheet)) => Err(sheet.header.missing(path, keys[0])),
-            None => Err(Error::file(path, "it is empty")),
+            Some((_, sheet)) => Err(sheet.header.missing(keys[0])),
+            None => Err(HeaderError::Empty),
         }
     }
 
-    /// Visits each whole row of `block` that holds data, and says how many bytes those rows took.
-    pub fn for_each_row(&self, block: Block, mut visit: impl FnMut(Row) -> Result<()>) -> Result<usize> {
-        let bytes = block.bytes;
-        let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
-        let mut reader = reader(bytes, self.separator);
-        let mut cells = ByteRecord::new();
-        let mut lines = LineCounter::new(bytes, block.line);
-        let mut taken = 0;
-        while reader.read_byte_record(&mut cells).expect("flexible reading from memory succeeds") {
-            let end = reader.position().byte() as usize;
-            if end == bytes.len() && !block.is_whole {
-                return Ok(taken);
-            }
-            let start = taken + bytes[taken..].iter().take_while(|byte| is_line_end(byte)).count();
-            let line = lines.line_of(start);
-            taken = end;
-            if self.holds_data(&cells) {
-                let ends_the_file = end == bytes.len() && !bytes.last().is_some_and(is_line_end);
-                visit(Row { line, cells: &cells, columns: self.header.names().len(), ends_the_file })?;
-            }
-        }
-        Ok(bytes.len())
+    /// What follows the header in the whole text of the file.
+    pub fn body_of<'a>(&self, text: &'a [u8]) -> Block<'a> {
+        let (offset, line) = self.body;
+        Block::whole(&text[offset as usize..], line)
+    }
+
+    /// The whole rows of `block` that hold data.
+    pub fn rows<'a>(&'a self, block: Block<'a>) -> Rows<'a> {
+        let reader = reader(block.bytes, self.separator);
+        let lines = LineCounter::new(block.bytes, block.line);
+        Rows { sheet: self, block, reader, cells: ByteRecord::new(), lines, taken: 0 }
+    }
+
+    /// How many whole rows of `block` hold data, and how many bytes its whole rows take.
+    pub fn count_rows(&self, block: Block) -> (usize, usize) {
+        let mut rows = self.rows(block);
+        let count = std::iter::from_fn(|| rows.next_row().map(drop)).count();
+        (count, rows.taken())
     }
 
     /// How many bytes the whole rows of `block` take. Without quotes, any line end shows that with no parsing.
-    pub fn whole_rows(&self, block: Block) -> Result<usize> {
+    pub fn whole_rows(&self, block: Block) -> usize {
         match memchr::memrchr(b'\n', block.bytes) {
-            _ if block.is_whole => Ok(block.bytes.len()),
-            Some(last) if memchr::memchr(b'"', block.bytes).is_none() => Ok(last + 1),
-            _ => self.for_each_row(block, |_| Ok(())),
+            _ if block.is_whole => block.bytes.len(),
+            Some(last) if memchr::memchr(b'"', block.bytes).is_none() => last + 1,
+            _ => self.count_rows(block).1,
         }
     }
 
@@ -123,6 +120,44 @@ impl Sheet {
             cells.len() == self.header.names().len() && pairs.all(|(cell, own)| is_same_name(&name(cell), own))
         };
         !is_empty && (is_number || !is_header())
+    }
+}
+
+/// Walks the rows of a block.
+pub struct Rows<'a> {
+    sheet: &'a Sheet,
+    block: Block<'a>,
+    reader: csv::Reader<&'a [u8]>,
+    cells: ByteRecord,
+    lines: LineCounter<'a>,
+    taken: usize,
+}
+
+impl Rows<'_> {
+    /// The next row that is whole and holds data.
+    pub fn next_row(&mut self) -> Option<Row<'_>> {
+        let bytes = self.block.bytes;
+        let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
+        while self.reader.read_byte_record(&mut self.cells).expect("flexible reading from memory succeeds") {
+            let end = self.reader.position().byte() as usize;
+            if end == bytes.len() && !self.block.is_whole {
+                return None;
+            }
+            let start = self.taken + bytes[self.taken..].iter().take_while(|byte| is_line_end(byte)).count();
+            let line = self.lines.line_of(start);
+            self.taken = end;
+            if self.sheet.holds_data(&self.cells) {
+                let ends_the_file = end == bytes.len() && !bytes.last().is_some_and(is_line_end);
+                return Some(Row { line, cells: &self.cells, columns: self.sheet.header.names().len(), ends_the_file });
+            }
+        }
+        self.taken = bytes.len();
+        None
+    }
+
+    /// How many bytes of the block the rows so far have taken.
+    pub fn taken(&self) -> usize {
+        self.taken
     }
 }
 

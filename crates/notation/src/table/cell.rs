@@ -3,49 +3,57 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use loa_notation::MoveReader;
-use loa_notation::labels::{self, best_move, is_missing, plain_number};
-use loa_notation::text::quoted;
 use loa_rules::{Move, Score, Start};
 
-use crate::parquet::Column;
-use crate::sheet::{DecimalMark, parse_number};
+use super::number::{DecimalMark, parse_number};
+use crate::MoveReader;
+use crate::labels::{self, best_move, is_missing, plain_number};
+use crate::text::quoted;
 
-/// A value in whatever type the last tool to save the file gave it.
-pub(crate) enum Cell<'a> {
+/// A value in whatever type the last tool to save the table gave it. CSV has only text.
+pub enum Cell<'a> {
+    /// A number that is not NaN.
     Number(f64),
-    /// Empty for a null.
+    /// Text, which is empty for a null.
     Text(&'a [u8]),
-    List(&'a Column, Range<usize>),
+    /// A list of numbers, in which NaN stands for a null.
+    NumberList(&'a [f64]),
+    /// A list of texts: these items of a column.
+    TextList(&'a dyn TextColumn, Range<usize>),
 }
 
-impl<'a> Cell<'a> {
-    pub const EMPTY: Cell<'static> = Cell::Text(b"");
+/// The items of a column's lists of text. The loops over them are provided here, so that a whole list takes only one
+/// dynamic call.
+pub trait TextColumn {
+    /// An item, which is empty for a null.
+    fn text(&self, item: usize) -> &[u8];
 
-    #[inline]
-    pub fn of(column: &'a Column, row: usize) -> Cell<'a> {
-        match column {
-            Column::Numbers(numbers) if numbers[row].is_nan() => Cell::EMPTY,
-            Column::Numbers(numbers) => Cell::Number(numbers[row]),
-            Column::Texts(texts) => Cell::Text(texts.get(row).unwrap_or_default()),
-            Column::Lists(offsets, items) => {
-                let (start, end) = offsets.start_end(row);
-                Cell::List(items, start..end)
-            }
-        }
+    /// Some items as the moves of a game.
+    fn moves(&self, items: Range<usize>, start: Start) -> Result<Vec<Move>, String> {
+        read_moves(start, items.len(), items.map(|item| self.text(item)))
     }
 
+    /// Some items as best moves.
+    fn best_moves(&self, items: Range<usize>) -> Result<Vec<Option<Move>>, String> {
+        read_best_moves(items.len(), items.map(|item| self.text(item)))
+    }
+}
+
+impl Cell<'_> {
+    /// A null.
+    pub const EMPTY: Cell<'static> = Cell::Text(b"");
+
     #[inline(always)]
-    pub fn number(&self) -> Result<Option<f64>, String> {
+    pub(super) fn number(&self) -> Result<Option<f64>, String> {
         match *self {
             Cell::Number(number) => Ok(Some(number)),
             Cell::Text(b"" | b"_") => Ok(None),
             Cell::Text(text) => plain_number(text).map_or_else(|| spelled_number(text), |number| Ok(Some(number))),
-            Cell::List(..) => Err("a list stands where a number should".into()),
+            Cell::NumberList(_) | Cell::TextList(..) => Err("a list stands where a number should".into()),
         }
     }
 
-    pub fn count(&self, most: u64) -> Result<Option<u64>, String> {
+    pub(super) fn count(&self, most: u64) -> Result<Option<u64>, String> {
         match self.number()? {
             Some(number) if (number as u64) as f64 != number || number as u64 > most => {
                 Err(format!("{number} is not a whole number from 0 to {most}"))
@@ -54,16 +62,16 @@ impl<'a> Cell<'a> {
         }
     }
 
-    pub fn text(&self) -> Result<String, String> {
+    pub(super) fn text(&self) -> Result<String, String> {
         match *self {
             Cell::Number(number) => Ok(number.to_string()),
             Cell::Text(text) => utf8(text).map(Into::into),
-            Cell::List(..) => Err("a list stands where text should".into()),
+            Cell::NumberList(_) | Cell::TextList(..) => Err("a list stands where text should".into()),
         }
     }
 
     /// `None` for an empty cell.
-    pub fn parsed<T: FromStr<Err: ToString>>(&self) -> Result<Option<T>, String> {
+    pub(super) fn parsed<T: FromStr<Err: ToString>>(&self) -> Result<Option<T>, String> {
         let parse = |text: &str| text.parse().map(Some).map_err(|error: T::Err| error.to_string());
         match *self {
             Cell::Text(text) if is_missing(text) => Ok(None),
@@ -72,36 +80,32 @@ impl<'a> Cell<'a> {
         }
     }
 
-    pub fn moves(&self, start: Start) -> Result<Vec<Move>, String> {
+    pub(super) fn moves(&self, start: Start) -> Result<Vec<Move>, String> {
         match self {
-            Cell::List(Column::Texts(texts), items) => {
-                let mut moves = MoveReader::new(start, items.len());
-                items.clone().try_for_each(|item| moves.push(texts.get(item).unwrap_or_default()))?;
-                Ok(moves.finish())
-            }
+            Cell::TextList(column, items) => column.moves(items.clone(), start),
             Cell::Text(text) => {
-                let mut moves = MoveReader::new(start, text.len().div_ceil("b1b3 ".len()));
                 let is_number = |word: &[u8]| word.strip_suffix(b".").and_then(plain_number).is_some();
-                words(text).filter(|word| !is_number(word)).try_for_each(|word| moves.push(word))?;
-                Ok(moves.finish())
+                read_moves(start, text.len().div_ceil("b1b3 ".len()), words(text).filter(|word| !is_number(word)))
             }
-            Cell::List(_, items) if items.is_empty() => Ok(Vec::new()),
+            Cell::NumberList([]) => Ok(Vec::new()),
             _ => Err("column `moves` holds numbers, not moves such as b1b3".into()),
         }
     }
 
     /// A cell without any score stands for as many nulls as there are `moves`.
-    pub fn scores(&self, moves: usize) -> Result<Vec<Option<Score>>, String> {
+    pub(super) fn scores(&self, moves: usize) -> Result<Vec<Option<Score>>, String> {
         let mut scores = Vec::with_capacity(moves);
         let mut push = |number: Option<f64>| {
             scores.push(number.map(labels::score).transpose()?);
             Ok::<_, String>(())
         };
         match self {
-            Cell::List(Column::Numbers(numbers), items) => {
-                numbers[items.clone()].iter().try_for_each(|&number| push((!number.is_nan()).then_some(number)))?;
+            Cell::NumberList(numbers) => {
+                numbers.iter().try_for_each(|&number| push((!number.is_nan()).then_some(number)))?;
             }
-            Cell::List(column, items) => items.clone().try_for_each(|item| push(Cell::of(column, item).number()?))?,
+            Cell::TextList(column, items) => {
+                items.clone().try_for_each(|item| push(Cell::Text(column.text(item)).number()?))?;
+            }
             Cell::Text(text) => words(text).try_for_each(|word| push(Cell::Text(word).number()?))?,
             Cell::Number(number) => push(Some(*number))?,
         }
@@ -109,25 +113,34 @@ impl<'a> Cell<'a> {
     }
 
     /// A cell without any best move stands for as many nulls as there are `moves`.
-    pub fn best_moves(&self, moves: usize) -> Result<Vec<Option<Move>>, String> {
-        let mut best_moves = Vec::with_capacity(moves);
-        match self {
-            Cell::List(Column::Texts(texts), items) => {
-                for item in items.clone() {
-                    best_moves.push(texts.get(item).map_or(Ok(None), best_move)?);
-                }
-            }
+    pub(super) fn best_moves(&self, moves: usize) -> Result<Vec<Option<Move>>, String> {
+        let best_moves = match self {
+            Cell::TextList(column, items) => column.best_moves(items.clone())?,
+            Cell::Text(text) => read_best_moves(moves, words(text))?,
             // Tools give a list of nothing but nulls a type of numbers.
-            Cell::List(Column::Numbers(numbers), items) if numbers[items.clone()].iter().all(|n| n.is_nan()) => {}
-            Cell::Text(text) => {
-                for word in words(text) {
-                    best_moves.push(best_move(word)?);
-                }
-            }
+            Cell::NumberList(numbers) if numbers.iter().all(|number| number.is_nan()) => Vec::new(),
             _ => return Err("it holds numbers, not moves such as b1b3".into()),
-        }
+        };
         Ok(filled(best_moves, moves))
     }
+}
+
+fn read_moves<'a>(
+    start: Start,
+    capacity: usize,
+    mut words: impl Iterator<Item = &'a [u8]>,
+) -> Result<Vec<Move>, String> {
+    let mut moves = MoveReader::new(start, capacity);
+    words.try_for_each(|word| moves.push(word))?;
+    Ok(moves.finish())
+}
+
+fn read_best_moves<'a>(capacity: usize, words: impl Iterator<Item = &'a [u8]>) -> Result<Vec<Option<Move>>, String> {
+    let mut best_moves = Vec::with_capacity(capacity);
+    for word in words {
+        best_moves.push(best_move(word)?);
+    }
+    Ok(best_moves)
 }
 
 /// The list, or a null for each of the `moves` if it says nothing at all.

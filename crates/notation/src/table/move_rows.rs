@@ -1,39 +1,33 @@
-//! Tables with a row for each move, as scraped data sets have. Their rows are gathered, in one pass, into a temporary
-//! CSV file with a row for each game, which is then read like any other.
+//! Tables with a row for each move, as scraped data sets have. Their rows are gathered, in one pass, into CSV with a
+//! row for each game, which is then read like any other.
 
-use std::fs::File;
-use std::io;
-use std::path::Path;
+use std::io::{self, Write};
 
-use loa_jobs::FileError;
-use loa_notation::labels::{is_missing, plain_number};
 use loa_rules::Game;
-use tempfile::NamedTempFile;
 
+use super::Table;
 use super::cell::Cell;
-use super::columns::NAMES;
+use super::header::Header;
 use super::layout::Layout;
-use crate::parquet::ParquetFile;
-use crate::sheet::{Row, Sheet};
-use crate::text::TextFile;
-use crate::{Error, Result};
+use super::row::COLUMNS;
+use super::sheet::{Row, Sheet};
+use crate::labels::{is_missing, plain_number};
+use crate::text::Block;
 
-/// How many rows of a row group are decoded at once.
-const SLICE_ROWS: usize = 1 << 16;
-/// The indices of two columns in [`NAMES`], and of the one that follows them all.
+/// The indices of two columns in [`COLUMNS`], and of the one that follows them all.
 const GAME: usize = 0;
 const MOVES: usize = 8;
-const PLY: usize = NAMES.len();
+const PLY: usize = COLUMNS.len();
 
 /// What a gathered row holds after the columns of its game.
-pub(crate) struct Provenance<'a> {
+pub(super) struct Provenance<'a> {
     place: &'a [u8],
     fault: &'a [u8],
 }
 
 impl<'a> Provenance<'a> {
     pub fn of(row: &'a Row) -> Self {
-        Provenance { place: row.cell(NAMES.len()), fault: row.cell(NAMES.len() + 1) }
+        Provenance { place: row.cell(COLUMNS.len()), fault: row.cell(COLUMNS.len() + 1) }
     }
 
     pub fn check(&self) -> Result<(), String> {
@@ -81,7 +75,7 @@ impl Shared {
 /// The rows of one game, so far.
 #[derive(Default)]
 struct GameRows {
-    shared: [Shared; NAMES.len()],
+    shared: [Shared; COLUMNS.len()],
     moves: Vec<u8>,
     rows: usize,
     ply: Option<f64>,
@@ -108,7 +102,7 @@ impl GameRows {
         }
         for (column, shared) in self.shared.iter_mut().enumerate().filter(|(column, _)| *column != MOVES) {
             if !shared.agrees_with(&cells[column]) {
-                return Err(format!("column `{}` must hold one value for the whole game", NAMES[column]));
+                return Err(format!("column `{}` must hold one value for the whole game", COLUMNS[column]));
             }
         }
         // Plies and turns may be counted, from 0 or from 1.
@@ -130,47 +124,37 @@ impl GameRows {
     }
 }
 
-pub(crate) struct Gatherer<'a> {
-    layout: &'a Layout,
-    writer: csv::Writer<NamedTempFile>,
+/// Gathers the rows of moves into rows of games, which it writes to `W` as CSV.
+pub struct Gatherer<W: Write> {
+    writer: csv::Writer<W>,
     /// What the table's rows are counted in.
     unit: &'static str,
     game: GameRows,
 }
 
-fn cannot_write(cause: impl Into<io::Error>) -> Error {
-    FileError::on("write to", &std::env::temp_dir())(cause.into()).into()
-}
-
-impl<'a> Gatherer<'a> {
-    pub fn new(layout: &'a Layout) -> Result<Self> {
-        let mut writer = csv::Writer::from_writer(NamedTempFile::new().map_err(cannot_write)?);
-        writer.write_record(NAMES.iter().chain(&["place", "fault"])).map_err(cannot_write)?;
-        Ok(Gatherer { layout, writer, unit: "line", game: GameRows::default() })
+impl<W: Write> Gatherer<W> {
+    /// A gatherer that has seen no rows yet.
+    pub fn new(out: W) -> Self {
+        Gatherer { writer: csv::Writer::from_writer(out), unit: "line", game: GameRows::default() }
     }
 
-    pub fn read_csv(&mut self, file: &TextFile, sheet: &Sheet) -> Result<()> {
-        let selection = self.layout.selection_with_ply();
-        file.for_each_block(sheet.body, |_, block| {
-            sheet.for_each_row(block, |row| self.add(&selection.csv_cells(&row), row.line, row.check_width()))
-        })
-    }
-
-    pub fn read_parquet(&mut self, file: &ParquetFile) -> Result<()> {
-        let selection = self.layout.selection_with_ply();
-        let mut source = File::open(file.path()).map_err(Error::io(file.path()))?;
-        let mut row = 0;
-        self.unit = "row";
-        for (group, rows) in file.slices(SLICE_ROWS) {
-            selection.for_each_parquet_row(file, &mut source, group, rows, |cells| {
-                row += 1;
-                self.add(cells, row, Ok(()))
-            })?;
+    /// Adds the whole rows of a block of CSV, and says how many bytes they took.
+    pub fn add_block(&mut self, table: &Table, block: Block) -> io::Result<usize> {
+        let selection = table.layout.selection_with_ply();
+        let mut rows = table.sheet.rows(block);
+        while let Some(row) = rows.next_row() {
+            self.add(&selection.csv_cells(&row), row.line, row.check_width())?;
         }
-        Ok(())
+        Ok(rows.taken())
     }
 
-    fn add(&mut self, cells: &[Cell], place: u64, row_check: Result<(), String>) -> Result<()> {
+    /// Adds a row of a table that has no lines. Its cells are those of [`Layout::selection_with_ply`].
+    pub fn add_row(&mut self, cells: &[Cell; PLY + 1], row: u64) -> io::Result<()> {
+        self.unit = "row";
+        self.add(cells, row, Ok(()))
+    }
+
+    fn add(&mut self, cells: &[Cell], place: u64, row_check: Result<(), String>) -> io::Result<()> {
         if self.game.rows > 0 && !self.game.goes_on_with(cells) {
             self.write_game()?;
         }
@@ -186,7 +170,7 @@ impl<'a> Gatherer<'a> {
         Ok(())
     }
 
-    fn write_game(&mut self) -> Result<()> {
+    fn write_game(&mut self) -> io::Result<()> {
         const LARGEST_NUMBER: f64 = (1u64 << 53) as f64;
         let mut game = std::mem::take(&mut self.game);
         if game.moves.is_empty() {
@@ -199,17 +183,17 @@ impl<'a> Gatherer<'a> {
             cells[GAME].clear();
         }
         let provenance = [format!("{} {}", self.unit, game.place), game.fault.unwrap_or_default()];
-        self.writer.write_record(cells.into_iter().chain(provenance.map(String::into_bytes))).map_err(cannot_write)
+        Ok(self.writer.write_record(cells.into_iter().chain(provenance.map(String::into_bytes)))?)
     }
 
-    /// The gathered file, which stands in for the table at `path`.
-    pub fn finish(mut self, path: &Path) -> Result<(TextFile, Sheet, Layout)> {
+    /// The gathered text and the table that reads it. `layout` is that of the rows that were added.
+    pub fn finish(mut self, layout: &Layout) -> io::Result<(W, Table)> {
         if self.game.rows > 0 {
             self.write_game()?;
         }
-        let gathered = self.writer.into_inner().map_err(|error| cannot_write(error.into_error()))?;
-        let file = TextFile::standing_in_for(path, gathered.into_temp_path());
-        let sheet = Sheet::detect(path, &file.head()?, &["moves"])?;
-        Ok((file, sheet, self.layout.gathered()))
+        let gathered = self.writer.into_inner().map_err(|error| error.into_error())?;
+        let header = Header::new(COLUMNS.iter().chain(&["place", "fault"]).map(ToString::to_string).collect());
+        let sheet = Sheet { separator: b',', header, body: (0, 1) };
+        Ok((gathered, Table { sheet, layout: layout.gathered() }))
     }
 }
