@@ -97,7 +97,8 @@ impl RowReader {
         };
         let mut record = self.options.blank(game.count(LARGEST_EXACT).map_err(column("game"))?.unwrap_or(self.number));
         record.pair = pair.count(LARGEST_EXACT).map_err(column("pair"))?;
-        record.start = self.start(start).map_err(column("start"))?.unwrap_or(record.start);
+        let start = self.start(start).map_err(column("start"))?;
+        record.start = start.unwrap_or(record.start);
         record.rules = rules.parsed().map_err(column("rules"))?.unwrap_or(record.rules);
         record.first = name(first).map_err(column("first"))?;
         record.second = name(second).map_err(column("second"))?;
@@ -106,8 +107,16 @@ impl RowReader {
         record.opening_plies =
             opening_plies.count(u16::MAX.into()).map_err(column("opening_plies"))?.unwrap_or(0) as u16;
         record.result = game_result(result).map_err(column("result"))?;
-        record.ending = ending.parsed().map_err(column("ending"))?.unwrap_or(record.ending);
+        let ending = ending.parsed().map_err(column("ending"))?;
+        record.ending = ending.unwrap_or(record.ending);
         record.moves = moves.moves(record.start)?;
+        let has_players = !record.first.is_empty() && !record.second.is_empty();
+        if record.moves.is_empty() && start.is_none() && ending.is_none() && !has_players {
+            return Err(
+                "it is not a game, since it has neither moves nor two players; delete it if it is a total or a note"
+                    .into(),
+            );
+        }
         record.scores = scores.scores(record.moves.len()).map_err(column("scores"))?;
         record.best_moves = best_moves.best_moves(record.moves.len()).map_err(column("best_moves"))?;
         if let Some(board) = &mut self.board {

@@ -40,6 +40,14 @@ fn the_board_supplies_a_result_that_is_left_empty() {
 }
 
 #[test]
+fn a_total_or_a_note_below_the_games_is_not_taken_for_one() {
+    for last in ["Total,,,1", "```,,,"] {
+        let error = parse("a.csv", format!("first,second,moves,result\nann,bob,{SHORT},1\n{last}\n")).unwrap_err();
+        assert!(error.to_string().contains("it is not a game"), "{error}");
+    }
+}
+
+#[test]
 fn a_bad_row_is_named_by_line_game_and_cause() {
     let cases = [
         ("a2c2", "a2a3", "move 2: a2a3 is illegal"),
