@@ -8,7 +8,7 @@ use loa_engine::analysis::Line;
 use loa_engine::{Limits, SearchResult, Solution};
 use loa_referee::{Adviser, Entrant, PlayerLimits};
 use loa_rules::{Game, Move, Position};
-use loa_wording::grouped;
+use loa_wording::counted;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -153,7 +153,8 @@ impl Display for PositionAnalysis {
             writeln!(f, "{rank:>2}  {}", self.row(line))?;
         }
         let player = with_limits(&self.player, &self.limits);
-        writeln!(f, "\nDepth {}, by {player}: {} nodes in {:.2} s.", self.depth, grouped(self.nodes), self.seconds)?;
+        let nodes = counted(self.nodes, "node");
+        writeln!(f, "\nDepth {}, by {player}: {nodes} in {:.2} s.", self.depth, self.seconds)?;
         match &self.forced_win {
             Some(win @ Solution::Win { line, .. }) => writeln!(f, "Solver: {win}: {}", self.written(line)),
             Some(solution) => writeln!(f, "Solver: {solution}."),

@@ -1,8 +1,8 @@
 use loa_analysis::{AnalysisSettings, GameAnalysis, analyze};
-use loa_engine::analysis::{Analyst, HelpfulCapture, Opinion};
+use loa_engine::analysis::{Analyst, HelpfulCapture, MoveAnalysis, Opinion};
 use loa_jobs::Context;
 use loa_referee::Entrant;
-use loa_rules::{Game, GameRecord, Rules, Score};
+use loa_rules::{Game, GameRecord, Move, Position, Rules, Score};
 
 use crate::fixtures::{games_of, named, searcher, settings};
 
@@ -91,4 +91,45 @@ fn a_position_is_not_called_lost_only_because_the_judges_choice_loses_too() {
     };
     let moves = Analyst { judge: &mut judge, mistake: 1.0 }.analyze(game, 0, &mut |_| {}).unwrap();
     assert_eq!((moves[7].forced_loss, moves[7].best_score, moves[6].score), (Some(2), Score(0), Score(0)));
+}
+
+fn allows_a_win(position: &Position, mv: Move) -> bool {
+    let next = position.play_unchecked(mv);
+    !next.is_finished() && next.winning_move(Rules::Standard).is_some()
+}
+
+/// The first move that loses at once, or else the first of all.
+fn worst_move(position: &Position) -> Move {
+    let moves = position.legal_moves();
+    moves.iter().copied().find(|&mv| allows_a_win(position, mv)).unwrap_or(moves[0])
+}
+
+/// Analyses by a judge that calls every position even, and picks the worst move.
+fn analyse_blindly(game: Game) -> Vec<MoveAnalysis> {
+    let mut judge = |game: &Game| {
+        let best = worst_move(game.position());
+        Ok::<_, ()>(Opinion { best, score: Score(0), nodes: 0, line: vec![best] })
+    };
+    Analyst { judge: &mut judge, mistake: 1.0 }.analyze(game, 0, &mut |_| {}).unwrap()
+}
+
+#[test]
+fn the_better_move_does_not_lose_as_fast_even_if_the_judge_cannot_see_that() {
+    let mut game = Game::default();
+    game.play_text(&format!("{WIN_IN_ONE} b8b7 h2f2 e1e5")).unwrap();
+    let before = game.positions()[9];
+    let last_defence = &analyse_blindly(game)[9];
+    assert!(allows_a_win(&before, worst_move(&before)) && worst_move(&before) != last_defence.played);
+    assert_eq!(last_defence.forced_loss, Some(2));
+    assert!(!allows_a_win(&before, last_defence.best));
+}
+
+#[test]
+fn the_blame_for_a_forced_loss_does_not_fall_on_a_move_in_a_lost_position() {
+    // After c1b2, every move loses in two plies.
+    let mut game = Game::new("8/4ll2/2l5/1LLL4/2Ll4/3Ll3/3l4/2Ll4 w".parse().unwrap(), Rules::Olympiad);
+    game.play_text("c1b2 d2c3 b5b3").unwrap();
+    let [key, defence, _] = &analyse_blindly(game)[..] else { panic!("it has three moves") };
+    assert_eq!((defence.forced_loss, defence.mistake, defence.best_score), (None, false, -Score::win_in(2)));
+    assert_eq!(key.score, Score::win_in(3));
 }

@@ -7,9 +7,13 @@ use loa_rules::{Game, Move, Position, Score};
 
 pub use self::findings::{HelpfulCapture, MoveAnalysis};
 pub use self::line::Line;
+use crate::solver::holds_out;
 
 /// A move that gives up this share of a point is a mistake, unless another share is asked for.
 pub const USUAL_MISTAKE: f32 = 0.15;
+/// The solver's effort on a move grows with the judge's, so that a quick analysis stays quick.
+const PROOF_NODES_PER_NODE: u64 = 40;
+const LEAST_PROOF_NODES: u64 = 1000;
 
 /// What a player makes of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,7 +99,29 @@ impl<E> Analyst<'_, E> {
         }
         // Two lost moves do not prove that the position is lost, so the others are searched too.
         if is_proven_loss(best.score) && !is_lost(opinion.score) {
-            for mv in game.legal_moves().into_iter().filter(|&mv| mv != played.line[0]) {
+            best = self.best_among(game, best, |_, mv| mv != played.line[0])?;
+        }
+        // The judge may have seen one loss and missed another as short, so the solver checks the move that it prefers.
+        if let Some(plies) = forced_loss(played.score, best.score) {
+            let nodes = opinion.nodes.saturating_mul(PROOF_NODES_PER_NODE).max(LEAST_PROOF_NODES);
+            let is_defence = |game: &Game, mv| holds_out(game, mv, plies.unsigned_abs().into(), nodes);
+            if !is_defence(game, best.line[0]) {
+                best =
+                    self.best_among(game, played.clone(), |game, mv| mv != played.line[0] && is_defence(game, mv))?;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The best of `best` and the legal moves that are candidates.
+    fn best_among(
+        &mut self,
+        game: &mut Game,
+        mut best: Choice,
+        is_candidate: impl Fn(&Game, Move) -> bool,
+    ) -> Result<Choice, E> {
+        for mv in game.legal_moves() {
+            if is_candidate(game, mv) {
                 best = best.or_better(self.try_move(game, mv)?);
             }
         }

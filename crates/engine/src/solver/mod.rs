@@ -1,5 +1,6 @@
 //! "Is it a forced win?", answered truly.
 
+mod defence;
 mod prover;
 mod puzzle;
 
@@ -8,6 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use loa_rules::{Game, Move, Position};
 
+pub(crate) use self::defence::holds_out;
 use self::prover::{Goal, Prover};
 pub use self::puzzle::Puzzle;
 use crate::limits::Budget;
