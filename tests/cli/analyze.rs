@@ -47,6 +47,7 @@ fn a_position_gets_its_board_its_best_lines_and_the_solvers_answer() {
 fn what_cannot_be_analysed_is_refused_with_its_cause() {
     let sandbox = with_weights();
     sandbox.write("empty.pgn", "[Event \"none\"]\n\n*\n");
+    sandbox.write("fens.txt", format!("{}\n", loa_rules::Game::default().position()));
     for (arguments, code, cause) in [
         ("--fen '8/8 w'", 2, "8 ranks"),
         ("--fen '8/8/8/8/8/8/l6l/LL6 w'", 2, "already connected"),
@@ -55,6 +56,7 @@ fn what_cannot_be_analysed_is_refused_with_its_cause() {
         ("--fen standard --depth 0", 2, "--depth must be"),
         ("empty.pgn --lines 2", 2, "cannot be used with"),
         ("empty.pgn", 1, "empty.pgn: there are no moves"),
+        ("fens.txt", 1, "fens.txt: it holds positions, not games"),
         ("empty.pgn --out a.csv", 2, ".pgn or .html"),
         ("empty.pgn --out empty.pgn --force", 1, "it is an input"),
     ] {

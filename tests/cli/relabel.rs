@@ -27,6 +27,17 @@ fn the_output_may_not_be_the_input_or_inside_it() {
 }
 
 #[test]
+fn games_need_moves_and_go_into_a_folder() {
+    let sandbox = with_weights();
+    sandbox.write("result.pgn", "[Result \"1-0\"]\n\n1-0\n");
+    sandbox.write("opening.pgn", "1. b1b3 *\n");
+    sandbox.refuses("relabel result.pgn --player distance.toml --out new", 1, &["result.pgn: there are no moves"]);
+    sandbox.refuses("relabel opening.pgn --player distance.toml --out new.csv", 2, &["into a folder", "loa convert"]);
+    assert!(!sandbox.path("new").exists() && !sandbox.path("new.csv").exists());
+    assert_eq!(sandbox.json("relabel result.pgn opening.pgn --player distance.toml,depth=1 --out new")["games"], 2);
+}
+
+#[test]
 fn a_missed_win_keeps_the_positions_score_and_names_the_winning_move() {
     let sandbox = with_weights();
     sandbox.write("missed.pgn", "1. d1b3 h5g4 2. b1b4 g4g1 3. b4e7 a3c1 4. b3e6 h3f1 5. b8b7 *\n");

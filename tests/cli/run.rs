@@ -15,6 +15,9 @@ fn run_leaves_weights_that_play_and_promotes_all_but_clear_losers() {
     let summary = sandbox.json(&format!("{SMALL} --generations 4 --out r"));
     assert_eq!((&summary["generations"], &summary["finished"]), (&4.into(), &true.into()));
     sandbox.run("arena r/best.safetensors r/linear.toml --nodes 50 --pairs 1");
+    sandbox.run("export r --out app");
+    let weights = |name| loa_eval::Weights::load(&sandbox.path(name)).unwrap();
+    assert!(weights("app/weights.safetensors") == weights("r/best.safetensors"));
     assert_eq!(sandbox.json("inspect r/games/004")["games"], 120);
 
     let state = state(&sandbox, "r");

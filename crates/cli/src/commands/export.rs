@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use loa_eval::Weights;
 use loa_export::{Error, Host, Wishes, export};
+use loa_referee::{RUN_BEST_NET, RUN_STATE};
 
 use crate::app::{App, Usage};
 use crate::shipped;
@@ -18,7 +19,7 @@ Ratings count from classic, which is 0. Try a level with `loa play --player expo
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A weights file, or net or linear for the shipped weights
+    /// A weights file, the folder of a run, or net or linear for the shipped weights
     weights: PathBuf,
     /// The folder to write. The levels of an earlier export there are kept
     #[arg(long, value_name = "DIR")]
@@ -29,11 +30,13 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let shipped = shipped::named(&args.weights);
+    let is_run = args.weights.join(RUN_STATE).is_file();
+    let file = if is_run { args.weights.join(RUN_BEST_NET) } else { args.weights.clone() };
     let weights = match shipped {
         Some(bytes) => Weights::from_bytes(bytes)?,
-        None => Weights::load(&args.weights)?,
+        None => Weights::load(&file)?,
     };
-    let context = app.context().reading(shipped.is_none().then_some(&args.weights));
+    let context = app.context().reading(shipped.is_none().then_some(&file));
     let host =
         Host { resolve: &|spec| app.entrant(spec), judge: shipped::judge()?, shipped: shipped::levels_of(&weights)? };
     match export(weights, &args.wishes, &host, &args.out, &context) {

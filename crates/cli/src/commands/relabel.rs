@@ -1,14 +1,16 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use loa_analysis::{GameSource, Positions, RelabelSettings, label_positions, relabel, relabel_identity};
 use loa_jobs::{Context, FileError, Origin, Sink, SinkError, Stop};
+use loa_notation::text::extension;
 use loa_pipeline::searched_positions;
 use loa_records::{ConvertSettings, Dataset, DatasetWriter, is_fen_list, read_fen_list};
 use loa_referee::{Entrant, GameSettings, PlayerError, PlayerSpec};
 use loa_rules::{GameRecord, Rules, Start};
 use loa_selfplay::Summary;
-use loa_wording::{counted, grouped};
+use loa_wording::{counted, grouped, listed};
 
 use super::selfplay::{Saving, tell_if_nothing_is_new};
 use crate::app::{App, Usage};
@@ -95,6 +97,17 @@ fn relabel_games(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::R
     if args.rules.is_some() {
         return Err(Usage("--rules is for lists of positions; `loa convert --rules` sets those of games".into()).into());
     }
+    let names_a_table = matches!(extension(&args.out).as_str(), "csv" | "parquet");
+    if names_a_table && !args.out.is_dir() {
+        return Err(Usage(format!(
+            "--out {}: games are relabelled into a folder\nhint: name one, and `loa convert` then copies it into a file",
+            args.out.display()
+        ))
+        .into());
+    }
+    // A game that cannot be read is left for the job to report.
+    let has_moves = source.0.games_from(0).any(|game| game.map_or(true, |game| !game.moves.is_empty()));
+    ensure!(has_moves, "{}: there are no moves to relabel", listed(args.games.iter().map(|path| path.display()), 3));
     let identity = relabel_identity(entrant, &args.settings, &source.0.identity()?);
     let overwrite = context.overwrite.reading(source.0.files());
     let mut games = DatasetWriter::open_over(&args.out, identity, args.saving.format, None, &overwrite)?;

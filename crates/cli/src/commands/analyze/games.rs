@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use loa_analysis::{Analysis, analyze};
 use loa_jobs::Origin;
+use loa_records::is_fen_list;
 use loa_referee::Entrant;
 use loa_wording::{counted, listed};
 
@@ -57,7 +58,7 @@ impl fmt::Display for Written {
 
 pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<()> {
     let format = args.out.as_deref().map(Format::of).transpose()?;
-    let source = Stored::open(&args.games, app.context())?;
+    let source = open(&args.games, app)?;
     let indices = chosen_games(args, source.0.games(), format.as_ref().map_or(MAX_GAMES, |format| format.most_games))?;
     let overwrite = app.overwrite().reading(source.0.files()).reading(entrant.files());
     let file = args.out.as_ref().map(|out| overwrite.create(out, || Origin::Unknown)).transpose()?;
@@ -76,6 +77,16 @@ pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<(
     ensure!(!analysis.games.is_empty(), "stopped, and nothing was written");
     file.finish((format.write)(&analysis))?;
     app.print(&Written { out: out.display().to_string(), analysis })
+}
+
+fn open(paths: &[PathBuf], app: &App) -> anyhow::Result<Stored> {
+    Stored::open(paths, app.context()).map_err(|error| match paths.iter().find(|path| is_fen_list(path)) {
+        Some(list) => anyhow!(
+            "{}: it holds positions, not games\nhint: --fen analyses one, and `loa relabel` scores a whole list",
+            list.display()
+        ),
+        None => error.into(),
+    })
 }
 
 fn chosen_games(args: &Args, total: u64, most: u64) -> Result<Range<u64>, Usage> {
