@@ -109,7 +109,9 @@ impl OnlineGame {
             return Err(self.wrong_status());
         }
         let free = SIDES.into_iter().find(|side| self.seats[side.index()].is_none());
-        free.ok_or_else(|| Code::SeatTaken.because("This game has both its players already."))
+        free.ok_or_else(|| {
+            Code::SeatTaken.because("This game has both its players. A join can be repeated only with its `key`.")
+        })
     }
 
     pub fn sit(&mut self, side: Side, name: &str, now: Duration) {
@@ -166,9 +168,12 @@ impl OnlineGame {
     pub fn record(&self, number: u64) -> GameRecord {
         // This keeps someone who takes an engine's name from being rated as that engine.
         const IDENTITY: &str = "source=online";
-        // With one name for both, a game between two nameless players would pass for self-play.
-        let name =
-            |side| if self.name(side).is_empty() { format!("Anonymous ({side})") } else { self.name(side).into() };
+        // With one name for both, a game would pass for self-play. In a games file, `?` stands for no name.
+        let name = |side| match self.name(side) {
+            "" | "?" => format!("Anonymous ({side})"),
+            name if name == self.name(!side) => format!("{name} ({side})"),
+            name => name.into(),
+        };
         GameRecord {
             game: number,
             first: name(Side::First),
@@ -233,4 +238,14 @@ impl OnlineGame {
 
 fn win_for(side: Side, ending: Ending) -> Outcome {
     Outcome { result: GameResult::win_for(side), ending }
+}
+
+#[test]
+fn a_record_has_two_different_names() {
+    for (names, recorded) in [(["A", "A"], ["A (first)", "A (second)"]), (["?", "B"], ["Anonymous (first)", "B"])] {
+        let mut game = OnlineGame::new("id".into(), None, Terms::default());
+        SIDES.into_iter().for_each(|side| game.sit(side, names[side.index()], Duration::ZERO));
+        let GameRecord { first, second, .. } = game.record(0);
+        assert_eq!([first, second], recorded);
+    }
 }
