@@ -77,6 +77,8 @@ export const againstAi = (record: GameRecord, level: string, side: Side, isUnaid
 export function playerName({ names, side, ai, online }: KeptGame, player: Side): string {
   if (player === side) return USER;
   if (ai) return aiName(ai.level);
+  // Someone else of this name would make "You offered a draw" untrue.
+  if (names[player].toLowerCase() === USER.toLowerCase()) return `“${names[player]}” (${COLOURS[player]})`;
   return names[player] || (online ? "Anonymous" : COLOURS[player]);
 }
 

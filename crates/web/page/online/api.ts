@@ -48,7 +48,7 @@ export class Refusal extends Error {
 
 const TIMEOUT_MS = 8000;
 const RETRY_MS = 1000;
-const PASSING_ERRORS = ["too_slow", "too_fast", "unavailable"];
+const PASSING_ERRORS = ["too_slow", "too_fast", "too_many_connections", "unavailable"];
 export const MAX_NAME_LENGTH = 30;
 
 /** What the server says of itself, once the page has found one. */

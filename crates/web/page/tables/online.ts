@@ -30,6 +30,10 @@ export class OnlineTable extends Table {
   readonly #isConnected = signal(true);
   readonly #isSlow = signal(false);
   readonly #failure = signal<Status | undefined>(undefined);
+  /** The ply at which the user last offered a draw. The server takes one offer a ply. */
+  readonly #drawOfferPly = signal<number | undefined>(undefined);
+  /** Whether the user has offered a rematch, and has not withdrawn that. */
+  readonly #wantsRematch = signal(false);
 
   /** The seconds until the user can claim the game, if their opponent is away. */
   readonly #claimSeconds = computed(() => {
@@ -77,6 +81,10 @@ export class OnlineTable extends Table {
     return this.#claimSeconds.value === 0;
   }
 
+  get hasOfferedDraw(): boolean {
+    return this.#drawOfferPly.value === this.game.value.moves.length;
+  }
+
   get status(): Status {
     const game = this.game.value;
     if (this.#failure.value) return this.#failure.value;
@@ -111,12 +119,17 @@ export class OnlineTable extends Table {
     amend(id, { unsent: { ply: moves.length, move } });
   }
 
-  act(what: "resign" | "claim" | "cancel"): Promise<void> {
-    return this.#post(what, {});
+  async act(what: "resign" | "claim" | "cancel"): Promise<void> {
+    await this.#post(what, {});
   }
 
-  negotiate(what: "draw" | "rematch", action: "offer" | "accept" | "decline"): Promise<void> {
-    return this.#post(what, what === "draw" ? { action, ply: this.state?.moves.length } : { action });
+  async negotiate(what: "draw" | "rematch", action: "offer" | "accept" | "decline"): Promise<void> {
+    const ply = this.state?.moves.length;
+    if (what === "rematch") this.#wantsRematch.value = false;
+    const isHeard = await this.#post(what, what === "draw" ? { action, ply } : { action });
+    if (!isHeard || action !== "offer") return;
+    if (what === "draw") this.#drawOfferPly.value = ply;
+    else this.#wantsRematch.value = true;
   }
 
   async goToRematch(id: string): Promise<void> {
@@ -146,12 +159,15 @@ export class OnlineTable extends Table {
     if (state.rematch && earlier && !earlier.rematch) void this.goToRematch(state.rematch);
   }
 
-  async #post(path: string, body: object, attempts?: number): Promise<void> {
+  /** Gives whether the server took the request. */
+  async #post(path: string, body: object, attempts?: number): Promise<boolean> {
     const { id, online } = this.game.value;
     try {
       this.#hear(await request(`games/${id}/${path}`, { body, token: online?.token, attempts }));
+      return true;
     } catch (error) {
       this.#failure.value = failure("That did not work", error);
+      return false;
     }
   }
 
@@ -202,12 +218,15 @@ export class OnlineTable extends Table {
       return { headline, detail: `You can claim the game ${when}, unless they come back.`, tone: "notice" };
     }
     if (offerer) return { detail: `${playerName(game, offerer)} offered a draw.`, tone: "notice" };
+    if (this.hasOfferedDraw) return { detail: "Your offer of a draw was declined.", tone: "notice" };
     if (game.moves.length > 0) return undefined;
     return { detail: game.side ? `The game is on, and you play ${COLOURS[game.side]}.` : "You are watching." };
   }
 
   #rematchRemark(): string | undefined {
     const offerer = this.state?.rematch_offer;
-    return offerer && !this.state?.rematch ? `${playerName(this.game.value, offerer)} offered a rematch.` : undefined;
+    if (this.state?.rematch) return undefined;
+    if (offerer) return `${playerName(this.game.value, offerer)} offered a rematch.`;
+    return this.#wantsRematch.value ? "Your offer of a rematch was declined." : undefined;
   }
 }

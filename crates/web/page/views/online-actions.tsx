@@ -50,7 +50,7 @@ function actionsDuring(table: OnlineTable, { status, moves, draw_offer: offerer 
     table.negotiate("draw", "offer"),
   );
   const resign = confirming("Resign", "Resign this game?", "Your opponent will win.", () => table.act("resign"));
-  return offerer ? [resign] : [draw, resign];
+  return offerer || table.hasOfferedDraw ? [resign] : [draw, resign];
 }
 
 export function OnlineActions({ table }: { table: OnlineTable }) {

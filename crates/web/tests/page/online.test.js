@@ -201,3 +201,24 @@ test("against a program that uses the API, the page passes by itself and loses o
   await player.sees(/Anonymous wins.*Black ran out of time/);
   await player.sees("0:00", "#near time");
 });
+
+test("a busy server loses no move, a declined offer is told, and an opponent cannot pass for the user", async (t) => {
+  const { black, white } = await pair(t, { name: "You" });
+  const busy = { status: 429, json: { error: "too_many_connections", message: "Close one first." } };
+  await black.page.route("**/moves", (route) => route.fulfill(busy), { times: 1 });
+  await alternate([black, white], "b1b3 a3c1");
+
+  await black.sees("a3xc1");
+  await black.press("Offer draw", "Offer draw");
+  await white.sees("“You” (Black) offered a draw");
+  await white.press("Decline");
+  await black.sees("Your offer of a draw was declined");
+  assert.ok(!(await isOffered(black, "Offer draw")));
+  await black.play("d1d3");
+  await black.button("Offer draw").waitFor();
+
+  await black.press("Resign", "Resign", "Rematch");
+  await white.sees("offered a rematch");
+  await white.press("Decline");
+  await black.sees("Your offer of a rematch was declined");
+});
