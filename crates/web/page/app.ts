@@ -6,33 +6,33 @@ import { lastChoices, withKnownLevel, type Choices } from "./game/choices.js";
 import { againstAi, isBegun, passAndPlay, type KeptGame } from "./game/kept-game.js";
 import { forgetOldest, gameById, keep, recentGames } from "./game/library.js";
 import type { Position } from "./game/position.js";
-import { LocalTable } from "./tables/local.js";
-import { OnlineTable } from "./tables/online.js";
-import { PUZZLES, PuzzleTable } from "./tables/puzzle.js";
-import { loadPuzzles, nextPuzzle } from "./tables/puzzles.js";
-import { failure } from "./tables/status.js";
-import { Study } from "./tables/study.js";
-import type { Table } from "./tables/table.js";
+import { LocalSession } from "./sessions/local.js";
+import { OnlineSession } from "./sessions/online.js";
+import { PUZZLES, PuzzleSession } from "./sessions/puzzle.js";
+import { loadPuzzles, nextPuzzle } from "./sessions/puzzles.js";
+import { failure } from "./sessions/status.js";
+import { Study } from "./sessions/study.js";
+import type { Session } from "./sessions/session.js";
 
 export const current = signal<Study | undefined>(undefined);
 
-function showTable(table: Table): void {
-  const { id } = table.game.value;
-  current.value?.table.close();
-  current.value = new Study(table);
+function showSession(session: Session): void {
+  const { id } = session.game.value;
+  current.value?.session.close();
+  current.value = new Study(session);
   for (const store of [tabStore, deviceStore]) store.write("showing", id);
 }
 
 /** Puts a game on the board, and among the recent ones. If it breaks the rules, this throws. */
 export function showGame(game: KeptGame): void {
   if (gameById(game.id) !== game) keep(game);
-  showTable(game.online ? new OnlineTable(game, showGame) : new LocalTable(game));
+  showSession(game.online ? new OnlineSession(game, showGame) : new LocalSession(game));
   forgetOldest();
 }
 
 /** Shows a game that has just been made, and says where the one before it went. */
 export function beginGame(game: KeptGame): void {
-  const earlier = gameById(current.value?.table.game.value.id);
+  const earlier = gameById(current.value?.session.game.value.id);
   showGame(game);
   if (earlier && isBegun(earlier) && current.value) {
     current.value.notice.value = { detail: "Your last game is kept under Games." };
@@ -51,7 +51,7 @@ export function playFrom(position: Position, level = withKnownLevel(lastChoices(
 
 export async function showPuzzle(): Promise<void> {
   await loadPuzzles();
-  showTable(new PuzzleTable(nextPuzzle()));
+  showSession(new PuzzleSession(nextPuzzle()));
 }
 
 /** Does some work, and says so beside the board if it fails. */

@@ -8,7 +8,7 @@ import { loadNotation } from "./game/files.js";
 import { adoptFirstVersionGame } from "./game/first-version.js";
 import { findServer } from "./online/api.js";
 import { refreshGames } from "./online/games.js";
-import { loadPuzzles } from "./tables/puzzles.js";
+import { loadPuzzles } from "./sessions/puzzles.js";
 import { followLink } from "./views/dialogs/join.js";
 import { pressShortcut } from "./views/keys.js";
 import { Page } from "./views/page.js";

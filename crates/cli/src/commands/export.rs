@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use loa_eval::Weights;
-use loa_export::{Error, Host, ExportRequest, export};
+use loa_export::{Error, ExportRequest, Host, export};
 use loa_referee::{RUN_BEST_NET, RUN_STATE};
 
 use crate::app::{App, Usage};

@@ -2,7 +2,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use loa_analysis::{GameSource, Positions, RelabelSettings, label_positions, relabel, relabel_identity};
+use loa_analysis::{Positions, RelabelSettings, label_positions, relabel, relabel_identity};
 use loa_jobs::{Context, FileError, Origin, Sink, Stop};
 use loa_notation::text::extension;
 use loa_pipeline::searched_positions;

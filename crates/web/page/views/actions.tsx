@@ -4,28 +4,28 @@ import { rungAbove } from "../ai/levels.js";
 import { attempt, beginGame, playFrom, showGame, showPuzzle } from "../app.js";
 import { rememberChoices } from "../game/choices.js";
 import { positionAt } from "../game/position.js";
-import { LocalTable } from "../tables/local.js";
-import { OnlineTable } from "../tables/online.js";
-import { PuzzleTable } from "../tables/puzzle.js";
-import { flawOf } from "../tables/review.js";
-import type { Study } from "../tables/study.js";
+import { LocalSession } from "../sessions/local.js";
+import { OnlineSession } from "../sessions/online.js";
+import { PuzzleSession } from "../sessions/puzzle.js";
+import { flawOf } from "../sessions/review.js";
+import type { Study } from "../sessions/study.js";
 import { Button } from "./controls.js";
 import { NewGameButton } from "./dialogs/menu.js";
 import { OnlineActions } from "./online-actions.js";
 
-function LocalActions({ table }: { table: LocalTable }) {
-  const { ai, side, outcome } = table.game.value;
+function LocalActions({ session }: { session: LocalSession }) {
+  const { ai, side, outcome } = session.game.value;
   const rung = ai?.isUnaided && outcome?.winner === side && rungAbove(ai.level, exportInUse.value.levels);
 
   function climb(level: string): void {
     rememberChoices({ level });
-    beginGame(table.restarted(level));
+    beginGame(session.restarted(level));
   }
 
   return (
     <>
       <NewGameButton isPrimary={!rung} />
-      <Button shortcut="U" isDisabled={!table.canUndo} onPress={() => showGame(table.undone())}>
+      <Button shortcut="U" isDisabled={!session.canUndo} onPress={() => showGame(session.undone())}>
         Undo
       </Button>
       {rung ? (
@@ -33,7 +33,7 @@ function LocalActions({ table }: { table: LocalTable }) {
           Level {rung}
         </Button>
       ) : (
-        <Button key="restart" onPress={() => beginGame(table.restarted())}>
+        <Button key="restart" onPress={() => beginGame(session.restarted())}>
           Restart
         </Button>
       )}
@@ -41,17 +41,17 @@ function LocalActions({ table }: { table: LocalTable }) {
   );
 }
 
-function PuzzleActions({ table }: { table: PuzzleTable }) {
+function PuzzleActions({ session }: { session: PuzzleSession }) {
   function next(): void {
-    table.skip();
+    session.skip();
     void attempt("There is no puzzle", showPuzzle);
   }
 
   return (
     <>
       <NewGameButton />
-      <Button key={table.game.value.start} look={table.isSolved ? "primary" : undefined} onPress={next}>
-        {table.isSolved ? "Next puzzle" : "Skip"}
+      <Button key={session.game.value.start} look={session.isSolved ? "primary" : undefined} onPress={next}>
+        {session.isSolved ? "Next puzzle" : "Skip"}
       </Button>
     </>
   );
@@ -59,7 +59,7 @@ function PuzzleActions({ table }: { table: PuzzleTable }) {
 
 function PlayFromHere({ study }: { study: Study }) {
   const position = study.position.value;
-  const level = study.table.game.value.ai?.level;
+  const level = study.session.game.value.ai?.level;
   return (
     <Button isDisabled={position.verdict !== null} onPress={() => playFrom(position, level)}>
       Play on
@@ -73,7 +73,7 @@ function LookingBackActions({ study }: { study: Study }) {
       <Button look="primary" onPress={() => study.goTo(Infinity)}>
         Back
       </Button>
-      {study.table.allowsHelp && <PlayFromHere study={study} />}
+      {study.session.allowsHelp && <PlayFromHere study={study} />}
       {study.canReview && <Button onPress={() => study.openReview()}>Review</Button>}
     </>
   );
@@ -84,7 +84,7 @@ function ReviewActions({ study }: { study: Study }) {
   const ply = study.ply.value;
   const nextFlaw = review?.flawAfter(ply);
   const isFlawed = review && ply > 0 && flawOf(review.moves[ply - 1]);
-  const retry = () => playFrom(positionAt(study.position.value, ply - 1), study.table.game.value.ai?.level);
+  const retry = () => playFrom(positionAt(study.position.value, ply - 1), study.session.game.value.ai?.level);
   return (
     <>
       <Button onPress={() => study.closeReview()}>Close</Button>
@@ -97,12 +97,12 @@ function ReviewActions({ study }: { study: Study }) {
 }
 
 function actionsFor(study: Study) {
-  const { table } = study;
+  const { session } = study;
   if (study.isReviewing) return <ReviewActions study={study} />;
   if (study.isLookingBack.value) return <LookingBackActions study={study} />;
-  if (table instanceof OnlineTable) return <OnlineActions table={table} />;
-  if (table instanceof PuzzleTable) return <PuzzleActions table={table} />;
-  return table instanceof LocalTable && <LocalActions table={table} />;
+  if (session instanceof OnlineSession) return <OnlineActions session={session} />;
+  if (session instanceof PuzzleSession) return <PuzzleActions session={session} />;
+  return session instanceof LocalSession && <LocalActions session={session} />;
 }
 
 export const Actions = ({ study }: { study: Study }) => <div id="actions">{actionsFor(study)}</div>;

@@ -1,11 +1,11 @@
-import { flawOf } from "../tables/review.js";
-import type { Study } from "../tables/study.js";
+import { flawOf } from "../sessions/review.js";
+import type { Study } from "../sessions/study.js";
 import { COLOURS, percent } from "../wording.js";
 import { Step } from "./steps.js";
 
 /** The chances of the side at the bottom of the board, move by move. It is also a slider for stepping. */
 export function Graph({ study }: { study: Study }) {
-  const side = study.table.game.value.side ?? "first";
+  const side = study.session.game.value.side ?? "first";
   const review = study.review.value;
   const [ply, length] = [study.ply.value, study.length.value];
   const chances = review?.chances(side) ?? [];

@@ -1,7 +1,7 @@
 // The row of buttons in an online game.
 import { opposite } from "../game/position.js";
 import type { ServerGame } from "../online/api.js";
-import type { OnlineTable } from "../tables/online.js";
+import type { OnlineSession } from "../sessions/online.js";
 import { Button } from "./controls.js";
 import { Confirmation } from "./dialogs/confirmation.js";
 import { showDialog } from "./dialogs/dialog.js";
@@ -20,42 +20,46 @@ const confirming = (name: string, title: string, text: string, run: () => unknow
 });
 
 /** The two answers to the opponent's offer. */
-const answers = (table: OnlineTable, what: "draw" | "rematch"): Action[] => [
-  { name: "Decline", run: () => table.negotiate(what, "decline") },
-  { name: "Accept", run: () => table.negotiate(what, "accept"), isPrimary: true },
+const answers = (session: OnlineSession, what: "draw" | "rematch"): Action[] => [
+  { name: "Decline", run: () => session.negotiate(what, "decline") },
+  { name: "Accept", run: () => session.negotiate(what, "accept"), isPrimary: true },
 ];
 
-function actionsAfter(table: OnlineTable, { rematch, rematch_offer: offerer }: ServerGame): Action[] {
-  const { side } = table.game.value;
-  if (rematch) return [{ name: "Next game", run: () => table.goToRematch(rematch), isPrimary: true }];
+function actionsAfter(session: OnlineSession, { rematch, rematch_offer: offerer }: ServerGame): Action[] {
+  const { side } = session.game.value;
+  if (rematch) return [{ name: "Next game", run: () => session.goToRematch(rematch), isPrimary: true }];
   if (!side) return [];
-  if (!offerer) return [{ name: "Rematch", run: () => table.negotiate("rematch", "offer"), isPrimary: true }];
-  if (offerer === side) return [{ name: "Withdraw offer", run: () => table.negotiate("rematch", "decline") }];
-  return answers(table, "rematch");
+  if (!offerer) return [{ name: "Rematch", run: () => session.negotiate("rematch", "offer"), isPrimary: true }];
+  if (offerer === side) return [{ name: "Withdraw offer", run: () => session.negotiate("rematch", "decline") }];
+  return answers(session, "rematch");
 }
 
-function actionsDuring(table: OnlineTable, { status, moves, draw_offer: offerer }: ServerGame): Action[] {
-  const { side, online } = table.game.value;
+function actionsDuring(session: OnlineSession, { status, moves, draw_offer: offerer }: ServerGame): Action[] {
+  const { side, online } = session.game.value;
   const invite = online?.invite;
-  const cancel = confirming("Call off", "Call off this game?", "Nobody will win or lose.", () => table.act("cancel"));
+  const cancel = confirming("Call off", "Call off this game?", "Nobody will win or lose.", () => session.act("cancel"));
   if (!side || status === "dropped") return [];
   if (status === "waiting" && invite) {
-    return [cancel, { name: "Invite", run: () => showDialog(<Invitation table={table} />), isPrimary: true }];
+    return [cancel, { name: "Invite", run: () => showDialog(<Invitation session={session} />), isPrimary: true }];
   }
-  if (status === "waiting") return [{ name: "Stop looking", run: () => table.act("cancel") }];
+  if (status === "waiting") return [{ name: "Stop looking", run: () => session.act("cancel") }];
   if (moves.length < 2) return [cancel];
-  if (table.canClaim) return [{ name: "Claim the win", run: () => table.act("claim"), isPrimary: true }];
-  if (offerer === opposite(side)) return answers(table, "draw");
+  if (session.canClaim) return [{ name: "Claim the win", run: () => session.act("claim"), isPrimary: true }];
+  if (offerer === opposite(side)) return answers(session, "draw");
   const draw = confirming("Offer draw", "Offer a draw?", "The offer stands until your opponent moves.", () =>
-    table.negotiate("draw", "offer"),
+    session.negotiate("draw", "offer"),
   );
-  const resign = confirming("Resign", "Resign this game?", "Your opponent will win.", () => table.act("resign"));
-  return offerer || table.hasOfferedDraw ? [resign] : [draw, resign];
+  const resign = confirming("Resign", "Resign this game?", "Your opponent will win.", () => session.act("resign"));
+  return offerer || session.hasOfferedDraw ? [resign] : [draw, resign];
 }
 
-export function OnlineActions({ table }: { table: OnlineTable }) {
-  const { state } = table;
-  const actions = !state ? [] : state.status === "finished" ? actionsAfter(table, state) : actionsDuring(table, state);
+export function OnlineActions({ session }: { session: OnlineSession }) {
+  const { state } = session;
+  const actions = !state
+    ? []
+    : state.status === "finished"
+      ? actionsAfter(session, state)
+      : actionsDuring(session, state);
   return (
     <>
       <NewGameButton isPrimary={actions.length === 0} />

@@ -21,7 +21,7 @@ const TITLE = "Lines of Action";
 function Header() {
   const waiting = useComputed(() => recentGames.value.filter(isUsersTurn));
   useSignalEffect(() => void (document.title = waiting.value.length > 0 ? `Your move · ${TITLE}` : TITLE));
-  const elsewhere = waiting.value.filter(({ id }) => id !== current.value?.table.game.value.id).length;
+  const elsewhere = waiting.value.filter(({ id }) => id !== current.value?.session.game.value.id).length;
   return (
     <header>
       <h1>
@@ -60,7 +60,7 @@ function Banners() {
 export function Page() {
   const study = current.value;
   if (!study) return null;
-  const near = study.table.game.value.side ?? "first";
+  const near = study.session.game.value.side ?? "first";
   return (
     <>
       <Banners />

@@ -2,8 +2,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { attempt } from "../app.js";
 import { save } from "../game/files.js";
 import { moverOf } from "../game/position.js";
-import { flawOf, MARKS } from "../tables/review.js";
-import type { Study } from "../tables/study.js";
+import { flawOf, MARKS } from "../sessions/review.js";
+import type { Study } from "../sessions/study.js";
 import { Button, FileButton } from "./controls.js";
 import { openFile } from "./dialogs/file-games.js";
 import { Step } from "./steps.js";
@@ -11,7 +11,7 @@ import { Step } from "./steps.js";
 /** The moves in pairs, with the first player's on the left. The list is one tab stop. */
 function MoveList({ study }: { study: Study }) {
   const list = useRef<HTMLOListElement>(null);
-  const end = study.table.position.value;
+  const end = study.session.position.value;
   const shownPly = study.ply.value;
   const blanks = end.moves.length > 0 && moverOf(end, 0) === "second" ? 1 : 0;
 
@@ -71,7 +71,7 @@ export function Record({ study }: { study: Study }) {
         <FileButton id="game-file" onFiles={([file]) => openFile(file)}>
           Open
         </FileButton>
-        <Button look="quiet" onPress={() => attempt("Cannot save the game", () => save(study.table.game.value))}>
+        <Button look="quiet" onPress={() => attempt("Cannot save the game", () => save(study.session.game.value))}>
           Save
         </Button>
       </div>

@@ -1,19 +1,19 @@
 import { isLive } from "../game/kept-game.js";
-import { PuzzleTable } from "../tables/puzzle.js";
-import type { Study } from "../tables/study.js";
+import { PuzzleSession } from "../sessions/puzzle.js";
+import type { Study } from "../sessions/study.js";
 import { Button } from "./controls.js";
 import { showDialog } from "./dialogs/dialog.js";
 import { WatchLink } from "./dialogs/share.js";
 
 /** The one thing that suits the moment: a hint, a review, or a link for spectators. */
 function offerFor(study: Study): { name: string; run: () => void; shortcut?: string; isReady?: boolean } | undefined {
-  const { table } = study;
-  const game = table.game.value;
+  const { session } = study;
+  const game = session.game.value;
   if (study.isReviewing) return undefined;
-  if (table instanceof PuzzleTable) {
-    return table.isSolved
+  if (session instanceof PuzzleSession) {
+    return session.isSolved
       ? undefined
-      : { name: "Hint", shortcut: "H", run: () => table.hint(), isReady: study.canMove };
+      : { name: "Hint", shortcut: "H", run: () => session.hint(), isReady: study.canMove };
   }
   if (game.online?.status === "playing") return { name: "Share", run: () => showDialog(<WatchLink id={game.id} />) };
   if (isLive(game)) return undefined;

@@ -1,4 +1,4 @@
-import type { Study } from "../tables/study.js";
+import type { Study } from "../sessions/study.js";
 import { Button } from "./controls.js";
 
 const STEPS = {

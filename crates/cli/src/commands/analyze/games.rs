@@ -59,7 +59,8 @@ impl fmt::Display for Written {
 pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<()> {
     let format = args.out.as_deref().map(Format::of).transpose()?;
     let source = open(&args.games, app)?;
-    let indices = chosen_games(args, source.dataset.games(), format.as_ref().map_or(MAX_GAMES, |format| format.most_games))?;
+    let indices =
+        chosen_games(args, source.dataset.games(), format.as_ref().map_or(MAX_GAMES, |format| format.most_games))?;
     let overwrite = app.overwrite().reading(source.dataset.files()).reading(entrant.files());
     let file = args.out.as_ref().map(|out| overwrite.create(out, || Origin::Unknown)).transpose()?;
 

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Side } from "../../../package/index.js";
 import { endsOf, nameOf, SIDES, type Position } from "../../game/position.js";
-import type { Study } from "../../tables/study.js";
+import type { Study } from "../../sessions/study.js";
 import { COLOURS } from "../../wording.js";
 import { classes } from "../classes.js";
 import { useDragging } from "./drag.js";
@@ -37,7 +37,7 @@ export function Board({ study }: { study: Study }) {
   const shown = useRef({ study, position, isDropped: false });
 
   /** Turns a square into its place on the screen. The same mapping turns a place back into its square. */
-  const mirror = (index: number) => index ^ (study.table.game.value.side === "second" ? 7 : 56);
+  const mirror = (index: number) => index ^ (study.session.game.value.side === "second" ? 7 : 56);
   const pointOf = (square: number): Point => [mirror(square) % 8, mirror(square) >> 3];
   const cells = () => board.current?.querySelectorAll<HTMLElement>(".square") ?? [];
   const last = endsOf(position.moves.at(-1));

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { endsOf, nameOf, objectionTo } from "../../game/position.js";
-import type { Study } from "../../tables/study.js";
+import type { Study } from "../../sessions/study.js";
 import { COLOURS, counted } from "../../wording.js";
 
 /** Turns the squares that the user picks into a move, or says why they make none. */
@@ -15,7 +15,7 @@ export class Picking {
 
   constructor(private readonly study: Study) {
     const pickable = computed(() => study.canMove && study.position.value);
-    study.table.whenever(pickable, () => (this.selected.value = undefined));
+    study.session.whenever(pickable, () => (this.selected.value = undefined));
   }
 
   tap(square: number): void {
@@ -48,15 +48,15 @@ export class Picking {
     const objection = objectionTo(this.study.position.value, move);
     if (objection) return this.#object(`Not to ${nameOf(square)}: ${objection}.`);
     this.letGo();
-    this.study.table.play(move);
+    this.study.session.play(move);
   }
 
   #explainWaiting(): void {
-    const { table, isReviewing, isLookingBack } = this.study;
-    const { side, outcome } = table.game.value;
+    const { session, isReviewing, isLookingBack } = this.study;
+    const { side, outcome } = session.game.value;
     if (isReviewing || outcome) return;
     if (isLookingBack.value) this.#object("This is an earlier position. Press Back to return to the game.");
-    else if (side && side !== table.position.value.side) this.#object("It is not your move yet.");
+    else if (side && side !== session.position.value.side) this.#object("It is not your move yet.");
   }
 
   #object(detail: string): void {

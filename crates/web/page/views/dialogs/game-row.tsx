@@ -3,7 +3,7 @@ import { attempt } from "../../app.js";
 import { playerName, type KeptGame } from "../../game/kept-game.js";
 import { SIDES } from "../../game/position.js";
 import { isUsersTurn } from "../../online/games.js";
-import { resultInWords } from "../../tables/status.js";
+import { resultInWords } from "../../sessions/status.js";
 import { counted } from "../../wording.js";
 import { closeDialog } from "./dialog.js";
 

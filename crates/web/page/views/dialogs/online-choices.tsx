@@ -29,7 +29,7 @@ export async function goOnline(choices: Choices, code: string): Promise<void> {
   if (choices.meeting === "quick") return showGame(await quickMatch(choices));
   if (choices.meeting === "invite") {
     showGame(await createGame(choices));
-    return current.value && showDialog(<Invitation table={current.value.table} />);
+    return current.value && showDialog(<Invitation session={current.value.session} />);
   }
   if (!code.trim()) throw new Error("type the code that your friend gave you, or paste their link");
   const id = valueIn(code, "watch");

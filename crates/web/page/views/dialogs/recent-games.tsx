@@ -29,7 +29,7 @@ function askToRemove({ id }: KeptGame): void {
 /** The online games that the user is playing come first. */
 export function RecentGames() {
   useEffect(() => void refreshGames(), []);
-  const currentId = current.value?.table.game.value.id;
+  const currentId = current.value?.session.game.value.id;
   const games = recentGames.value.filter(isBegun).sort((a, b) => Number(isSeated(b)) - Number(isSeated(a)));
   return (
     <Dialog title="Your games" footer={<Button>Close</Button>}>

@@ -3,7 +3,7 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { server } from "../../online/api.js";
 import { linkTo, spelled } from "../../online/links.js";
-import type { Table } from "../../tables/table.js";
+import type { Session } from "../../sessions/session.js";
 import { duration } from "../../wording.js";
 import { Button } from "../controls.js";
 import { closeDialog, Dialog } from "./dialog.js";
@@ -40,9 +40,9 @@ function Sharing({ title, link, children }: { title: string; link: string; child
 }
 
 /** It closes by itself when the friend arrives. */
-export function Invitation({ table }: { table: Table }) {
-  const invite = table.game.value.online?.invite ?? "";
-  useSignalEffect(() => void (table.game.value.online?.status !== "waiting" && closeDialog()));
+export function Invitation({ session }: { session: Session }) {
+  const invite = session.game.value.online?.invite ?? "";
+  useSignalEffect(() => void (session.game.value.online?.status !== "waiting" && closeDialog()));
   return (
     <Sharing title="Invite a friend" link={linkTo("invite", invite)}>
       <p>Or tell them this code, to type under New game, Online.</p>

@@ -8,7 +8,7 @@ import { againstAi, passAndPlay, played, type KeptGame } from "../game/kept-game
 import { following, isFromOtherTab, keep } from "../game/library.js";
 import { mustPass, reading, type Position } from "../game/position.js";
 import { failure, statusOf, type Status } from "./status.js";
-import { PASS_MS, REPLY_MS, Table } from "./table.js";
+import { PASS_MS, REPLY_MS, Session } from "./session.js";
 
 /** The AI replies in the tab where the user moved. Another tab with the same game waits this long before it does. */
 const OTHER_TAB_MS = 3000;
@@ -16,7 +16,7 @@ const OTHER_TAB_MS = 3000;
 const RETRY_MS = 3000;
 
 /** A game on this device. It makes the moves that are not the user's: the AI's, and forced passes. */
-export class LocalTable extends Table {
+export class LocalSession extends Session {
   readonly #failure = signal<Status | undefined>(undefined);
 
   /** How many moves there were before the user's last choice of one, if they have made any. */

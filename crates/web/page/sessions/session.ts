@@ -9,7 +9,7 @@ export const PASS_MS = 1200;
 export const REPLY_MS = 400;
 
 /** The game on the board, whoever plays it. */
-export abstract class Table {
+export abstract class Session {
   /** The latest position. It changes only when the moves do. */
   readonly position: ReadonlySignal<Position>;
   readonly #closing = new AbortController();
@@ -39,7 +39,7 @@ export abstract class Table {
   /** Hears that the engine has helped the user. */
   noteHelp(): void {}
 
-  /** Aborts when the table leaves the screen. */
+  /** Aborts when the session leaves the screen. */
   get closing(): AbortSignal {
     return this.#closing.signal;
   }
@@ -48,7 +48,7 @@ export abstract class Table {
     this.#closing.abort();
   }
 
-  /** Starts `work` now and whenever `source` changes. Its signal aborts at the next change, or when the table closes. */
+  /** Starts `work` now and whenever `source` changes. Its signal aborts at the next change, or when the session closes. */
   whenever<T>(source: ReadonlySignal<T>, work: (value: T, signal: AbortSignal) => unknown): void {
     const stop = effect(() => {
       const value = source.value;

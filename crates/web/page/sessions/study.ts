@@ -6,7 +6,7 @@ import { opposite, positionAt, written, type Position } from "../game/position.j
 import { COLOURS, percent } from "../wording.js";
 import { movesIn, Review } from "./review.js";
 import { failure, type Status } from "./status.js";
-import type { Table } from "./table.js";
+import type { Session } from "./session.js";
 
 const HINT_NODES = 200_000;
 /** For each position of the game. */
@@ -18,7 +18,7 @@ function outlook({ winIn, chance }: Line, { side }: Position): string {
   return winIn === 1 ? "It wins at once." : `It wins in ${movesIn(winIn)}.`;
 }
 
-/** How the user looks at a table: at which move, and with what help. Nothing here changes the game. */
+/** How the user looks at a session: at which move, and with what help. Nothing here changes the game. */
 export class Study {
   readonly review = signal<Review | undefined>(undefined);
   /** A passing remark, which covers the status until that changes. */
@@ -30,13 +30,13 @@ export class Study {
   readonly #wantsReview = signal(false);
   readonly #reviewedShare = signal(0);
 
-  readonly length = computed(() => this.table.position.value.moves.length);
+  readonly length = computed(() => this.session.position.value.moves.length);
   readonly ply = computed(() => Math.min(this.#cursor.value, this.length.value));
   readonly isLookingBack = computed(() => this.ply.value < this.length.value);
 
   /** The position on the board. */
   readonly position = computed(() => {
-    const latest = this.table.position.value;
+    const latest = this.session.position.value;
     return this.isLookingBack.value ? positionAt(latest, this.ply.value) : latest;
   });
 
@@ -44,16 +44,16 @@ export class Study {
     if (this.review.value) return this.review.value.statusAt(this.ply.value);
     if (this.#wantsReview.value)
       return { headline: "Reviewing…", detail: `${percent(this.#reviewedShare.value)} done.` };
-    return { ...(this.isLookingBack.value ? this.#earlierStatus() : this.table.status), ...this.#hint.value };
+    return { ...(this.isLookingBack.value ? this.#earlierStatus() : this.session.status), ...this.#hint.value };
   });
 
-  constructor(readonly table: Table) {
+  constructor(readonly session: Session) {
     const words = computed(() => JSON.stringify([this.ply.value, this.#ownStatus.value]));
-    table.whenever(table.position, () => this.closeReview());
-    table.whenever(this.position, () => (this.#wantsHint.value = false));
-    table.whenever(words, () => (this.notice.value = undefined));
-    table.whenever(this.#wantsHint, (isWanted, signal) => this.#findHint(isWanted, signal));
-    table.whenever(this.#wantsReview, (isWanted, signal) => this.#analyse(isWanted, signal));
+    session.whenever(session.position, () => this.closeReview());
+    session.whenever(this.position, () => (this.#wantsHint.value = false));
+    session.whenever(words, () => (this.notice.value = undefined));
+    session.whenever(this.#wantsHint, (isWanted, signal) => this.#findHint(isWanted, signal));
+    session.whenever(this.#wantsReview, (isWanted, signal) => this.#analyse(isWanted, signal));
   }
 
   get status(): Status {
@@ -65,15 +65,15 @@ export class Study {
   }
 
   get canMove(): boolean {
-    return this.table.awaitsUser && !this.isLookingBack.value && !this.isReviewing;
+    return this.session.awaitsUser && !this.isLookingBack.value && !this.isReviewing;
   }
 
   get canHint(): boolean {
-    return this.table.allowsHelp && !this.isReviewing && (this.isLookingBack.value || this.table.awaitsUser);
+    return this.session.allowsHelp && !this.isReviewing && (this.isLookingBack.value || this.session.awaitsUser);
   }
 
   get canReview(): boolean {
-    return this.table.allowsHelp && this.length.value > 0;
+    return this.session.allowsHelp && this.length.value > 0;
   }
 
   /** Shows the position after this many moves. From the last one, the board follows the game again. */
@@ -101,9 +101,9 @@ export class Study {
 
   #earlierStatus(): Status {
     const { side, notation } = this.position.value;
-    const mover = playerName(this.table.game.value, opposite(side));
+    const mover = playerName(this.session.game.value, opposite(side));
     const headline = notation.length > 0 ? `${mover} played ${notation.at(-1)}` : "The start";
-    const turn = this.table.awaitsUser && this.table.game.value.online ? " It is your move in the game." : "";
+    const turn = this.session.awaitsUser && this.session.game.value.online ? " It is your move in the game." : "";
     return { headline, detail: `You are looking back at an earlier position.${turn}` };
   }
 
@@ -111,7 +111,7 @@ export class Study {
     this.#hint.value = isWanted ? { detail: "Looking for a good move…" } : undefined;
     if (!isWanted) return;
     const position = this.position.value;
-    this.table.noteHelp();
+    this.session.noteHelp();
     try {
       const [line] = await think(signal, (engine) => engine.hints(position, 1, HINT_NODES));
       const detail = `Try ${written(position, line.move)}. ${outlook(line, position)}`;
@@ -127,12 +127,12 @@ export class Study {
     this.review.value = undefined;
     this.#reviewedShare.value = 0;
     if (!isWanted) return;
-    const end = this.table.position.value;
+    const end = this.session.position.value;
     const onProgress = (done: number, total: number) => (this.#reviewedShare.value = done / total);
-    this.table.noteHelp();
+    this.session.noteHelp();
     try {
       const moves = await think(signal, (engine) => engine.analyze(end, REVIEW_NODES, onProgress));
-      this.review.value = new Review(this.table.game.value, end, moves);
+      this.review.value = new Review(this.session.game.value, end, moves);
       this.goTo(0);
     } catch (error) {
       signal.throwIfAborted();

@@ -10,7 +10,7 @@ import { spelled } from "../online/links.js";
 import { listen } from "../online/live.js";
 import { COLOURS, duration } from "../wording.js";
 import { failure, statusOf, type Status } from "./status.js";
-import { PASS_MS, Table } from "./table.js";
+import { PASS_MS, Session } from "./session.js";
 
 const TICK_MS = 200;
 /** The user is told if their move takes longer than this to reach the server. */
@@ -23,7 +23,7 @@ function withUnsentMove(game: KeptGame): KeptGame {
 }
 
 /** A game that the server judges, which the user plays or watches. */
-export class OnlineTable extends Table {
+export class OnlineSession extends Session {
   /** The server's last word, and when it came. */
   readonly #heard = signal<{ state: ServerGame; at: number } | undefined>(undefined);
   readonly #now = signal(0);

@@ -6,7 +6,7 @@ import { mustPass, positionAfter, written, type Position } from "../game/positio
 import { COLOURS, counted } from "../wording.js";
 import { MAX_DIFFICULTY, notePuzzle, progress } from "./puzzles.js";
 import { statusOf, type Status } from "./status.js";
-import { PASS_MS, REPLY_MS, Table } from "./table.js";
+import { PASS_MS, REPLY_MS, Session } from "./session.js";
 
 /** What a tab remembers in place of a game's id while it shows puzzles. */
 export const PUZZLES = "puzzles";
@@ -18,7 +18,7 @@ function gameOf({ fen, rules }: Puzzle): KeptGame {
 }
 
 /** A position in which the user has to find a forced win. */
-export class PuzzleTable extends Table {
+export class PuzzleSession extends Session {
   declare readonly game: Signal<KeptGame>;
   readonly #attempt: PuzzleAttempt;
   /** What the last hint or wrong move brought. */
