@@ -48,7 +48,7 @@ impl Standings {
             Entry::Counted => {
                 self.repeats_left = self.max_repeats;
                 let verdict = self.sprt.and_then(|sprt| sprt.judge(&self.scoreboard.duel_tally()).verdict);
-                self.end = verdict.map(|_| MatchEnd::SprtVerdict);
+                self.end = verdict.map(|_| MatchEnd::Verdict);
             }
             Entry::Repeat => {
                 self.repeats_left = self.repeats_left.saturating_sub(1);

@@ -75,7 +75,7 @@ impl LevelCalibration {
         }
         let mut calibrator = shared.calibrator(&self.settings)?;
         let level =
-            calibrator.calibrate(name, &self.target).map_err(|cause| Error::LevelCalibration(name.clone(), cause))?;
+            calibrator.calibrate(name, &self.target).map_err(|cause| Error::Calibration(name.clone(), cause))?;
         // No calibration sets a move time, so one that is there was added by hand.
         let movetime = self.outdated.as_ref().and_then(|earlier| earlier.movetime);
         Ok(Level { movetime, basis: Some(shared.basis(strength.to_string(), &self.settings)), ..level })

@@ -117,7 +117,7 @@ impl LadderRequest {
         if let Some(levels) = bases.iter().map(shipped).collect() {
             return Ok(levels);
         }
-        let levels = shared.calibrator(&self.settings)?.ladder(self.rungs).map_err(Error::LadderRequest)?;
+        let levels = shared.calibrator(&self.settings)?.ladder(self.rungs).map_err(Error::Ladder)?;
         Ok(levels.into_iter().zip(bases).map(|(level, basis)| Level { basis, ..level }).collect())
     }
 }

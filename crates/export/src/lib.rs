@@ -38,10 +38,10 @@ pub enum Error {
     Clash(String),
     /// The ladder cannot be spaced out.
     #[error("cannot calibrate the ladder: {0}")]
-    LadderRequest(CalibrationError),
+    Ladder(CalibrationError),
     /// A level cannot be given the strength that was asked for.
     #[error("cannot calibrate `{0}`: {1}")]
-    LevelCalibration(String, CalibrationError),
+    Calibration(String, CalibrationError),
     /// An earlier level is out of date, and its calibration cannot be repeated.
     #[error(
         "cannot recalibrate `{0}` for the new weights or search: {1}\n\

@@ -81,7 +81,7 @@ pub enum MatchEnd {
     /// Every pair was played.
     Complete,
     /// The test reached a verdict.
-    SprtVerdict,
+    Verdict,
     /// The openings ran out, and the players only repeated their games.
     Repeating,
     /// It was interrupted or ran out of time, and can be resumed.

@@ -67,7 +67,7 @@ fn identity_holds_everything_but_the_extent() {
 #[test]
 fn sprt_stops_at_the_first_scheduled_pair_that_reaches_a_limit() {
     let (summary, games) = resume(&NEAR, "--sprt 0,60", Vec::new(), 4);
-    assert_eq!(summary.finish, Some(MatchEnd::SprtVerdict));
+    assert_eq!(summary.finish, Some(MatchEnd::Verdict));
     let mut scoreboard = Scoreboard::default();
     let verdicts = games.chunks(2).map(|pair| {
         pair.iter().for_each(|game| _ = scoreboard.add(game).unwrap());

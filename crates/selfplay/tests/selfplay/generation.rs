@@ -80,7 +80,7 @@ fn only_a_side_that_is_well_ahead_explores_and_its_best_move_is_kept() {
     let deviations = |explore: &str| {
         let settings = SelfplaySettings { explore: explore.parse().unwrap(), ..settings(30) };
         let mut scores = Vec::new();
-        for game in games_of(&searcher("soft_nodes", 100), &settings) {
+        for game in games_of(&named("../../data/linear.toml,soft_nodes=100"), &settings) {
             let deviates = |&ply: &usize| game.best_moves[ply].is_some_and(|best| best != game.moves[ply]);
             scores.extend((0..game.moves.len()).filter(deviates).map(|ply| game.scores[ply].unwrap()));
         }
