@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use loa_jobs::{Lock, Origin, Overwrite, check_identity, fill_unset, read_text, write_whole};
 use loa_referee::{RUN_BEST_NET, RUN_STATE as STATE};
-use loa_selfplay::Exploration;
 use loa_train::ModelKind;
 use loa_wording::FormatVersion;
 use serde::{Deserialize, Serialize};
@@ -61,14 +60,11 @@ impl Folder {
         for name in rewritten {
             overwrite.check(&path.join(name), || Origin::ThisJob)?;
         }
-        let mut recipe = match state.format {
+        let recipe = match state.format {
             1 => fill_unset(recipe, &state.identity).map_err(|error| refuse(damaged(&error)))?,
             _ => recipe.clone(),
         };
         check_identity(&state.identity, &recipe.identity(init_hash)).map_err(|changed| refuse(changed.to_string()))?;
-        if state.format == 1 {
-            recipe.explore = Some(Exploration::default());
-        }
         let folder = Self { path: path.to_owned(), format: state.format, identity: state.identity, _lock: lock };
         if !folder.file(STATE).exists() {
             folder.save(&state.ledger)?;

@@ -34,7 +34,7 @@ pub struct Recipe {
     /// How many random plies each game opens with: a number, or a range to draw from
     #[arg(long, value_name = "MIN-MAX", default_value = "5-12", help_heading = "Self-play")]
     pub opening_plies: PlyRange,
-    /// The chance that a side which is well ahead plays a random move [default: 0.25]
+    /// The chance that a side which is well ahead plays a random move [default: 0]
     #[arg(long, value_name = "CHANCE", help_heading = "Self-play")]
     pub explore: Option<Exploration>,
 
@@ -108,7 +108,7 @@ impl Recipe {
             seed: self.seed_of("selfplay", generation),
             opening_plies: Some(self.opening_plies),
             book: None,
-            explore: self.explore.unwrap_or(Exploration::FOR_TRAINING),
+            explore: self.explore.unwrap_or_default(),
             shard: None,
             game: self.game.clone(),
         }

@@ -19,9 +19,6 @@ const WELL_AHEAD: Score = Score(300);
 pub struct Exploration(f64);
 
 impl Exploration {
-    /// The chance that suits games for training a net.
-    pub const FOR_TRAINING: Self = Self(0.25);
-
     pub(crate) fn is_off(&self) -> bool {
         self.0 == 0.0
     }
