@@ -14,7 +14,7 @@ const WELL_AHEAD: Score = Score(300);
 
 /// The chance that a side which is well ahead plays a random move.
 ///
-/// Balanced positions teach a net more than one-sided ones, so only the side that is ahead plays such moves.
+/// It gives a dataset more balanced positions and fewer one-sided ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exploration(f64);
 
