@@ -167,7 +167,8 @@ impl Recipe {
     }
 
     pub(crate) fn widens_in(&self, generation: u32) -> bool {
-        /// A net of twice the width searches a quarter more slowly, and needs this many generations to make up for that.
+        /// A net of twice the width searches a quarter more slowly, so it pays only after much training. This
+        /// generation is extrapolated from the two trials in docs/run.md.
         const USUAL_WIDENING: u32 = 80;
         self.net.width.is_none() && generation == self.widen_at.unwrap_or(USUAL_WIDENING)
     }

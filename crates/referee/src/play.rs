@@ -90,7 +90,7 @@ pub fn play_game(
     play_steered_game(opening, seats, settings, seed, stop, steering)
 }
 
-/// As [`play_game`], but also gives up, with `None`, as soon as the game is no longer wanted.
+/// As [`play_game`], but `steering` may replace moves. It also gives `None` as soon as the game is no longer wanted.
 pub fn play_steered_game(
     opening: Game,
     mut seats: Seats,
