@@ -50,6 +50,17 @@ fn a_missed_win_keeps_the_positions_score_and_names_the_winning_move() {
 }
 
 #[test]
+fn fens_are_searched_under_the_rules_of_their_file() {
+    let sandbox = with_weights();
+    let start = loa_rules::Position::STANDARD;
+    sandbox.write("one.csv", format!("fen,rules\n{start},olympiad\n"));
+    sandbox.write("other.csv", format!("fen,rules\n{start},standard\n"));
+    sandbox.run("relabel one.csv --player distance.toml,depth=1 --out labels");
+    assert_eq!(games(&sandbox, "labels")[0].rules, loa_rules::Rules::Olympiad);
+    sandbox.refuses("relabel one.csv other.csv --out mixed", 2, &["olympiad", "standard", "--rules"]);
+}
+
+#[test]
 fn a_list_of_fens_becomes_a_table_or_a_dataset() {
     let sandbox = with_weights();
     let mut game = loa_rules::Game::default();

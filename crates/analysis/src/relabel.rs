@@ -5,7 +5,7 @@ use std::time::Instant;
 use loa_jobs::{Context, Finish, Sink, SinkError, Stop, hash_bytes};
 use loa_referee::{Entrant, Judge, PlayerLimits};
 use loa_rules::{Game, GameRecord, Rules, Score, Start};
-use loa_selfplay::Summary;
+use loa_selfplay::SelfplaySummary;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -42,7 +42,7 @@ pub fn relabel(
     source: &dyn GameSource,
     sink: &mut dyn Sink<GameRecord>,
     context: &Context,
-) -> Result<Summary, Error> {
+) -> Result<SelfplaySummary, Error> {
     let entrant = with_limits(entrant);
     let mut scale = settings.scale;
     if scale.is_none() && !entrant.scores_on_our_scale() && sink.stored() < source.count() {
@@ -59,7 +59,7 @@ pub fn label_positions(
     positions: &Positions,
     sink: &mut dyn Sink<GameRecord>,
     context: &Context,
-) -> Result<Summary, Error> {
+) -> Result<SelfplaySummary, Error> {
     if settings.scale.is_none() && !entrant.scores_on_our_scale() {
         // A player that gives no scores at all should be told so first.
         Judge::new(&with_limits(entrant))?;
@@ -121,10 +121,10 @@ impl Labelling {
         source: &dyn GameSource,
         sink: &mut dyn Sink<GameRecord>,
         context: &Context,
-    ) -> Result<Summary, Error> {
+    ) -> Result<SelfplaySummary, Error> {
         let started = Instant::now();
         let remaining = sink.stored()..source.count();
-        let mut summary = Summary { scale: self.scale, ..Summary::default() };
+        let mut summary = SelfplaySummary { scale: self.scale, ..SelfplaySummary::default() };
         context.progress.begin("relabel", self.units, remaining.start, remaining.end);
         let finish = judge_each(
             source,

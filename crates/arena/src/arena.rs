@@ -15,7 +15,7 @@ use crate::forfeits::FaultNotes;
 use crate::pool::PlayerPool;
 use crate::schedule::{Fixture, Schedule};
 use crate::standings::Standings;
-use crate::{AnchorSettings, Conditions, Error, Forfeits, MatchEnd, Scoreboard, Speed, SprtSettings, Summary};
+use crate::{AnchorSettings, Conditions, Error, Forfeits, MatchEnd, MatchSummary, Scoreboard, Speed, SprtSettings};
 
 /// The most pairs that two players can be asked to play.
 pub(crate) const MAX_PAIRS: u64 = 100_000_000;
@@ -169,7 +169,7 @@ impl Arena {
     }
 
     /// Plays the remaining games into `sink`, whose earlier games must have been [recalled](Self::recall).
-    pub fn play(self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<Summary, Error> {
+    pub fn play(self, sink: &mut dyn Sink<GameRecord>, context: &Context) -> Result<MatchSummary, Error> {
         let share = self.share();
         let Self { field, mut standings } = self;
         Error::check_recalled(standings.games, sink.stored())?;

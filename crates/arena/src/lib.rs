@@ -1,7 +1,7 @@
 //! Matches between players, and what their results prove.
 //!
 //! An [`Arena`] plays a match or a tournament and a [`Tuner`] improves a player's numbers. A [`Scoreboard`] turns any
-//! games into a [`Summary`]. Beneath them, [`Tally`], [`Sprt`] and [`Ratings`] are pure statistics.
+//! games into a [`MatchSummary`]. Beneath them, [`Tally`], [`Sprt`] and [`Ratings`] are pure statistics.
 
 mod arena;
 mod book;
@@ -24,10 +24,10 @@ pub use conditions::Conditions;
 pub use error::Error;
 pub use forfeits::Forfeits;
 pub use ratings::{Anchor, AnchorSettings, FirstPlayerAdvantage, MAX_PLAYERS, PRIOR, Pairing, Rating, Ratings};
-pub use scoreboard::{Entry, Scoreboard};
+pub use scoreboard::{Addition, Scoreboard};
 pub use statistics::{
     EloBounds, EloInterval, Estimate, Pentanomial, Sprt, SprtModel, SprtSettings, SprtState, SprtVerdict, Tally,
     elo_of_score, expected_score, signed,
 };
-pub use summary::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary};
+pub use summary::{Duel, LeftOut, MatchEnd, MatchSummary, PlayerSummary, Speed};
 pub use tune::{Parameter, ParameterChoice, TuneSettings, TuneSummary, TunedValue, Tuner};

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use loa_rules::{Ending, GameRecord, GameResult, Rules, Side};
 
 use crate::ratings::{SeatResults, best_anchor};
-use crate::summary::{Duel, LeftOut, PlayerSummary, Summary};
+use crate::summary::{Duel, LeftOut, MatchSummary, PlayerSummary};
 use crate::{Anchor, Error, FirstPlayerAdvantage, MAX_PLAYERS, Pairing, Ratings, Sprt, Tally};
 
 /// The player that ratings are anchored at, when it takes part and no other is chosen.
@@ -14,7 +14,7 @@ const USUAL_ANCHOR: &str = "classic";
 
 /// What became of a game that was added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum Addition {
     /// It counts, with its partner if it has one.
     Counted,
     /// It waits for the other game of its pair.
@@ -83,14 +83,14 @@ impl Scoreboard {
     }
 
     /// Adds a game, entering its players if they are new.
-    pub fn add(&mut self, game: &GameRecord) -> Result<Entry, Error> {
+    pub fn add(&mut self, game: &GameRecord) -> Result<Addition, Error> {
         let Some(result) = game.result else {
             self.left_out.unfinished += 1;
-            return Ok(Entry::Unratable);
+            return Ok(Addition::Unratable);
         };
         if game.first == game.second {
             self.left_out.same_player += 1;
-            return Ok(Entry::Unratable);
+            return Ok(Addition::Unratable);
         }
         let earlier = *self.rules.get_or_insert(game.rules);
         if earlier != game.rules {
@@ -107,7 +107,7 @@ impl Scoreboard {
         }
         self.waiting.entry(Seating { pair, opening, players }).or_default().push(outcome);
         self.left_out.half_pairs += 1;
-        Ok(Entry::Waiting)
+        Ok(Addition::Waiting)
     }
 
     /// Counts games of self-play as left out, so that they need not be read.
@@ -126,10 +126,10 @@ impl Scoreboard {
     }
 
     /// Counts a single game or a pair.
-    fn count(&mut self, games: &[RatedGame]) -> Entry {
+    fn count(&mut self, games: &[RatedGame]) -> Addition {
         if games.iter().filter_map(|game| game.fingerprint).any(|fingerprint| self.seen.contains(&fingerprint)) {
             self.left_out.repeats += games.len() as u64;
-            return Entry::Repeat;
+            return Addition::Repeat;
         }
         let [a, b] = games[0].players;
         let players = [a.min(b), a.max(b)];
@@ -149,7 +149,7 @@ impl Scoreboard {
                 *self.faults[loser].entry(game.ending).or_default() += 1;
             }
         }
-        Entry::Counted
+        Addition::Counted
     }
 
     /// What player 0 scored against player 1.
@@ -158,7 +158,7 @@ impl Scoreboard {
     }
 
     /// What moving first is worth, given the players' ratings in a [`summary`](Self::summary).
-    pub fn first_player_advantage(&self, summary: &Summary) -> FirstPlayerAdvantage {
+    pub fn first_player_advantage(&self, summary: &MatchSummary) -> FirstPlayerAdvantage {
         let elos: HashMap<_, _> =
             summary.players.iter().map(|player| (&player.rating.name, player.rating.elo)).collect();
         let elo = |player: usize| *elos.get(&self.names[player])?;
@@ -170,7 +170,7 @@ impl Scoreboard {
     /// else the last of the best connected. A test needs two players.
     ///
     /// It fails if no game counts, or if a player who was entered by name is in none of the games.
-    pub fn summary(&self, anchors: &[String], sprt: Option<Sprt>) -> Result<Summary, Error> {
+    pub fn summary(&self, anchors: &[String], sprt: Option<Sprt>) -> Result<MatchSummary, Error> {
         if self.tallies.is_empty() {
             return Err(Error::NothingToRate(self.left_out));
         }
@@ -184,7 +184,7 @@ impl Scoreboard {
     }
 
     /// As [`summary`](Self::summary), for players who may not have played yet.
-    pub(crate) fn summary_so_far(&self, anchors: &[String], sprt: Option<Sprt>) -> Result<Summary, Error> {
+    pub(crate) fn summary_so_far(&self, anchors: &[String], sprt: Option<Sprt>) -> Result<MatchSummary, Error> {
         if sprt.is_some() && self.names.len() != 2 {
             return Err(Error::SprtNeedsTwo(self.names.len()));
         }
@@ -203,7 +203,7 @@ impl Scoreboard {
             PlayerSummary { rating, faults, speed: None }
         });
         let duel = <[String; 2]>::try_from(self.names.clone()).ok();
-        Ok(Summary {
+        Ok(MatchSummary {
             duel: duel.map(|names| Duel::new(Some(names), self.duel_tally(), sprt)),
             players: players.collect(),
             anchors,

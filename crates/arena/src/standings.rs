@@ -5,7 +5,7 @@ use loa_rules::{GameRecord, Side};
 use loa_wording::printable;
 
 use crate::pool::PlayerPool;
-use crate::{ArenaSettings, Conditions, Duel, Entry, Error, Forfeits, MatchEnd, Scoreboard, Sprt};
+use crate::{Addition, ArenaSettings, Conditions, Duel, Error, Forfeits, MatchEnd, Scoreboard, Sprt};
 
 /// Players who have only repeated their games for this many rounds have nothing more to show.
 const REPEATED_ROUNDS: u64 = 8;
@@ -45,16 +45,16 @@ impl Standings {
             }
         }
         match self.scoreboard.add(game)? {
-            Entry::Counted => {
+            Addition::Counted => {
                 self.repeats_left = self.max_repeats;
                 let verdict = self.sprt.and_then(|sprt| sprt.judge(&self.scoreboard.duel_tally()).verdict);
                 self.end = verdict.map(|_| MatchEnd::Verdict);
             }
-            Entry::Repeat => {
+            Addition::Repeat => {
                 self.repeats_left = self.repeats_left.saturating_sub(1);
                 self.end = (self.repeats_left == 0).then_some(MatchEnd::Repeating);
             }
-            Entry::Waiting | Entry::Unratable => {}
+            Addition::Waiting | Addition::Unratable => {}
         }
         Ok(())
     }

@@ -89,7 +89,7 @@ impl Engine {
     ) -> Result<Vec<MoveAnalysis>, LoaError> {
         let game = game.snapshot();
         let total = game.as_ref().moves().len() as u32;
-        let moves = self.export.review(&game, nodes, &self.cancel_flag(), &mut |latest| {
+        let moves = self.export.analyze(&game, nodes, &self.cancel_flag(), &mut |latest| {
             if let Some(progress) = &progress {
                 progress.on_move(total - latest.ply as u32, total, latest.into());
             }

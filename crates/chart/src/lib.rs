@@ -150,9 +150,12 @@ impl Chart {
 
     /// Each series' points, at their places along the horizontal axis.
     fn placed(&self) -> Vec<Vec<Point>> {
-        let place = |&point: &Point| match self.is_logarithmic {
-            true => (point.x > 0.0).then(|| Point { x: point.x.log2(), ..point }),
-            false => Some(point),
+        let place = |&point: &Point| {
+            if self.is_logarithmic {
+                (point.x > 0.0).then(|| Point { x: point.x.log2(), ..point })
+            } else {
+                Some(point)
+            }
         };
         self.series.iter().map(|(_, points)| points.iter().filter_map(place).collect()).collect()
     }

@@ -41,9 +41,12 @@ impl Saver {
         const MAX_BYTES: u64 = 1 << 20;
         let list = of(game);
         let is_of_this_game = |earlier: String| self.saved.contains(&earlier) || list.starts_with(earlier.trim_end());
-        let origin = || match read_text(path, MAX_BYTES).is_ok_and(is_of_this_game) {
-            true => Origin::ThisJob,
-            false => Origin::Other("it is not a list of this game".into()),
+        let origin = || {
+            if read_text(path, MAX_BYTES).is_ok_and(is_of_this_game) {
+                Origin::ThisJob
+            } else {
+                Origin::Other("it is not a list of this game".into())
+            }
         };
         let written = self.overwrite.create(path, origin).and_then(|file| file.finish(&list));
         written.map_err(|error| {

@@ -69,7 +69,8 @@ impl Classic {
             1..=limits.last_depth()
         };
         let budget = Budget::new(limits, 1, stop);
-        let mut search = Search { width: self.width.max(1), rules: game.rules(), budget, counts: Default::default() };
+        let mut search =
+            ClassicSearch { width: self.width.max(1), rules: game.rules(), budget, counts: Default::default() };
         let lists = PieceLists::of(game);
         let mut result = SearchResult::default();
         for depth in depths.filter(|_| game.outcome().is_none()) {
@@ -149,14 +150,14 @@ impl PieceLists {
     }
 }
 
-struct Search<'a> {
+struct ClassicSearch<'a> {
     width: usize,
     rules: Rules,
     budget: Budget<'a>,
     counts: ClassicCounts,
 }
 
-impl Search<'_> {
+impl ClassicSearch<'_> {
     /// The best move and its value. It looks no further once a value is `enough`.
     fn best_move<S: Simd>(
         &mut self,

@@ -20,3 +20,10 @@ pub struct SearchResult {
     /// The principal variation: the moves that both sides are expected to play, starting with `best`.
     pub pv: Vec<Move>,
 }
+
+impl SearchResult {
+    /// The plies to a proven end: positive for a win, and negative for a loss.
+    pub fn plies_to_win(&self) -> Option<i16> {
+        self.score?.plies_to_win()
+    }
+}

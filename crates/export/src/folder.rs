@@ -11,7 +11,7 @@ use loa_referee::outdated_levels;
 /// The file is hidden, so that packagers leave it out of an app.
 const JOURNAL_FILE: &str = ".calibration.json";
 
-pub struct Folder {
+pub struct ExportFolder {
     path: PathBuf,
     receipt: Receipt,
     /// The earlier export's levels, or else why its file does not hold any.
@@ -20,7 +20,7 @@ pub struct Folder {
     weights: Option<Weights>,
 }
 
-impl Folder {
+impl ExportFolder {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let receipt = Receipt::open(path, "export")?;
         let text = loa_jobs::read_text(&path.join(LEVELS_FILE), Levels::MAX_BYTES as u64);

@@ -21,7 +21,7 @@ use loa_referee::{Entrant, PlayerError, PlayerSpec};
 
 use self::calibration::LevelCalibration;
 use self::calibration_context::CalibrationContext;
-use self::folder::Folder;
+use self::folder::ExportFolder;
 use self::ladder::LadderRequest;
 pub use self::ladder::Rungs;
 pub use self::request::LevelRequest;
@@ -103,7 +103,7 @@ pub fn export(
 ) -> Result<Exported, Error> {
     let requested = LevelCalibration::requested(&wishes.levels, &wishes.settings, host.resolve)?;
     let ladder = LadderRequest::requested(wishes)?;
-    let folder = Folder::open(out)?;
+    let folder = ExportFolder::open(out)?;
     let mut outdated = folder.outdated_levels(&weights);
     outdated.retain(|level| !wishes.levels.iter().any(|request| level.is_named(&request.name)));
     outdated.retain(|level| !ladder.as_ref().is_some_and(|ladder| ladder.replaces(level)));

@@ -60,7 +60,9 @@ pub fn books(bytes: &[u8]) {
     }
     let path = saved_as("positions.txt", bytes);
     if is_fen_list(&path) {
-        assert!(read_fen_list(&path).iter().flatten().all(|start| !start.position().is_finished()));
+        assert!(
+            read_fen_list(&path).iter().flat_map(|list| &list.positions).all(|start| !start.position().is_finished())
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use loa_rules::{Ending, Game, GameError, GameRecord, GameResult, Move, Position, RecordError, Rules, Start};
 
-use crate::words::{Written, written_move};
+use crate::words::{WrittenMove, written_move};
 
 /// Collects the moves of a game in any spelling, for [`settle`] to check.
 pub struct MoveReader {
@@ -32,8 +32,8 @@ impl MoveReader {
     fn other_move(&mut self, word: &[u8]) -> Result<Move, String> {
         let number = self.moves.len() + 1;
         let san = match written_move(word, number)? {
-            Written::Whole(mv) => return Ok(mv),
-            Written::San(san) => san,
+            WrittenMove::Whole(mv) => return Ok(mv),
+            WrittenMove::San(san) => san,
         };
         for &mv in &self.moves[self.played..] {
             self.played += 1;

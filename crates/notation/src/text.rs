@@ -12,7 +12,7 @@ pub const HEAD_BYTES: usize = 1 << 18;
 
 /// Part of a file, from the start of an item, such as a row or a game, to an arbitrary byte.
 #[derive(Clone, Copy)]
-pub struct Block<'a> {
+pub struct TextBlock<'a> {
     /// The text.
     pub bytes: &'a [u8],
     /// The line that it starts on, from 1.
@@ -21,10 +21,10 @@ pub struct Block<'a> {
     pub is_whole: bool,
 }
 
-impl<'a> Block<'a> {
+impl<'a> TextBlock<'a> {
     /// A block that ends where an item does.
-    pub fn whole(bytes: &'a [u8], line: u64) -> Block<'a> {
-        Block { bytes, line, is_whole: true }
+    pub fn whole(bytes: &'a [u8], line: u64) -> TextBlock<'a> {
+        TextBlock { bytes, line, is_whole: true }
     }
 }
 

@@ -40,7 +40,7 @@ fn typed_plainly(word: &[u8]) -> String {
 
 /// A move as it is written.
 #[derive(Clone, Copy)]
-pub(crate) enum Written {
+pub(crate) enum WrittenMove {
     /// Both squares, or a pass.
     Whole(Move),
     /// Chess style, which only the position turns into a move.
@@ -49,23 +49,25 @@ pub(crate) enum Written {
 
 /// Reads move `number` of a game, which may carry marks such as `!` and `#`.
 #[inline(always)]
-pub(crate) fn written_move(word: &[u8], number: usize) -> Result<Written, String> {
+pub(crate) fn written_move(word: &[u8], number: usize) -> Result<WrittenMove, String> {
     if let Some(san) = San::parse(word) {
-        return Ok(Written::San(san));
+        return Ok(WrittenMove::San(san));
     }
     match Move::from_text(word) {
-        Some(mv) => Ok(Written::Whole(mv)),
+        Some(mv) => Ok(WrittenMove::Whole(mv)),
         None => marked_move(word, number),
     }
 }
 
 #[cold]
-fn marked_move(word: &[u8], number: usize) -> Result<Written, String> {
+fn marked_move(word: &[u8], number: usize) -> Result<WrittenMove, String> {
     let text = typed_plainly(word);
     let text = text.trim_end_matches(['!', '?', '+', '#', '.']);
     match San::parse(text.as_bytes()) {
-        Some(san) => Ok(Written::San(san)),
-        None => text.parse().map(Written::Whole).map_err(|cause| GameError::Unreadable { number, cause }.to_string()),
+        Some(san) => Ok(WrittenMove::San(san)),
+        None => {
+            text.parse().map(WrittenMove::Whole).map_err(|cause| GameError::Unreadable { number, cause }.to_string())
+        }
     }
 }
 

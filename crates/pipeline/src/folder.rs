@@ -31,14 +31,14 @@ struct State {
 }
 
 /// A run's folder, locked for this process.
-pub struct Folder {
+pub struct RunFolder {
     pub path: PathBuf,
     format: u32,
     identity: Value,
     _lock: Lock,
 }
 
-impl Folder {
+impl RunFolder {
     /// Starts a run in `path`, or reads the one that is there if it has the same identity. It also gives the recipe to
     /// go on with, in which a run of version 1 keeps the defaults that it was started under.
     pub fn open(

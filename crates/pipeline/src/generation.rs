@@ -14,10 +14,10 @@ use loa_jobs::{Context, Shard, Silent};
 use loa_referee::{GameSettings, PlayerSpec};
 use loa_train::{ModelKind, Source};
 
-use crate::folder::Folder;
+use crate::folder::RunFolder;
 use crate::ledger::{ANCHOR, Candidate, Generation, Ledger, Stage};
 use crate::recipe::doubled_width;
-use crate::work::{Played, Work};
+use crate::work::{Work, WorkResult};
 use crate::{Error, Recipe, SlurmSettings, slurm};
 
 /// The first generation's player. It is shallow because only the results of its games are used.
@@ -48,7 +48,7 @@ fn passes_gate(gate: &Tally) -> bool {
 /// A generation under way.
 pub struct Step<'a> {
     pub recipe: &'a Recipe,
-    pub folder: &'a Folder,
+    pub folder: &'a RunFolder,
     pub slurm: Option<&'a SlurmSettings>,
     pub context: &'a Context,
     pub number: u32,
@@ -94,7 +94,7 @@ impl Step<'_> {
     }
 
     /// Plays the games into `out`. If a cluster plays them first, only the counting is left to do here.
-    fn play(&self, work: &Work, out: &Path) -> Result<Played, Halt> {
+    fn play(&self, work: &Work, out: &Path) -> Result<WorkResult, Halt> {
         let ready = work.prepare(&self.folder.path, Shard::WHOLE)?;
         let mut context = self.context.clone();
         if let Some(settings) = self.slurm {
@@ -169,7 +169,7 @@ impl Step<'_> {
         settings.conditions.seed = self.recipe.seed_of(&format!("{name} against {opponent}"), self.number);
         settings.conditions.game = GameSettings { adjudicate: None, ..self.recipe.game.clone() };
 
-        let Played { tally, .. } =
+        let WorkResult { tally, .. } =
             self.play(&Work::Match(players, settings.into()), &self.folder.match_games(&name, &opponent))?;
         self.ledger.matches.push(Pairing::new(name, opponent, tally));
         Ok(tally)

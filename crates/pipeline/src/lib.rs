@@ -21,4 +21,4 @@ pub use recipe::Recipe;
 pub use resume::{play_itself, play_match, recall, searched_positions};
 pub use run::{Extent, run};
 pub use slurm::{SlurmSettings, run_task};
-pub use summary::Summary;
+pub use summary::RunSummary;

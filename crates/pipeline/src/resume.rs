@@ -5,11 +5,11 @@ use std::path::Path;
 use loa_arena::Arena;
 use loa_jobs::{Context, Shard, Sink};
 use loa_records::{
-    Batch, DatasetWriter, Distinct, Format, Reading, amend_settings, fingerprint, games_in_shard, stored_settings,
+    DatasetWriter, Distinct, Format, GameBatch, Reading, amend_settings, fingerprint, games_in_shard, stored_settings,
 };
 use loa_referee::Entrant;
 use loa_rules::GameRecord;
-use loa_selfplay::{SelfplaySettings, Summary};
+use loa_selfplay::{SelfplaySettings, SelfplaySummary};
 use loa_wording::{excerpt, grouped, listed};
 
 use crate::Error;
@@ -21,7 +21,7 @@ pub fn play_itself(
     folder: &Path,
     format: Format,
     context: &Context,
-) -> Result<Summary, Error> {
+) -> Result<SelfplaySummary, Error> {
     let identity = loa_selfplay::identity(player, settings);
     let mut games = DatasetWriter::open_over(folder, identity, format, Some(settings.share()), &context.overwrite)?;
     if games.stored() > settings.share().size() {
@@ -36,7 +36,7 @@ pub fn play_itself(
             grouped(summary.games)
         ));
     }
-    Ok(Summary { positions, duplicate_games: Some(duplicate_games), ..summary })
+    Ok(SelfplaySummary { positions, duplicate_games: Some(duplicate_games), ..summary })
 }
 
 /// Plays the games of a match that `folder` lacks, among which are all those of a player who is new to a tournament.
@@ -45,7 +45,7 @@ pub fn play_match(
     folder: &Path,
     format: Format,
     context: &Context,
-) -> Result<loa_arena::Summary, Error> {
+) -> Result<loa_arena::MatchSummary, Error> {
     admit_newcomers(&mut arena, folder, format, context)?;
     let mut games =
         DatasetWriter::open_over(folder, arena.identity(), format, Some(arena.share()), &context.overwrite)?;
@@ -105,9 +105,9 @@ impl Census {
         let reading = Reading { scores: false, ..Reading::default() };
         let mut positions = 0;
         let mut distinct = Distinct::default();
-        let count = |batch: Batch| {
+        let count = |batch: GameBatch| {
             let fingerprints: Vec<_> = batch.games.iter().map(fingerprint).collect();
-            (batch.games.iter().map(Summary::searched_positions).sum::<u64>(), fingerprints)
+            (batch.games.iter().map(SelfplaySummary::searched_positions).sum::<u64>(), fingerprints)
         };
         dataset.scan(reading, &Context::silent(context.threads), count, |(searched, fingerprints)| {
             positions += searched;

@@ -5,10 +5,10 @@ use loa_jobs::{Context, FileError, hash_bytes, write_whole};
 use loa_records::write_rows;
 use loa_train::ModelKind;
 
-use crate::folder::{Folder, LOSSES, RATINGS, REPORT};
+use crate::folder::{LOSSES, RATINGS, REPORT, RunFolder};
 use crate::generation::{Halt, Step};
 use crate::ledger::{Candidate, Ledger};
-use crate::{Error, Recipe, SlurmSettings, Summary, report, summary, tables};
+use crate::{Error, Recipe, RunSummary, SlurmSettings, report, summary, tables};
 
 /// How far a run goes and where its games are played, neither of which changes a generation.
 #[derive(Clone, Copy, Debug)]
@@ -28,11 +28,11 @@ pub fn run(
     Extent { generations, slurm }: Extent,
     out: &Path,
     context: &Context,
-) -> Result<Summary, Error> {
+) -> Result<RunSummary, Error> {
     recipe.check(init)?;
     loa_train::check_device(recipe.net.device)?;
     let init_hash = init.map(|weights| hash_bytes(&weights.to_bytes()));
-    let (folder, recipe, mut ledger) = Folder::open(out, recipe, init_hash, &context.overwrite)?;
+    let (folder, recipe, mut ledger) = RunFolder::open(out, recipe, init_hash, &context.overwrite)?;
     let recipe = &recipe;
     let mut summary = publish(recipe, &folder, &ledger, generations)?;
     while ledger.generations.len() < generations as usize {
@@ -58,7 +58,7 @@ pub fn run(
     Ok(summary)
 }
 
-fn store_given(weights: &Weights, folder: &Folder) -> Result<Candidate, Error> {
+fn store_given(weights: &Weights, folder: &RunFolder) -> Result<Candidate, Error> {
     let model = if let Weights::Net(_) = weights { ModelKind::Net } else { ModelKind::Linear };
     let given = Candidate { model, generation: 0, promoted: true, training: None, cpu_seconds: 0.0 };
     write_whole(&folder.weights(&given), weights.to_bytes())?;
@@ -66,7 +66,7 @@ fn store_given(weights: &Weights, folder: &Folder) -> Result<Candidate, Error> {
 }
 
 /// Brings the files that users read up to date with the ledger.
-fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger, wanted_generations: u32) -> Result<Summary, Error> {
+fn publish(recipe: &Recipe, folder: &RunFolder, ledger: &Ledger, wanted_generations: u32) -> Result<RunSummary, Error> {
     for model in [ModelKind::Linear, ModelKind::Net] {
         keep_edits(folder, ledger, model)?;
         if let Some(best) = ledger.best(model) {
@@ -74,7 +74,7 @@ fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger, wanted_generations
         }
     }
     let ratings = tables::ratings(ledger)?;
-    let summary = Summary::of(recipe, folder, ledger, wanted_generations)?;
+    let summary = RunSummary::of(recipe, folder, ledger, wanted_generations)?;
     let linear = ledger.best(ModelKind::Linear).map(|best| Weights::load(&folder.weights(best))).transpose()?;
     write_rows(&folder.file(RATINGS), &ratings)?;
     write_rows(&folder.file(LOSSES), &tables::losses(ledger))?;
@@ -83,7 +83,7 @@ fn publish(recipe: &Recipe, folder: &Folder, ledger: &Ledger, wanted_generations
 }
 
 /// Linear weights invite editing. A best file that is no candidate's is moved aside, not overwritten.
-fn keep_edits(folder: &Folder, ledger: &Ledger, model: ModelKind) -> Result<(), Error> {
+fn keep_edits(folder: &RunFolder, ledger: &Ledger, model: ModelKind) -> Result<(), Error> {
     let path = folder.best(model);
     let Ok(bytes) = std::fs::read(&path) else { return Ok(()) };
     let mut candidates =

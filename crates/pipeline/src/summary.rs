@@ -8,13 +8,13 @@ use loa_train::ModelKind;
 use loa_wording::counted;
 use serde::Serialize;
 
-use crate::folder::{Folder, REPORT};
+use crate::folder::{REPORT, RunFolder};
 use crate::ledger::{ANCHOR, Ledger};
 use crate::{Error, Recipe};
 
 /// Where a run stands.
 #[derive(Clone, Debug, Serialize)]
-pub struct Summary {
+pub struct RunSummary {
     /// Whether it has all the generations that were asked for.
     pub finished: bool,
     /// The finished generations.
@@ -49,10 +49,10 @@ pub struct Best {
     pub games_against_classic: u64,
 }
 
-impl Summary {
+impl RunSummary {
     pub(crate) fn of(
         recipe: &Recipe,
-        folder: &Folder,
+        folder: &RunFolder,
         ledger: &Ledger,
         wanted_generations: u32,
     ) -> Result<Self, Error> {
@@ -106,7 +106,7 @@ pub(crate) fn of_last_generation(ledger: &Ledger) -> Result<String, Error> {
     Ok(format!("generation {number}: {}", parts.join("; ")))
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for RunSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { generations, games, positions, seconds, match_nodes, .. } = self;
         if *generations == 0 {

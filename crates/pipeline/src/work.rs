@@ -30,7 +30,7 @@ pub enum Ready {
 
 /// What the games of some work came to.
 #[derive(Default)]
-pub struct Played {
+pub struct WorkResult {
     pub finished: bool,
     /// The searched positions of self-play.
     pub positions: u64,
@@ -86,16 +86,16 @@ impl Ready {
     }
 
     /// Plays the games that the dataset `out` lacks.
-    pub fn play(self, out: &Path, context: &Context) -> Result<Played, Error> {
+    pub fn play(self, out: &Path, context: &Context) -> Result<WorkResult, Error> {
         Ok(match self {
             Self::Selfplay(player, settings) => {
                 let summary = play_itself(&player, &settings, out, Format::Parquet, context)?;
-                Played { finished: summary.finished, positions: summary.positions, ..Played::default() }
+                WorkResult { finished: summary.finished, positions: summary.positions, ..WorkResult::default() }
             }
             Self::Match(arena) => {
                 let summary = play_match(*arena, out, Format::Parquet, context)?;
                 let tally = summary.duel.expect("two players make a duel").tally;
-                Played { finished: summary.finish != Some(MatchEnd::Stopped), tally, ..Played::default() }
+                WorkResult { finished: summary.finish != Some(MatchEnd::Stopped), tally, ..WorkResult::default() }
             }
         })
     }

@@ -8,7 +8,7 @@ use loa_rules::{Ending, GameRecord};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::dataset::GameFile;
-use crate::{Batch, Dataset, Error, Reading, Result};
+use crate::{Dataset, Error, GameBatch, Reading, Result};
 
 /// A book with the first `plies` of each game, if `path` is a folder, or a Parquet or CSV file of games.
 /// Any other file is a book already.
@@ -28,7 +28,7 @@ pub fn temporary_book(
     let temporary_folder = std::env::temp_dir();
     let cannot_write = FileError::on("write to", &temporary_folder);
     let mut book = NamedTempFile::new().map_err(&cannot_write)?;
-    let lines = |batch: Batch| batch.games.iter().map(|game| line(game, plies)).collect::<Option<String>>();
+    let lines = |batch: GameBatch| batch.games.iter().map(|game| line(game, plies)).collect::<Option<String>>();
     dataset.scan(Reading { scores: false, ..reading }, context, lines, |lines| {
         let cause = "it holds finished games\nhint: --book-plies N keeps the first N plies of each game";
         let lines = lines.ok_or_else(|| Error::file(path, cause))?;

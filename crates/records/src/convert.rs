@@ -9,11 +9,11 @@ use loa_rules::{GameRecord, Rules, Start};
 use loa_wording::counted;
 use serde::{Deserialize, Serialize};
 
-use crate::encode::{Assembler, Part};
+use crate::encode::{Assembler, Encoded};
 use crate::format::FileFormat;
 use crate::games::columns;
-use crate::losses::Losses;
-use crate::{Batch, Dataset, Error, GAMES_PER_FILE, Reading, Result, check_outside_datasets, positions};
+use crate::left_out::LeftOut;
+use crate::{Dataset, Error, GAMES_PER_FILE, GameBatch, Reading, Result, check_outside_datasets, positions};
 
 /// About how many positions are encoded at once, however long the games are.
 const POSITIONS_PER_PART: usize = 200_000;
@@ -73,7 +73,7 @@ pub struct Converted {
     pub bytes: u64,
     /// What was left out.
     #[serde(flatten)]
-    pub losses: Losses,
+    pub left_out: LeftOut,
 }
 
 impl fmt::Display for Converted {
@@ -81,7 +81,7 @@ impl fmt::Display for Converted {
         let games = counted(self.games, "game");
         let positions = counted(self.positions, "position");
         writeln!(f, "Wrote {games} ({positions}) to {}.", self.out)?;
-        write!(f, "{}", self.losses)
+        write!(f, "{}", self.left_out)
     }
 }
 
@@ -93,12 +93,12 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
     let out = settings.out.as_path();
     let format = settings.format()?;
     let mut summary =
-        Converted { out: out.display().to_string(), games: 0, positions: 0, bytes: 0, losses: Losses::default() };
+        Converted { out: out.display().to_string(), games: 0, positions: 0, bytes: 0, left_out: LeftOut::default() };
     let (dataset, faults) = Dataset::open_leniently(&settings.games);
     let overwrite = context.overwrite.reading(dataset.files()).reading(&settings.games);
     overwrite.check(out, || Origin::Unknown)?;
     check_outside_datasets(out)?;
-    check_faults(settings, &dataset, faults, &mut summary.losses)?;
+    check_faults(settings, &dataset, faults, &mut summary.left_out)?;
     let mut file = WholeFile::create(out)?;
     dataset.tell_notes(context);
     // Merging needs every game, so what is salvaged stays in the order of the shards.
@@ -114,7 +114,7 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
     let model = if settings.positions { positions::frame(&[], settings.legal_moves) } else { columns::frame(&[]) };
     let (mut assembler, head) = Assembler::start(format, &model);
     write(head)?;
-    let encode = |mut batch: Batch| {
+    let encode = |mut batch: GameBatch| {
         if let Some(offsets) = &pair_offsets {
             renumber(&mut batch, offsets);
         }
@@ -125,29 +125,34 @@ pub fn convert(settings: &ConvertSettings, context: &Context) -> Result<Converte
     let scanned = dataset.scan(reading, context, encode, |(parts, games, plies, skipped)| {
         summary.games += games;
         summary.positions += plies;
-        context.progress.advance(games + summary.losses.add(skipped));
+        context.progress.advance(games + summary.left_out.add(skipped));
         parts.into_iter().try_for_each(|part| write(assembler.append(part))).map_err(Error::from)
     });
     context.progress.end();
     scanned?;
     write(assembler.finish())?;
     if summary.games == 0 {
-        return Err(Error::NothingValid(summary.losses));
+        return Err(Error::NothingValid(summary.left_out));
     }
     file.commit()?;
     Ok(summary)
 }
 
-/// Fails at the first fault, or counts those that may be skipped among the `losses`.
-fn check_faults(settings: &ConvertSettings, dataset: &Dataset, faults: Vec<Error>, losses: &mut Losses) -> Result<()> {
+/// Fails at the first fault, or counts those that may be skipped among the `left_out`.
+fn check_faults(
+    settings: &ConvertSettings,
+    dataset: &Dataset,
+    faults: Vec<Error>,
+    left_out: &mut LeftOut,
+) -> Result<()> {
     for fault in faults {
         // A mistyped path is no damaged file, and skipping it would hide the mistake.
         if !settings.skip_invalid || matches!(fault, Error::Io(_)) {
             return Err(fault);
         }
-        losses.add([(fault, 0)]);
+        left_out.add([(fault, 0)]);
     }
-    if losses.is_empty() {
+    if left_out.is_empty() {
         dataset.check_not_empty(&settings.games)?;
     }
     Ok(())
@@ -159,7 +164,7 @@ fn pair_offsets(dataset: &Dataset, reading: Reading, context: &Context) -> Resul
         return Ok(None);
     }
     let mut pairs = vec![0u64; dataset.chunks().iter().map(|chunk| chunk.source() + 1).max().unwrap_or(0)];
-    let paired = |batch: Batch| -> Vec<_> {
+    let paired = |batch: GameBatch| -> Vec<_> {
         batch.games.iter().zip(batch.sources).filter_map(|(game, source)| Some((source, game.pair?))).collect()
     };
     dataset.scan(Reading { scores: false, ..reading }, context, paired, |paired| {
@@ -171,14 +176,14 @@ fn pair_offsets(dataset: &Dataset, reading: Reading, context: &Context) -> Resul
     Ok(Some(offsets.collect()))
 }
 
-fn renumber(batch: &mut Batch, pair_offsets: &[u64]) {
+fn renumber(batch: &mut GameBatch, pair_offsets: &[u64]) {
     for ((game, &source), &index) in batch.games.iter_mut().zip(&batch.sources).zip(&batch.indices) {
         game.game = index;
         game.pair = game.pair.map(|pair| pair.saturating_add(pair_offsets[source]));
     }
 }
 
-fn parts(games: &[GameRecord], plies: usize, format: FileFormat, settings: &ConvertSettings) -> Vec<Part> {
+fn parts(games: &[GameRecord], plies: usize, format: FileFormat, settings: &ConvertSettings) -> Vec<Encoded> {
     let as_positions = settings.positions;
     let count = if as_positions { plies.div_ceil(POSITIONS_PER_PART) } else { games.len().div_ceil(GAMES_PER_FILE) };
     if count == 0 {
@@ -186,9 +191,9 @@ fn parts(games: &[GameRecord], plies: usize, format: FileFormat, settings: &Conv
     }
     let encode = |games| {
         if as_positions {
-            Part::of_frame(format, positions::frame(games, settings.legal_moves))
+            Encoded::of_frame(format, positions::frame(games, settings.legal_moves))
         } else {
-            Part::of_games(format, games)
+            Encoded::of_games(format, games)
         }
     };
     games.chunks(games.len().div_ceil(count)).map(encode).collect()

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use loa_rules::GameRecord;
 use polars::prelude::{DataFrame, ParquetReader, PolarsResult, SerReader};
 
-use crate::encode::{Part, games_file, whole_file};
+use crate::encode::{Encoded, games_file, whole_file};
 use crate::format::FileFormat;
 use crate::positions;
 
@@ -24,6 +24,6 @@ pub fn games_data_frame(games: &[GameRecord]) -> PolarsResult<DataFrame> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn positions_data_frame(games: &[GameRecord]) -> PolarsResult<DataFrame> {
-    let part = Part::of_frame(FileFormat::Parquet, positions::frame(games, false));
+    let part = Encoded::of_frame(FileFormat::Parquet, positions::frame(games, false));
     ParquetReader::new(Cursor::new(whole_file(FileFormat::Parquet, &positions::frame(&[], false), part))).finish()
 }

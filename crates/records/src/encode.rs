@@ -9,24 +9,24 @@ use crate::parquet::{ParquetWriter, RowGroup};
 use crate::sheet;
 
 /// Some rows or games, encoded.
-pub(crate) enum Part {
+pub(crate) enum Encoded {
     Text(Vec<u8>),
     Parquet(RowGroup),
 }
 
-impl Part {
-    pub fn of_games(format: FileFormat, games: &[GameRecord]) -> Part {
-        let FileFormat::Text(notation) = format else { return Part::of_frame(format, columns::frame(games)) };
+impl Encoded {
+    pub fn of_games(format: FileFormat, games: &[GameRecord]) -> Encoded {
+        let FileFormat::Text(notation) = format else { return Encoded::of_frame(format, columns::frame(games)) };
         let mut text = String::new();
         games.iter().for_each(|game| notation.write(&mut text, game));
-        Part::Text(text.into_bytes())
+        Encoded::Text(text.into_bytes())
     }
 
-    pub fn of_frame(format: FileFormat, frame: Frame) -> Part {
+    pub fn of_frame(format: FileFormat, frame: Frame) -> Encoded {
         if format == FileFormat::Parquet {
-            Part::Parquet(RowGroup::encode(frame))
+            Encoded::Parquet(RowGroup::encode(frame))
         } else {
-            Part::Text(sheet::lines(&frame))
+            Encoded::Text(sheet::lines(&frame))
         }
     }
 }
@@ -44,10 +44,10 @@ impl Assembler {
         }
     }
 
-    pub fn append(&mut self, part: Part) -> Vec<u8> {
+    pub fn append(&mut self, part: Encoded) -> Vec<u8> {
         match part {
-            Part::Text(bytes) => bytes,
-            Part::Parquet(group) => self.0.as_mut().expect("parts have their file's format").append(&group),
+            Encoded::Text(bytes) => bytes,
+            Encoded::Parquet(group) => self.0.as_mut().expect("parts have their file's format").append(&group),
         }
     }
 
@@ -58,11 +58,11 @@ impl Assembler {
 
 /// A whole file of games.
 pub(crate) fn games_file(format: FileFormat, games: &[GameRecord]) -> Vec<u8> {
-    whole_file(format, &columns::frame(&[]), Part::of_games(format, games))
+    whole_file(format, &columns::frame(&[]), Encoded::of_games(format, games))
 }
 
 /// A file of one part, whose columns are those of `model`.
-pub(crate) fn whole_file(format: FileFormat, model: &Frame, part: Part) -> Vec<u8> {
+pub(crate) fn whole_file(format: FileFormat, model: &Frame, part: Encoded) -> Vec<u8> {
     let (mut assembler, mut bytes) = Assembler::start(format, model);
     bytes.extend(assembler.append(part));
     bytes.extend(assembler.finish());

@@ -77,7 +77,7 @@ pub enum Error {
     Merge(loa_jobs::SinkError),
     /// Every game was left out.
     #[error("no game is valid\n{}", .0.to_string().trim_end())]
-    NothingValid(crate::Losses),
+    NothingValid(crate::LeftOut),
     /// The work was asked to stop before it was done.
     #[error("interrupted")]
     Stopped,

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use loa_notation::Notation;
-use loa_notation::book::FenListReader;
+use loa_notation::book::{FenList, FenListReader};
 use loa_notation::table::{Header, TextColumn};
 use loa_rules::Start;
 
@@ -14,7 +14,6 @@ use crate::parquet::{Column, ParquetFile};
 use crate::text::TextFile;
 use crate::{Error, Result};
 
-const COLUMN: &str = "fen";
 /// How many rows of a row group are decoded at once.
 const SLICE_ROWS: usize = 1 << 16;
 
@@ -35,13 +34,13 @@ pub fn is_fen_list(path: &Path) -> bool {
 }
 
 /// Every position of such a file, in order. A finished position is an error.
-pub fn read_fen_list(path: &Path) -> Result<Vec<Start>> {
+pub fn read_fen_list(path: &Path) -> Result<FenList> {
     let is_parquet = FileFormat::of(path) == Some(FileFormat::Parquet);
-    let positions = if is_parquet { read_parquet(path)? } else { read_text(path)? };
-    if positions.is_empty() { Err(Error::file(path, "it holds no positions")) } else { Ok(positions) }
+    let list = if is_parquet { read_parquet(path)? } else { read_text(path)? };
+    if list.positions.is_empty() { Err(Error::file(path, "it holds no positions")) } else { Ok(list) }
 }
 
-fn read_text(path: &Path) -> Result<Vec<Start>> {
+fn read_text(path: &Path) -> Result<FenList> {
     let mut reader = FenListReader::default();
     TextFile::open(path)?.for_each_block((0, 1), |_, block| {
         let lines = if block.is_whole { block.bytes } else { through_last_line_end(block.bytes) };
@@ -51,7 +50,7 @@ fn read_text(path: &Path) -> Result<Vec<Start>> {
         })?;
         Ok(lines.len())
     })?;
-    Ok(reader.positions)
+    Ok(reader.list)
 }
 
 /// The lines that are known to be whole. The last byte is not looked at, as a CR there may be half of a CRLF.
@@ -64,24 +63,33 @@ fn through_last_line_end(bytes: &[u8]) -> &[u8] {
 fn open_parquet(path: &Path) -> Result<(ParquetFile, File, usize)> {
     let mut source = File::open(path).map_err(Error::io(path))?;
     let file = ParquetFile::open(path, &mut source)?;
-    let column = Header::new(file.names()).find(COLUMN).map_err(Error::header(path))?;
+    let column = Header::new(file.names()).find("fen").map_err(Error::header(path))?;
     Ok((file, source, column))
 }
 
-fn read_parquet(path: &Path) -> Result<Vec<Start>> {
-    let (file, mut source, column) = open_parquet(path)?;
-    let mut positions = Vec::new();
-    for (group, rows) in file.slices(SLICE_ROWS) {
-        let Some(Column::Texts(fens)) = file.read(&mut source, group, rows.clone(), &[column])?.pop() else {
-            return Err(Error::file(path, format!("column `{COLUMN}` must hold text")));
-        };
-        for row in 0..rows.len() {
-            let start = String::from_utf8_lossy(fens.text(row)).parse::<Start>().map_err(|error| Error::Row {
-                place: format!("{}, row {}", path.display(), positions.len() + 1),
-                cause: error.to_string(),
-            })?;
-            positions.push(start);
+fn read_parquet(path: &Path) -> Result<FenList> {
+    let (file, mut source, fen_column) = open_parquet(path)?;
+    let mut list = FenList::default();
+    let mut for_each_cell = |column: usize, take: &mut dyn FnMut(&str) -> Result<(), String>| {
+        let mut number = 0;
+        for (group, rows) in file.slices(SLICE_ROWS) {
+            let Some(Column::Texts(cells)) = file.read(&mut source, group, rows.clone(), &[column])?.pop() else {
+                return Err(Error::file(path, format!("column `{}` must hold text", file.names()[column])));
+            };
+            for row in 0..rows.len() {
+                number += 1;
+                take(&String::from_utf8_lossy(cells.text(row)))
+                    .map_err(|cause| Error::Row { place: format!("{}, row {number}", path.display()), cause })?;
+            }
         }
+        Ok(())
+    };
+    for_each_cell(fen_column, &mut |fen| {
+        list.positions.push(fen.parse::<Start>().map_err(|error| error.to_string())?);
+        Ok(())
+    })?;
+    if let Ok(column) = Header::new(file.names()).find("rules") {
+        for_each_cell(column, &mut |rules| list.add_rules(rules).map_err(|error| error.to_string()))?;
     }
-    Ok(positions)
+    Ok(list)
 }

@@ -16,7 +16,7 @@ mod format;
 mod frame;
 mod games;
 mod inspect;
-mod losses;
+mod left_out;
 mod parquet;
 mod partition;
 mod players;
@@ -33,7 +33,7 @@ pub use convert::{ConvertSettings, Converted, convert};
 pub use data_frame::{games_data_frame, positions_data_frame};
 pub use dataset::Place;
 pub use dataset::{
-    Batch, Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, amend_settings, check_outside_datasets, games_in_shard,
+    Chunk, Dataset, DatasetWriter, GAMES_PER_FILE, GameBatch, amend_settings, check_outside_datasets, games_in_shard,
     is_named_like_a_dataset_file, stored_settings,
 };
 pub use distinct::Distinct;
@@ -42,8 +42,8 @@ pub use fen_list::{is_fen_list, read_fen_list};
 pub use format::Format;
 pub use games::Reading;
 pub use inspect::{Boards, Continuations, DatasetSummary, InspectSettings, Inspection, inspect};
+pub use left_out::LeftOut;
 pub use loa_notation::table::guarded;
-pub use losses::Losses;
 pub use players::{Labels, Roster};
 pub use polars;
 pub use puzzles::{PuzzleFormat, PuzzleRow};

@@ -6,7 +6,7 @@ use loa_notation::text::{extension, is_gzipped};
 use loa_rules::{Move, Position, Rules};
 use serde_json::json;
 
-use crate::encode::{Part, whole_file};
+use crate::encode::{Encoded, whole_file};
 use crate::format::FileFormat;
 use crate::frame::{Frame, Values, Width};
 use crate::{Error, Result};
@@ -48,7 +48,7 @@ impl PuzzleFormat {
 
     /// The bytes of a file of these puzzles.
     pub fn encode(self, puzzles: &[PuzzleRow]) -> Vec<u8> {
-        let table = |format| whole_file(format, &frame(&[]), Part::of_frame(format, frame(puzzles)));
+        let table = |format| whole_file(format, &frame(&[]), Encoded::of_frame(format, frame(puzzles)));
         match self {
             Self::Csv => table(FileFormat::Csv),
             Self::Parquet => table(FileFormat::Parquet),

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use loa_notation::text::{self, Block, HEAD_BYTES, line_ends};
+use loa_notation::text::{self, HEAD_BYTES, TextBlock, line_ends};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Error, Result};
@@ -72,13 +72,13 @@ impl TextFile {
     pub fn for_each_block(
         &self,
         (mut offset, mut line): (u64, u64),
-        mut take: impl FnMut(u64, Block) -> Result<usize>,
+        mut take: impl FnMut(u64, TextBlock) -> Result<usize>,
     ) -> Result<()> {
         let mut size = BLOCK_BYTES;
         loop {
             let bytes = self.read(offset..offset + size as u64)?;
             let is_whole = bytes.len() < size;
-            let taken = take(offset, Block { bytes: &bytes, line, is_whole })?;
+            let taken = take(offset, TextBlock { bytes: &bytes, line, is_whole })?;
             if is_whole {
                 return Ok(());
             }

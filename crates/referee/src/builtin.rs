@@ -8,7 +8,7 @@ use loa_eval::CustomEvaluator;
 use loa_rules::{Game, Move, Score};
 use rand::seq::IndexedRandom;
 
-use crate::entrant::Kind;
+use crate::entrant::PlayerKind;
 use crate::memory::{Claim, does_not_fit};
 use crate::{Entrant, Player, PlayerError, Reply, Turn, TurnError};
 
@@ -33,7 +33,7 @@ impl Builtin {
     }
 
     fn make_searcher(&mut self) -> Result<(), PlayerError> {
-        let Kind::Modern { weights, settings, .. } = self.entrant.kind() else { return Ok(()) };
+        let PlayerKind::Modern { weights, settings, .. } = self.entrant.kind() else { return Ok(()) };
         self.searcher = None;
         let refuse = |cause| PlayerError::new(self.entrant.name(), cause);
         let claim = Claim::new(settings).map_err(refuse)?;
@@ -72,7 +72,7 @@ impl Builtin {
         report: &mut dyn FnMut(&SearchResult),
     ) -> Reply {
         match self.entrant.kind() {
-            Kind::Modern { weights, handicap, .. } => {
+            PlayerKind::Modern { weights, handicap, .. } => {
                 let (searcher, _) = self.searcher.as_mut().expect("the modern search is built with a searcher");
                 let result = match handicap.map(|handicap| Handicap { seed: self.seed, ..handicap }) {
                     Some(handicap) => searcher.search_as_level(game, weights, handicap, limits, stop, report),
@@ -80,16 +80,16 @@ impl Builtin {
                 };
                 Reply { best: result.best, score: result.score, nodes: result.nodes }
             }
-            &Kind::Classic { width } => {
+            &PlayerKind::Classic { width } => {
                 let result = Classic { width }.search(game, limits, stop, report);
                 Reply { best: result.best, score: Some(classic_score(result.raw_value)), nodes: result.nodes }
             }
-            Kind::Random => {
+            PlayerKind::Random => {
                 let mut rng =
                     loa_jobs::rng(self.seed ^ game.position().key(), "random player", game.moves().len() as u64);
                 Reply { best: *game.legal_moves().choose(&mut rng).unwrap_or(&Move::PASS), score: None, nodes: 0 }
             }
-            Kind::Outside(_) => unreachable!("an outside engine is never built as a built-in player"),
+            PlayerKind::Outside(_) => unreachable!("an outside engine is never built as a built-in player"),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use loa_engine::analysis::Opinion;
 use loa_rules::{Game, Move, Score};
 
-use crate::entrant::Kind;
+use crate::entrant::PlayerKind;
 use crate::{Entrant, Player, PlayerError, Turn, TurnError};
 
 /// Scores positions with any player that gives scores. There is no game to lose here, so a fault is an error.
@@ -14,7 +14,7 @@ pub struct Judge(Box<dyn Player>);
 impl Judge {
     /// Builds the player.
     pub fn new(entrant: &Entrant) -> Result<Self, PlayerError> {
-        if let Kind::Random = entrant.kind() {
+        if let PlayerKind::Random = entrant.kind() {
             return Err(PlayerError::new(
                 entrant.name(),
                 "it gives no scores; use a player that searches, such as net",

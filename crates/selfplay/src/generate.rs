@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Error, Exploration, OpeningRotation, PlyRange, Summary};
+use crate::{Error, Exploration, OpeningRotation, PlyRange, SelfplaySummary};
 
 /// Raise this when a change gives other games for the same settings, so that old datasets are not resumed with them.
 const VERSION: u32 = 1;
@@ -123,10 +123,10 @@ pub fn generate(
     settings: &SelfplaySettings,
     sink: &mut dyn Sink<GameRecord>,
     context: &Context,
-) -> Result<Summary, Error> {
+) -> Result<SelfplaySummary, Error> {
     let entrant = with_limits(entrant).with_timeout(&settings.game);
     let started = Instant::now();
-    let mut summary = Summary { seed: Some(settings.seed), ..Summary::default() };
+    let mut summary = SelfplaySummary { seed: Some(settings.seed), ..SelfplaySummary::default() };
     let share = settings.share();
     context.progress.begin("selfplay", "games", sink.stored(), share.size());
     let finish = run_in_order(

@@ -12,4 +12,4 @@ pub use error::Error;
 pub use exploration::Exploration;
 pub use generate::{SelfplaySettings, generate, identity};
 pub use ply_range::PlyRange;
-pub use summary::Summary;
+pub use summary::SelfplaySummary;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// What a run of self-play or relabelling did.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Summary {
+pub struct SelfplaySummary {
     /// The games that are now stored, those of earlier runs included.
     pub games: u64,
     /// The searched positions of this run's games, to which a caller that has the earlier ones adds theirs.
@@ -44,7 +44,7 @@ pub struct Summary {
     pub scale: Option<f64>,
 }
 
-impl Summary {
+impl SelfplaySummary {
     /// The positions of a game that are searched: all but its opening's.
     pub fn searched_positions(record: &GameRecord) -> u64 {
         record.moves.len().saturating_sub(record.opening_plies.into()) as u64
@@ -81,7 +81,7 @@ impl Summary {
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for SelfplaySummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, positions, new_games, first_wins, draws, second_wins, faults, .. } = self;
         let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();

@@ -22,17 +22,17 @@ const CHECKPOINT: &str = ".checkpoint";
 const METRICS: &str = ".metrics.csv";
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct JobHeader {
     loa_checkpoint: u64,
     identity: Value,
-    stage: Stage,
+    stage: JobState,
     /// The hash of the output that is about to be written, so that a run killed just after that knows it for its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pending_output: Option<String>,
 }
 
-impl Header {
-    fn new(identity: &Value, stage: Stage) -> Self {
+impl JobHeader {
+    fn new(identity: &Value, stage: JobState) -> Self {
         Self { loa_checkpoint: CHECKPOINT_VERSION, identity: identity.clone(), stage, pending_output: None }
     }
 
@@ -40,8 +40,8 @@ impl Header {
     fn origin_of(&self, out: &Path) -> Origin {
         let is_unchanged = |written: &String| hash_file(out).is_ok_and(|hash| hash == *written);
         match &self.stage {
-            Stage::Finished { output_hash, .. } if is_unchanged(output_hash) => Origin::ThisJob,
-            Stage::Finished { .. } => Origin::Edited,
+            JobState::Finished { output_hash, .. } if is_unchanged(output_hash) => Origin::ThisJob,
+            JobState::Finished { .. } => Origin::Edited,
             _ => Origin::own_if(self.pending_output.as_ref().is_some_and(is_unchanged)),
         }
     }
@@ -49,7 +49,7 @@ impl Header {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Stage {
+enum JobState {
     /// There is nothing to resume from, but the files beside it are this training's.
     Started,
     Running(Value),
@@ -108,10 +108,10 @@ impl Job {
             remove_file(out)?;
         }
         match header.stage {
-            Stage::Finished { report, .. } if is_written => {
+            JobState::Finished { report, .. } if is_written => {
                 serde_json::from_value(report).map(Opened::Finished).map_err(|_| job.damaged())
             }
-            Stage::Running(progress) => {
+            JobState::Running(progress) => {
                 job.has_checkpoint.store(true, Ordering::Relaxed);
                 Ok(Opened::ToDo(job, Some(Checkpoint { progress, floats })))
             }
@@ -124,12 +124,12 @@ impl Job {
     }
 
     pub fn save_checkpoint(&self, checkpoint: Checkpoint) -> Result<(), TrainError> {
-        self.record(Stage::Running(checkpoint.progress), &checkpoint.floats)
+        self.record(JobState::Running(checkpoint.progress), &checkpoint.floats)
     }
 
     /// For a run that is not worth resuming.
     pub fn discard_checkpoint(&self) -> Result<(), TrainError> {
-        self.record(Stage::Started, &[])
+        self.record(JobState::Started, &[])
     }
 
     pub fn save_metrics(&self, curve: &[Metrics]) -> Result<(), TrainError> {
@@ -150,12 +150,13 @@ impl Job {
         self.claim_side_files()?;
         let Self { out, draft, identity, .. } = self;
         let output_hash = hash_bytes(output);
-        let (header, floats) = read_checkpoint(&out)?.unwrap_or((Header::new(&identity, Stage::Started), Vec::new()));
-        write_checkpoint(&out, &Header { pending_output: Some(output_hash.clone()), ..header }, &floats)?;
+        let (header, floats) =
+            read_checkpoint(&out)?.unwrap_or((JobHeader::new(&identity, JobState::Started), Vec::new()));
+        write_checkpoint(&out, &JobHeader { pending_output: Some(output_hash.clone()), ..header }, &floats)?;
         draft.finish(output)?;
         remove_file(&unfinished_path(&out))?;
-        let finished = Stage::Finished { report: serde_json::json!(report), output_hash };
-        write_checkpoint(&out, &Header::new(&identity, finished), &[])
+        let finished = JobState::Finished { report: serde_json::json!(report), output_hash };
+        write_checkpoint(&out, &JobHeader::new(&identity, finished), &[])
     }
 
     pub fn damaged(&self) -> TrainError {
@@ -164,11 +165,11 @@ impl Job {
 
     /// The other files record no job, so the checkpoint is written before any of them.
     fn claim_side_files(&self) -> Result<(), TrainError> {
-        if self.has_checkpoint.load(Ordering::Relaxed) { Ok(()) } else { self.record(Stage::Started, &[]) }
+        if self.has_checkpoint.load(Ordering::Relaxed) { Ok(()) } else { self.record(JobState::Started, &[]) }
     }
 
-    fn record(&self, stage: Stage, floats: &[f32]) -> Result<(), TrainError> {
-        write_checkpoint(&self.out, &Header::new(&self.identity, stage), floats)?;
+    fn record(&self, stage: JobState, floats: &[f32]) -> Result<(), TrainError> {
+        write_checkpoint(&self.out, &JobHeader::new(&self.identity, stage), floats)?;
         self.has_checkpoint.store(true, Ordering::Relaxed);
         Ok(())
     }
@@ -180,7 +181,7 @@ pub(crate) fn saved_identity(out: &Path) -> Option<Value> {
 }
 
 /// Each file of the training with this identity, and who wrote it as far as the `saved` checkpoint shows.
-fn origins(out: &Path, saved: Option<&Header>, identity: &Value) -> [(PathBuf, Origin); 4] {
+fn origins(out: &Path, saved: Option<&JobHeader>, identity: &Value) -> [(PathBuf, Origin); 4] {
     let recorded = match saved.map(|saved| check_identity(&saved.identity, identity)) {
         None => Origin::Unknown,
         Some(Ok(())) => Origin::ThisJob,
@@ -189,10 +190,10 @@ fn origins(out: &Path, saved: Option<&Header>, identity: &Value) -> [(PathBuf, O
     let stage = saved.map(|saved| &saved.stage);
     let output = saved.filter(|_| recorded == Origin::ThisJob).map_or(recorded.clone(), |saved| saved.origin_of(out));
     // A training that cannot be resumed leaves its records to whichever may write the weights.
-    let is_over = matches!(stage, Some(Stage::Started | Stage::Finished { .. }));
+    let is_over = matches!(stage, Some(JobState::Started | JobState::Finished { .. }));
     let records = if is_over { Origin::ThisJob } else { recorded.clone() };
     // A finished training has removed its unfinished weights.
-    let unfinished = if let Some(Stage::Finished { .. }) = stage { Origin::Unknown } else { recorded };
+    let unfinished = if let Some(JobState::Finished { .. }) = stage { Origin::Unknown } else { recorded };
     [
         (out.to_owned(), output),
         (beside(out, CHECKPOINT), records.clone()),
@@ -206,7 +207,7 @@ fn damaged(out: &Path) -> TrainError {
     TrainError::Output { path: beside(out, CHECKPOINT), cause }
 }
 
-fn read_checkpoint(out: &Path) -> Result<Option<(Header, Vec<f32>)>, TrainError> {
+fn read_checkpoint(out: &Path) -> Result<Option<(JobHeader, Vec<f32>)>, TrainError> {
     let path = beside(out, CHECKPOINT);
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -231,7 +232,7 @@ pub fn unfinished_path(out: &Path) -> PathBuf {
     beside(out, ".unfinished.safetensors")
 }
 
-fn write_checkpoint(out: &Path, header: &Header, floats: &[f32]) -> Result<(), TrainError> {
+fn write_checkpoint(out: &Path, header: &JobHeader, floats: &[f32]) -> Result<(), TrainError> {
     let header = serde_json::json!(header).to_string();
     let floats: Vec<u8> = floats.iter().flat_map(|float| float.to_le_bytes()).collect();
     let lines = format!("{header}\n{}\n", checksum(header.as_bytes(), &floats));

@@ -103,7 +103,7 @@ impl Engine {
         let cancel = AtomicBool::new(false);
         let mut listener = Listener { callback, ..Listener::default() };
         let total = game.0.as_ref().moves().len();
-        let moves = self.0.review(&game.0, nodes, &cancel, &mut |analysis| {
+        let moves = self.0.analyze(&game.0, nodes, &cancel, &mut |analysis| {
             listener.tell(&cancel, &[(total - analysis.ply).into(), total.into(), verdict(analysis)]);
         });
         Ok(listener.finish(moves)?.iter().map(verdict).collect())

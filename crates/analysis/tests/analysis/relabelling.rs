@@ -2,7 +2,7 @@ use loa_analysis::{Error, RelabelSettings, relabel};
 use loa_jobs::Context;
 use loa_referee::Entrant;
 use loa_rules::GameRecord;
-use loa_selfplay::Summary;
+use loa_selfplay::SelfplaySummary;
 
 use crate::fixtures::{games_of, named, searcher, settings};
 
@@ -11,7 +11,7 @@ fn run(
     scale: Option<f64>,
     source: &[GameRecord],
     done: &mut Vec<GameRecord>,
-) -> Result<Summary, Error> {
+) -> Result<SelfplaySummary, Error> {
     relabel(player, &RelabelSettings { scale }, &source.to_vec(), done, &Context::silent(2))
 }
 

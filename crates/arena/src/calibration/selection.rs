@@ -10,7 +10,7 @@ use rand::RngExt;
 use super::CalibrationError;
 use super::matches::{LARGEST_BATCH_PAIRS, Matches, Opponent};
 use super::skill::Skill;
-use super::trial::{Comparison, Goal, Lead, Trial};
+use super::trial::{Comparison, Lead, Trial, WantedLead};
 use crate::Pentanomial;
 
 /// Deeper levels would keep a phone's user waiting.
@@ -53,7 +53,7 @@ impl<'a> Selection<'a> {
         let mut step = 1.0;
         loop {
             let lead = elo * step / steps - reached.elo;
-            let goal = Goal { opponent: &opponent, lead, tolerance: tolerance / steps.sqrt() };
+            let goal = WantedLead { opponent: &opponent, lead, tolerance: tolerance / steps.sqrt() };
             let skill = self.choose(&goal, least_depth)?;
             let measured = self.try_out(skill, &goal, Purpose::Measuring)?;
             reached = reached.followed_by(measured.lead(&opponent)?);
@@ -66,7 +66,7 @@ impl<'a> Selection<'a> {
         }
     }
 
-    fn choose(&mut self, goal: &Goal, least_depth: u8) -> Result<Skill, CalibrationError> {
+    fn choose(&mut self, goal: &WantedLead, least_depth: u8) -> Result<Skill, CalibrationError> {
         let mut depth = least_depth;
         loop {
             let trial = self.try_candidate(Skill::of_depth(depth), goal, 0)?;
@@ -83,7 +83,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Any skill down to the lowest may be the one, if even that is not too strong.
-    fn choose_below(&mut self, goal: &Goal, too_strong: Trial) -> Result<Skill, CalibrationError> {
+    fn choose_below(&mut self, goal: &WantedLead, too_strong: Trial) -> Result<Skill, CalibrationError> {
         let trial = self.try_candidate(Skill::LOWEST, goal, 0)?;
         match trial.compare(goal) {
             Comparison::Near => Ok(trial.skill),
@@ -92,7 +92,7 @@ impl<'a> Selection<'a> {
         }
     }
 
-    fn bisect(&mut self, goal: &Goal, too_weak: Skill, too_strong: Trial) -> Result<Skill, CalibrationError> {
+    fn bisect(&mut self, goal: &WantedLead, too_weak: Skill, too_strong: Trial) -> Result<Skill, CalibrationError> {
         /// Two skills that are this close play alike.
         const NARROWEST: f64 = 0.01;
         let ceiling = too_strong.skill;
@@ -114,11 +114,11 @@ impl<'a> Selection<'a> {
         Err(CalibrationError::Unsettled(trial.describe(goal.opponent)))
     }
 
-    fn try_candidate(&mut self, skill: Skill, goal: &Goal, attempt: u64) -> Result<Trial, CalibrationError> {
+    fn try_candidate(&mut self, skill: Skill, goal: &WantedLead, attempt: u64) -> Result<Trial, CalibrationError> {
         self.try_out(skill, goal, Purpose::Choosing { attempt })
     }
 
-    fn try_out(&mut self, skill: Skill, goal: &Goal, purpose: Purpose) -> Result<Trial, CalibrationError> {
+    fn try_out(&mut self, skill: Skill, goal: &WantedLead, purpose: Purpose) -> Result<Trial, CalibrationError> {
         let level = skill.level();
         let label = level.to_string();
         let (activity, attempt, full_trials_left) = match purpose {

@@ -15,13 +15,13 @@ const NEAR: f64 = 0.35;
 const WIDEST_ERROR: f64 = 70.0;
 
 /// The lead that a level should have over an opponent.
-pub(super) struct Goal<'a> {
+pub(super) struct WantedLead<'a> {
     pub opponent: &'a Opponent,
     pub lead: f64,
     pub tolerance: f64,
 }
 
-impl Goal<'_> {
+impl WantedLead<'_> {
     /// The pairs of a full trial. They are fixed before any is played, so that no run of luck can end one.
     pub fn pairs(&self) -> u64 {
         pairs_to_measure(self.lead, self.tolerance)
@@ -51,7 +51,7 @@ pub(super) struct Trial {
 
 impl Trial {
     /// Where its score lies from the goal. Only that of a full trial shows that a level is near.
-    pub fn compare(&self, goal: &Goal) -> Comparison {
+    pub fn compare(&self, goal: &WantedLead) -> Comparison {
         let score = self.pairs.estimate().score.unwrap_or_default();
         let reach = NEAR * goal.tolerance;
         if score > expected_score(goal.lead + reach) {
@@ -64,7 +64,7 @@ impl Trial {
     }
 
     /// Whether it is so far from the goal that its trial need not be finished.
-    pub fn is_clearly_off(&self, goal: &Goal) -> bool {
+    pub fn is_clearly_off(&self, goal: &WantedLead) -> bool {
         let estimate = self.pairs.estimate();
         let is_above = estimate.elo_low.is_some_and(|low| low > goal.lead);
         let is_below = estimate.elo_high.is_some_and(|high| high < goal.lead);

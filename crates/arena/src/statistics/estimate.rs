@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::likelihood::Sample;
+use super::likelihood::ScoreCounts;
 use super::{EloInterval, NELO_PER_DEVIATION, Z_95, elo_of_score};
 
 /// The normal interval is used while its ends are within this share of its half-width from the likelihood's.
@@ -32,7 +32,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub(super) fn of(sample: &Sample) -> Self {
+    pub(super) fn of(sample: &ScoreCounts) -> Self {
         if sample.size() == 0.0 {
             return Self::default();
         }
@@ -77,7 +77,7 @@ impl fmt::Display for Estimate {
 }
 
 /// The score furthest towards `extreme` that a likelihood-ratio test accepts at the 5% level (Wilks' interval).
-fn likelihood_bound(sample: &Sample, extreme: f64) -> f64 {
+fn likelihood_bound(sample: &ScoreCounts, extreme: f64) -> f64 {
     let mut accepted = sample.moments().0;
     let mut rejected = extreme;
     if accepted == extreme {
@@ -91,7 +91,7 @@ fn likelihood_bound(sample: &Sample, extreme: f64) -> f64 {
     accepted
 }
 
-fn normalised_elo(sample: &Sample) -> Option<f64> {
+fn normalised_elo(sample: &ScoreCounts) -> Option<f64> {
     let (mean, deviation) = sample.moments();
     (deviation > 0.0).then(|| NELO_PER_DEVIATION * (mean - 0.5) / (deviation * sample.games_each.sqrt()))
 }

@@ -13,13 +13,13 @@ const MAX_STEPS: usize = 200;
 
 /// Independent observations, counted by score.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sample {
+pub(super) struct ScoreCounts {
     pub counts: [f64; 5],
     /// 2 for pairs and 1 for single games.
     pub games_each: f64,
 }
 
-impl Sample {
+impl ScoreCounts {
     pub fn size(&self) -> f64 {
         self.counts.iter().sum()
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Estimate;
-use super::likelihood::Sample;
+use super::likelihood::ScoreCounts;
 
 /// Above any real match, and low enough for counts to add exactly as floats.
 const MAX_COUNT: u64 = 1_000_000_000;
@@ -122,11 +122,11 @@ impl Tally {
     }
 
     /// The independent observations: pairs, or else, as the two kinds cannot be mixed, all the games.
-    pub(super) fn sample(&self) -> Sample {
+    pub(super) fn sample(&self) -> ScoreCounts {
         let [losses, draws, wins] = self.results();
         let (counts, games_each) =
             if self.is_paired() { (self.pairs.0, 2.0) } else { ([losses, 0, draws, 0, wins], 1.0) };
-        Sample { counts: counts.map(|count| count as f64), games_each }
+        ScoreCounts { counts: counts.map(|count| count as f64), games_each }
     }
 }
 

@@ -90,7 +90,7 @@ pub enum MatchEnd {
 
 /// What a match or a set of games showed. It prints as a report and serialises as one flat object.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Summary {
+pub struct MatchSummary {
     /// Present when there are exactly two players.
     pub duel: Option<Duel>,
     /// Strongest first.
@@ -105,7 +105,7 @@ pub struct Summary {
     pub finish: Option<MatchEnd>,
 }
 
-impl Summary {
+impl MatchSummary {
     /// The summary of a match of which only the five counts are known.
     pub fn of_counts(counts: Pentanomial, sprt: Option<Sprt>) -> Self {
         Self { duel: Some(Duel::new(None, counts.into(), sprt)), ..Self::default() }
@@ -128,7 +128,7 @@ impl Summary {
     }
 }
 
-impl Serialize for Summary {
+impl Serialize for MatchSummary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let pairings = self.pairings.iter().map(|Pairing { player, opponent, tally }| {
             duel_json(Some(&Duel::new(Some([player.clone(), opponent.clone()]), *tally, None)))

@@ -5,14 +5,14 @@ use std::fmt::{self, Display, Formatter};
 use loa_wording::{counted, printable};
 
 use super::Align::{Left, Right};
-use super::{Duel, LeftOut, MatchEnd, PlayerSummary, Speed, Summary, TextTable};
+use super::{Duel, LeftOut, MatchEnd, MatchSummary, PlayerSummary, Speed, TextTable};
 use crate::statistics::signed;
 use crate::{EloBounds, EloInterval, PRIOR, Rating, Sprt, SprtState, SprtVerdict};
 
 /// A cross table of more players would not fit a terminal.
 const MAX_CROSS_TABLE: usize = 16;
 
-impl Display for Summary {
+impl Display for MatchSummary {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match &self.duel {
             // A duel alone would not show the ratings that were asked for.
@@ -37,7 +37,7 @@ impl Display for Summary {
     }
 }
 
-impl Summary {
+impl MatchSummary {
     fn cells(&self, cell: impl Fn(&PlayerSummary) -> String) -> impl Iterator<Item = String> {
         self.players.iter().map(cell)
     }
@@ -115,9 +115,10 @@ impl Display for Duel {
             write!(f, ": {wins} won, {draws} drawn, {losses} lost")?;
         }
         writeln!(f, " ({})", percent(tally.points(), tally.games()))?;
-        match tally.is_paired() {
-            true => writeln!(f, "Pairs  {:?} with 0, ½, 1, 1½ and 2 points", tally.pairs.0)?,
-            false => writeln!(f, "Pairs  not all games have one, so each game counts by itself")?,
+        if tally.is_paired() {
+            writeln!(f, "Pairs  {:?} with 0, ½, 1, 1½ and 2 points", tally.pairs.0)?;
+        } else {
+            writeln!(f, "Pairs  not all games have one, so each game counts by itself")?;
         }
         let method = if estimate.elo_error95.is_some() { "95% interval" } else { "95% likelihood interval" };
         write!(f, "Elo    {estimate} (logistic, {method})")?;

@@ -55,7 +55,7 @@ impl FromStr for ParameterChoice {
 
 /// Where a parameter's value goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Target {
+pub(super) enum Destination {
     /// A key of the player: a search parameter or an engine's option.
     Key,
     Weight,
@@ -75,13 +75,13 @@ pub struct Parameter {
     /// How far each trial moves it.
     pub step: f64,
     #[serde(skip)]
-    pub(super) target: Target,
+    pub(super) target: Destination,
 }
 
 impl Parameter {
     fn of_key(Tunable { key, value, min, max }: Tunable) -> Self {
         let [start, min, max] = [value, min, max].map(|number| number.clamp(-MAX_VALUE, MAX_VALUE));
-        Self { name: key, start, min, max, step: step_within(min, max), target: Target::Key }
+        Self { name: key, start, min, max, step: step_within(min, max), target: Destination::Key }
     }
 
     pub(super) fn clamp(&self, value: f64) -> f64 {
@@ -168,7 +168,7 @@ fn weights_of(linear: &Linear) -> Vec<Parameter> {
         min: (-Linear::MAX_WEIGHT).into(),
         max: Linear::MAX_WEIGHT.into(),
         step: (STEP_POINTS * f64::from(linear.divisor()) / spread.max(0.5)).round().max(1.0),
-        target: Target::Weight,
+        target: Destination::Weight,
     };
     weights.map(parameter).collect()
 }
@@ -203,7 +203,7 @@ impl Variation {
         let mut variation = Self { keys: Vec::new(), linear: None };
         for (parameter, &value) in parameters.iter().zip(values) {
             match (parameter.target, linear(player)) {
-                (Target::Weight, Some(start)) => {
+                (Destination::Weight, Some(start)) => {
                     let linear = variation.linear.get_or_insert_with(|| start.clone());
                     linear.set(&parameter.name, value).expect("a weight's range is within what it can hold");
                 }

@@ -13,7 +13,7 @@ use super::parameters::options_set;
 use super::{Parameter, Tuner};
 use crate::summary::Align::{Left, Right};
 use crate::summary::TextTable;
-use crate::{Error, Summary};
+use crate::{Error, MatchSummary};
 
 const COMMAND: &str = "tune";
 const PLAYER_FILE: &str = "tuned.player";
@@ -66,7 +66,7 @@ pub struct TuneSummary {
     pub plot: PathBuf,
     /// The closing match, once it has been played.
     #[serde(rename = "match")]
-    pub closing_match: Option<Summary>,
+    pub closing_match: Option<MatchSummary>,
 }
 
 impl Tuner {

@@ -81,12 +81,12 @@ impl Spsa {
 
 #[cfg(test)]
 mod tests {
-    use super::super::parameters::Target;
+    use super::super::parameters::Destination;
     use super::*;
     use crate::expected_score;
 
     fn parameter(start: i64, min: i64, max: i64, step: f64) -> Parameter {
-        Parameter { name: String::new(), start, min, max, step, target: Target::Key }
+        Parameter { name: String::new(), start, min, max, step, target: Destination::Key }
     }
 
     /// Tunes against simulated games, in which values are worth `elo`.

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use loa_arena::{Error, MatchEnd, Scoreboard, Sprt, SprtModel, SprtVerdict, Summary};
+use loa_arena::{Error, MatchEnd, MatchSummary, Scoreboard, Sprt, SprtModel, SprtVerdict};
 use loa_jobs::{Context, check_identity};
 use loa_rules::GameRecord;
 
@@ -12,7 +12,7 @@ fn opening(game: &GameRecord) -> &[loa_rules::Move] {
     &game.moves[..game.opening_plies.into()]
 }
 
-fn without_speeds(mut summary: Summary) -> Summary {
+fn without_speeds(mut summary: MatchSummary) -> MatchSummary {
     summary.players.iter_mut().for_each(|player| player.speed = None);
     summary
 }

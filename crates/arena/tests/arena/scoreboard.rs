@@ -1,4 +1,4 @@
-use loa_arena::{Entry, Error, LeftOut, Pentanomial, Scoreboard, Summary};
+use loa_arena::{Addition, Error, LeftOut, MatchSummary, Pentanomial, Scoreboard};
 use loa_rules::GameResult::{Draw, FirstWins, SecondWins};
 use loa_rules::{Ending, Game, GameRecord, GameResult, Rules};
 
@@ -25,7 +25,7 @@ fn three_pairs([a, b]: [&str; 2], reply: usize) -> Vec<GameRecord> {
     results.flat_map(|(n, [one, other])| [game([a, b], n, reply, one), game([b, a], n, reply, other)]).collect()
 }
 
-fn summarise(games: &[GameRecord]) -> Result<Summary, Error> {
+fn summarise(games: &[GameRecord]) -> Result<MatchSummary, Error> {
     let mut scoreboard = Scoreboard::default();
     games.iter().try_for_each(|game| scoreboard.add(game).map(drop))?;
     scoreboard.summary(&[], None)
@@ -62,7 +62,7 @@ fn pair_with_one_repeated_game_does_not_count() {
     let mut scoreboard = Scoreboard::default();
     let games = [(["a", "b"], 0), (["b", "a"], 0), (["a", "b"], 1), (["b", "a"], 0)];
     let entries = games.map(|(names, reply)| scoreboard.add(&game(names, 0, reply, FirstWins)).unwrap());
-    assert_eq!(entries, [Entry::Waiting, Entry::Counted, Entry::Waiting, Entry::Repeat]);
+    assert_eq!(entries, [Addition::Waiting, Addition::Counted, Addition::Waiting, Addition::Repeat]);
 }
 
 #[test]

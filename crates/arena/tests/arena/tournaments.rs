@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use loa_arena::{Arena, Summary};
+use loa_arena::{Arena, MatchSummary};
 use loa_fixtures::arena::play_on;
 use loa_rules::GameRecord;
 use serde_json::Value;
@@ -19,7 +19,7 @@ fn grown(saved: &Value, flags: &str) -> Arena {
     arena
 }
 
-fn games_of_each_meeting(summary: &Summary) -> Vec<u64> {
+fn games_of_each_meeting(summary: &MatchSummary) -> Vec<u64> {
     summary.pairings.iter().map(|met| met.tally.games()).collect()
 }
 

@@ -10,7 +10,7 @@ use loa_jobs::Context;
 use loa_records::Format;
 use loa_referee::{Entrant, PlayerSpec};
 use loa_rules::{Game, Position, perft};
-use loa_selfplay::{SelfplaySettings, Summary};
+use loa_selfplay::{SelfplaySettings, SelfplaySummary};
 use loa_train::{Source, TrainSettings};
 use serde::Serialize;
 
@@ -94,7 +94,7 @@ fn measure(player: &Entrant, context: &Context) -> anyhow::Result<Speeds> {
     })
 }
 
-fn play(player: &Entrant, games: u64, out: &Path, context: &Context) -> anyhow::Result<Summary> {
+fn play(player: &Entrant, games: u64, out: &Path, context: &Context) -> anyhow::Result<SelfplaySummary> {
     let settings = SelfplaySettings { games, ..Default::default() };
     let summary = loa_pipeline::play_itself(player, &settings, out, Format::Parquet, context)?;
     ensure!(summary.finished, "stopped before the benchmark was complete");

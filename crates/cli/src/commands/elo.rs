@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use loa_arena::{Pentanomial, Summary};
+use loa_arena::{MatchSummary, Pentanomial};
 use loa_jobs::{Origin, Receipt};
 use loa_pipeline::{Error, ListFormat, RatingList, RatingSettings};
 use loa_records::Dataset;
@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     match (args.counts, &args.out) {
-        (Some(counts), _) => app.print(&Summary::of_counts(counts, args.settings.sprt.test())),
+        (Some(counts), _) => app.print(&MatchSummary::of_counts(counts, args.settings.sprt.test())),
         (None, None) => app.print(&rate(Dataset::open(&args.games)?, &args, app)?),
         (None, Some(out)) => app.print(&write_list(out, &args, app)?),
     }

@@ -43,8 +43,8 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     }
     let inspection = loa_records::inspect(&args.settings, app.context())?;
     app.print(&inspection)?;
-    if let Some(losses) = inspection.losses()
-        && let Some(fault) = losses.damaged.iter().chain(&losses.invalid).next()
+    if let Some(left_out) = inspection.left_out()
+        && let Some(fault) = left_out.damaged.iter().chain(&left_out.invalid).next()
     {
         anyhow::bail!(
             "{fault}\nhint: the report leaves out what it lists; `loa convert --skip-invalid` keeps the rest"

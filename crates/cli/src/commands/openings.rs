@@ -45,12 +45,12 @@ pub struct Args {
 }
 
 #[derive(serde::Serialize)]
-struct Written {
+struct WrittenBook {
     openings: u64,
     out: String,
 }
 
-impl fmt::Display for Written {
+impl fmt::Display for WrittenBook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} openings in {}", self.openings, self.out)
     }
@@ -72,7 +72,7 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     let other = Origin::Other("it holds openings that the new book lacks".into());
     overwrite.check(&args.out, || if is_extended() { Origin::ThisJob } else { other })?;
     file.finish(header(&args, &judge, args.count) + &lines)?;
-    app.print(&Written { openings: args.count, out: args.out.display().to_string() })
+    app.print(&WrittenBook { openings: args.count, out: args.out.display().to_string() })
 }
 
 /// The comments that record the job.

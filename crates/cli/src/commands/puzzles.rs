@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 #[derive(serde::Serialize)]
-struct Written {
+struct WrittenPuzzles {
     puzzles: u64,
     /// How many puzzles have each length.
     plies: BTreeMap<usize, u64>,
@@ -46,7 +46,7 @@ struct Written {
     out: String,
 }
 
-impl fmt::Display for Written {
+impl fmt::Display for WrittenPuzzles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lengths = self.plies.iter().map(|(plies, &count)| format!("{} of {plies} plies", grouped(count)));
         writeln!(f, "Wrote {} to {}: {}.", counted(self.puzzles, "puzzle"), self.out, listed(lengths, usize::MAX))?;
@@ -70,7 +70,7 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
 
     let mut plies = BTreeMap::new();
     search.puzzles.iter().for_each(|puzzle| *plies.entry(puzzle.solution.len()).or_default() += 1);
-    app.print(&Written {
+    app.print(&WrittenPuzzles {
         puzzles: search.puzzles.len() as u64,
         plies,
         games: search.games,

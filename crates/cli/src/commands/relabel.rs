@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use loa_analysis::{Positions, RelabelSettings, label_positions, relabel, relabel_identity};
 use loa_jobs::{Context, FileError, Origin, Sink, Stop};
+use loa_notation::book::FenList;
 use loa_notation::text::extension;
 use loa_pipeline::searched_positions;
 use loa_records::{ConvertSettings, DatasetWriter, is_fen_list, read_fen_list};
 use loa_referee::{Entrant, GameSettings, PlayerError, PlayerSpec};
 use loa_rules::{Rules, Start};
-use loa_selfplay::Summary;
+use loa_selfplay::SelfplaySummary;
 use loa_wording::{counted, grouped, listed};
 
 use super::selfplay::{Saving, tell_if_nothing_is_new};
@@ -37,7 +38,7 @@ pub struct Args {
     /// The new dataset's folder. For FENs it may instead be a .csv or .parquet file, with a row for each
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The rules that FENs are searched under [default: standard]
+    /// The rules that FENs are searched under [default: those in the `rules` column, or else standard]
     #[arg(long)]
     rules: Option<Rules>,
     #[command(flatten)]
@@ -84,7 +85,7 @@ pub fn run(args: Args, app: &App) -> anyhow::Result<()> {
     }
 }
 
-fn relabel_games(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::Result<Summary> {
+fn relabel_games(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::Result<SelfplaySummary> {
     // A dataset inside an input folder would be read as input on resuming.
     let out = std::path::absolute(&args.out)?;
     if let Some(input) =
@@ -124,16 +125,18 @@ fn relabel_games(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::R
 struct LabelledPositions {
     out: PathBuf,
     #[serde(flatten)]
-    summary: Summary,
+    summary: SelfplaySummary,
 }
 
 impl fmt::Display for LabelledPositions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Summary { positions, new_positions, seconds, positions_per_second, nodes_per_move, .. } = self.summary;
+        let SelfplaySummary { positions, new_positions, seconds, positions_per_second, nodes_per_move, .. } =
+            self.summary;
         let positions = counted(positions, "position");
-        match self.summary.finished {
-            true => writeln!(f, "Wrote the scores and best moves of {positions} to {}.", self.out.display())?,
-            false => writeln!(f, "Stopped after {positions}. The same command resumes.")?,
+        if self.summary.finished {
+            writeln!(f, "Wrote the scores and best moves of {positions} to {}.", self.out.display())?;
+        } else {
+            writeln!(f, "Stopped after {positions}. The same command resumes.")?;
         }
         if new_positions > 0 {
             let pace = format!("{positions_per_second:.0} positions/s, {nodes_per_move:.0} nodes each");
@@ -143,11 +146,23 @@ impl fmt::Display for LabelledPositions {
     }
 }
 
+/// The one rule set that the lists name, if they name any.
+fn stated_rules(lists: &[FenList]) -> Result<Rules, Usage> {
+    let mut stated = lists.iter().flat_map(|list| list.rule_sets.iter().copied());
+    let first = stated.next().unwrap_or_default();
+    stated.find(|&rules| rules != first).map_or(Ok(first), |other| {
+        Err(Usage(format!(
+            "some positions are under the {first} rules and some under {other}\nhint: relabel them separately, or choose with --rules"
+        )))
+    })
+}
+
 /// Labels lists of FENs into a dataset. If `--out` names a table, that dataset is a hidden one, from which an
 /// interrupted command resumes, and the table is written once it is whole.
 fn relabel_lists(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::Result<LabelledPositions> {
     let lists = args.games.iter().map(|path| read_fen_list(path)).collect::<Result<Vec<_>, _>>()?;
-    let positions = Positions { starts: lists.concat(), rules: args.rules.unwrap_or_default() };
+    let rules = args.rules.map_or_else(|| stated_rules(&lists), Ok)?;
+    let positions = Positions { starts: lists.into_iter().flat_map(|list| list.positions).collect(), rules };
     let hidden = args.out.with_file_name(format!(".{}.labels", args.out.file_name().unwrap_or_default().display()));
     let table = ConvertSettings {
         games: vec![hidden.clone()],
@@ -177,5 +192,5 @@ fn relabel_lists(args: &Args, entrant: &Entrant, context: &Context) -> anyhow::R
         std::fs::remove_dir_all(&hidden).map_err(FileError::on("remove", &hidden))?;
     }
     let summary = labelled?;
-    Ok(LabelledPositions { out: args.out.clone(), summary: Summary { positions: summary.games, ..summary } })
+    Ok(LabelledPositions { out: args.out.clone(), summary: SelfplaySummary { positions: summary.games, ..summary } })
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use loa_jobs::{Context, tell_if_nothing_to_play};
 use loa_records::{Format, Reading};
 use loa_referee::{Openings, PlayerSpec, Reserve};
-use loa_selfplay::{OpeningRotation, SelfplaySettings, Summary};
+use loa_selfplay::{OpeningRotation, SelfplaySettings, SelfplaySummary};
 
 use crate::app::App;
 
@@ -88,7 +88,7 @@ fn read_book(
     Ok(book)
 }
 
-pub(super) fn tell_if_nothing_is_new(summary: &Summary, context: &Context) {
+pub(super) fn tell_if_nothing_is_new(summary: &SelfplaySummary, context: &Context) {
     if summary.finished {
         tell_if_nothing_to_play("this dataset", summary.games - summary.new_games, summary.games, &*context.progress);
     }

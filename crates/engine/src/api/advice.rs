@@ -27,7 +27,7 @@ impl Engine {
 
     /// Judges every move of a game, finished or not, with searches of `nodes` each. It works from the last move back,
     /// and `progress` hears each verdict.
-    pub fn review(
+    pub fn analyze(
         &self,
         game: &Game,
         nodes: u32,
@@ -42,11 +42,6 @@ impl Engine {
             unless_cancelled(Opinion { best, score, nodes, line }, cancel)
         };
         Analyst { judge: &mut judge, mistake: USUAL_MISTAKE }.analyze(game.as_ref().clone(), 0, progress)
-    }
-
-    /// A [review](Self::review) without progress reports.
-    pub fn analyze(&self, game: &Game, nodes: u32, cancel: &AtomicBool) -> Result<Vec<MoveAnalysis>, Error> {
-        self.review(game, nodes, cancel, &mut |_| {})
     }
 
     /// Whether the mover can force a win within `plies`, as far as `nodes` can prove.

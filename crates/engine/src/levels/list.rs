@@ -22,7 +22,7 @@ fn format_of(level: &Level) -> u32 {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct LevelsFile {
     format: u32,
     weights: String,
     levels: Vec<Level>,
@@ -81,13 +81,13 @@ impl Levels {
         let text = text.trim_start_matches('\u{feff}');
         let foreign = |error: serde_json::Error| LevelsError::Foreign(json_complaint(&error));
         serde_json::from_str::<FormatVersion>(text).map_err(foreign)?.check(FORMAT).map_err(LevelsError::Version)?;
-        let file: File = serde_json::from_str(text).map_err(foreign)?;
+        let file: LevelsFile = serde_json::from_str(text).map_err(foreign)?;
         Ok((Self::new(file.levels)?, file.weights))
     }
 
     pub(crate) fn to_json(&self, weights_file: &str) -> String {
         let format = self.iter().map(format_of).fold(1, u32::max);
-        let file = File { format, weights: weights_file.into(), levels: self.0.clone() };
+        let file = LevelsFile { format, weights: weights_file.into(), levels: self.0.clone() };
         serde_json::to_string_pretty(&file).expect("levels are valid JSON") + "\n"
     }
 

@@ -103,11 +103,10 @@ impl<S: Simd, E: Evaluator> Search<'_, S, E> {
         result.pv.push(result.best);
         let mut position = self.task.game.position().play_unchecked(result.best);
         while result.pv.len() < result.depth as usize
-            && let Some(entry) = self.task.table.probe(position.key(), 0)
-            && let Ok(next) = position.try_play(entry.best)
+            && let Some(mv) = self.task.table.best_move(&position)
         {
-            result.pv.push(entry.best);
-            position = next;
+            result.pv.push(mv);
+            position = position.play_unchecked(mv);
         }
     }
 }

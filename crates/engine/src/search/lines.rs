@@ -89,16 +89,14 @@ impl Searcher {
         let mut next = Some(best);
         while next.is_some_and(|mv| trial.try_play(mv).is_ok()) && trial.moves().len() < game.moves().len() + plies {
             let position = trial.position();
-            let stored =
-                || self.table.probe(position.key(), 0).map(|entry| entry.best).filter(|&mv| position.allows(mv));
-            next = position.winning_move(game.rules()).or_else(stored);
+            next = position.winning_move(game.rules()).or_else(|| self.table.best_move(position));
         }
         trial.moves()[game.moves().len()..].to_vec()
     }
 }
 
 fn plies_to_end(line: &SearchResult) -> Option<u32> {
-    Some(line.score?.plies_to_win()?.unsigned_abs().into())
+    Some(line.plies_to_win()?.unsigned_abs().into())
 }
 
 /// Whether the depth has passed the end of a proven line, so that a deeper search has nothing to add.

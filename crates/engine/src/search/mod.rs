@@ -24,7 +24,7 @@ pub use params::{Param, ParamError, Params};
 
 use self::history::History;
 use self::node::Search;
-use self::params::Values;
+use self::params::ParamValues;
 use self::stack::Stack;
 use self::transposition::TranspositionTable;
 use crate::limits::Budget;
@@ -73,7 +73,7 @@ struct Task<'a> {
     /// The result of an earlier search, whose next iteration this one starts with.
     resumed: Option<&'a SearchResult>,
     last_depth: u32,
-    params: &'a Values,
+    params: &'a ParamValues,
     table: &'a TranspositionTable,
     simd_level: SimdLevel,
 }
@@ -81,7 +81,7 @@ struct Task<'a> {
 /// Weights, and the memory that searching with them needs.
 pub struct Searcher {
     settings: SearchSettings,
-    params: Values,
+    params: ParamValues,
     simd_level: SimdLevel,
     table: TranspositionTable,
     workers: Vec<Worker>,
@@ -103,7 +103,7 @@ impl Searcher {
         Self::with_evaluator(AnyEvaluator::Custom(evaluator), settings.params.values(false), settings)
     }
 
-    fn with_evaluator(evaluator: AnyEvaluator, params: Values, settings: SearchSettings) -> Self {
+    fn with_evaluator(evaluator: AnyEvaluator, params: ParamValues, settings: SearchSettings) -> Self {
         let workers = std::iter::repeat_n(evaluator, settings.threads.max(1)).map(Worker::new).collect();
         Self { settings, params, simd_level: simd::level(), table: TranspositionTable::default(), workers }
     }

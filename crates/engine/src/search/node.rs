@@ -11,7 +11,7 @@ use loa_rules::{Board, Bridges, Move, Position, Rules, Score};
 use super::history::History;
 use super::stack::Stack;
 use super::transposition::{Bound, Entry};
-use super::{Task, Values};
+use super::{ParamValues, Task};
 use crate::limits::Budget;
 
 /// The arguments of one call of the search.
@@ -70,7 +70,7 @@ pub struct NodeInfo {
 pub struct Search<'a, S, E> {
     pub simd: S,
     pub task: Task<'a>,
-    pub params: Values,
+    pub params: ParamValues,
     pub budget: Budget<'a>,
     pub history: &'a mut History,
     pub stack: &'a mut Stack,

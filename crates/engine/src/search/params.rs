@@ -43,7 +43,7 @@ macro_rules! params {
     ($($name:ident = $plain:tt, $guided:tt in $min:literal..=$max:literal: $about:literal;)*) => {
         /// The value of each of the search's constants.
         #[derive(Clone, Copy, Debug)]
-        pub(super) struct Values {
+        pub(super) struct ParamValues {
             $(pub $name: i32,)*
         }
 
@@ -64,6 +64,12 @@ macro_rules! params {
                 let all = [$((defaults.$name, stringify!($name), $min, $max, $about)),*];
                 all.into_iter()
                     .filter_map(|(default, name, min, max, about)| Some(Param { name, default: default?, min, max, about }))
+            }
+
+            /// Whether `name` is a parameter of a rule that the policy of these weights makes needless.
+            pub fn is_replaced_by_policy(name: &str, weights: &Weights) -> bool {
+                let guided = Self::defaults(true);
+                weights.has_policy() && [$((stringify!($name), guided.$name)),*].contains(&(name, None))
             }
 
             /// The value of `param`: the one that was set, or else its default.
@@ -87,9 +93,9 @@ macro_rules! params {
                 Ok(())
             }
 
-            pub(super) fn values(&self, has_policy: bool) -> Values {
+            pub(super) fn values(&self, has_policy: bool) -> ParamValues {
                 let defaults = Self::defaults(has_policy);
-                Values { $($name: self.$name.or(defaults.$name).unwrap_or_default(),)* }
+                ParamValues { $($name: self.$name.or(defaults.$name).unwrap_or_default(),)* }
             }
         }
     };

@@ -9,7 +9,7 @@ use super::stack::Frame;
 
 /// A staged move picker. The first move often causes a cutoff, so the others are generated only once it has failed to.
 pub struct MovePicker {
-    stage: Stage,
+    stage: PickerStage,
     first: Option<Move>,
     /// The squares that generated moves may land on.
     targets: BitBoard,
@@ -17,7 +17,7 @@ pub struct MovePicker {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum PickerStage {
     First,
     Generate,
     Rest,
@@ -26,7 +26,7 @@ enum Stage {
 impl MovePicker {
     #[inline(always)]
     pub fn new(first: Option<Move>, targets: BitBoard) -> Self {
-        let stage = if first.is_some() { Stage::First } else { Stage::Generate };
+        let stage = if first.is_some() { PickerStage::First } else { PickerStage::Generate };
         Self { stage, first, targets, queue: MoveQueue::new() }
     }
 
@@ -37,12 +37,12 @@ impl MovePicker {
         board: &Board,
         ply: usize,
     ) -> Option<Move> {
-        if self.stage == Stage::First {
-            self.stage = Stage::Generate;
+        if self.stage == PickerStage::First {
+            self.stage = PickerStage::Generate;
             return self.first;
         }
-        if self.stage == Stage::Generate {
-            self.stage = Stage::Rest;
+        if self.stage == PickerStage::Generate {
+            self.stage = PickerStage::Rest;
             search.score_moves(board, ply, self.targets, &mut self.queue);
         }
         loop {

@@ -3,7 +3,7 @@
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use loa_rules::{Move, Score};
+use loa_rules::{Move, Position, Score};
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +90,12 @@ impl TranspositionTable {
             depth: (word >> DEPTH_SHIFT) as i32 & MAX_DEPTH,
             bound,
         })
+    }
+
+    /// The move that is stored for an unfinished position. Keys can collide, so it is checked to be legal.
+    pub fn best_move(&self, position: &Position) -> Option<Move> {
+        let best = self.probe(position.key(), 0)?.best;
+        position.try_play(best).is_ok().then_some(best)
     }
 
     #[inline(always)]

@@ -109,7 +109,8 @@ impl Searcher {
                 found = Some(self.search_beside(game, &mut prover.budget));
             }
             if let Some(result) = found.take()
-                && let Some(plies) = plies_to_win(&result).filter(|&plies| plies <= last)
+                && let Some(Ok(plies)) = result.plies_to_win().map(u32::try_from)
+                && plies <= last
             {
                 let line = self.line_after(game, result.best, plies as usize);
                 report(&Solution::Win { plies, is_shortest: false, line: line.clone() });
@@ -145,10 +146,6 @@ impl Searcher {
         budget.nodes += result.nodes;
         result
     }
-}
-
-fn plies_to_win(result: &SearchResult) -> Option<u32> {
-    result.score?.plies_to_win()?.try_into().ok()
 }
 
 /// The answer once `mv` is known to win within `depth` plies, and no move to win within `ruled_out`.

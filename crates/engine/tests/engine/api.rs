@@ -54,11 +54,11 @@ fn a_cancelled_search_gives_no_move() {
 fn an_app_can_analyse_a_game_and_cancel_that() {
     let mut game = Game::default();
     "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1 b8b7".split(' ').for_each(|mv| game.play(mv).unwrap());
-    let moves = engine().analyze(&game, 2000, &false.into()).unwrap();
+    let moves = engine().analyze(&game, 2000, &false.into(), &mut |_| {}).unwrap();
     assert_eq!((moves.len(), moves[8].missed_win, moves[8].best.to_string()), (9, Some(1), "e1e5".into()));
     assert_eq!(moves[7].score.plies_to_win(), Some(-2));
-    assert!(matches!(engine().analyze(&game, 2000, &true.into()), Err(Error::Cancelled)));
-    assert_eq!(engine().analyze(&Game::default(), 0, &false.into()).unwrap(), []);
+    assert!(matches!(engine().analyze(&game, 2000, &true.into(), &mut |_| {}), Err(Error::Cancelled)));
+    assert_eq!(engine().analyze(&Game::default(), 0, &false.into(), &mut |_| {}).unwrap(), []);
 }
 
 #[test]

@@ -20,7 +20,7 @@ struct OptionalVersion {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct TomlFile {
     #[serde(rename = "format")]
     _format: Option<u32>,
     divisor: Option<i32>,
@@ -40,7 +40,7 @@ impl Linear {
         };
         let format = toml::from_str::<OptionalVersion>(text).map_err(unreadable)?.format.unwrap_or(FORMAT);
         FormatVersion { format }.check(FORMAT)?;
-        let file: File = toml::from_str(text).map_err(unreadable)?;
+        let file: TomlFile = toml::from_str(text).map_err(unreadable)?;
 
         let divisor = file.divisor.unwrap_or(Self::DIVISOR);
         let mut linear = Self::new([0; FEATURE_COUNT], file.provenance).with_divisor(divisor)?;

@@ -12,7 +12,7 @@ use crate::{Provenance, WeightsError};
 const FORMAT: u32 = 1;
 
 #[derive(Deserialize)]
-struct File {
+struct JsonFile {
     divisor: i32,
     #[serde(default)]
     provenance: Provenance,
@@ -27,7 +27,7 @@ impl Linear {
             WeightsError::Invalid(format!("{cause}\nhint: JSON weights are the weights.json that `loa export` writes"))
         };
         serde_json::from_slice::<FormatVersion>(json).map_err(foreign)?.check(FORMAT)?;
-        let file: File = serde_json::from_slice(json).map_err(foreign)?;
+        let file: JsonFile = serde_json::from_slice(json).map_err(foreign)?;
         let mut linear = Self::new([0; FEATURE_COUNT], file.provenance).with_divisor(file.divisor)?;
         file.weights.iter().try_for_each(|(name, &weight)| linear.set(name, weight))?;
         Ok(linear)

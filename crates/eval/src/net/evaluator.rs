@@ -85,14 +85,14 @@ impl NetEvaluator {
 
 /// Where the weights of one input are. Only [`Net::take_row`] makes one.
 #[derive(Clone, Copy)]
-struct Row {
+struct InputRow {
     /// The first block of its orbit.
     orbit: *const Block,
     /// Where in the orbit each block of the accumulator finds its weights.
     offsets: *const u32,
 }
 
-impl Row {
+impl InputRow {
     /// # Safety
     /// The net must be alive, and its accumulator must have a block with this number.
     #[inline(always)]
@@ -106,13 +106,13 @@ impl Net {
     /// The row of the first of `lanes`, which is taken out. With none left it gives a row of zeros, so that one loop
     /// without a branch serves the rows to subtract and the rows to add.
     #[inline(always)]
-    fn take_row(&self, set: &RegionSet, states: &States, lanes: &mut u64) -> Row {
+    fn take_row(&self, set: &RegionSet, states: &States, lanes: &mut u64) -> InputRow {
         let lane = (*lanes | 1 << (LANES - 1)).trailing_zeros() as usize;
         *lanes &= lanes.wrapping_sub(1);
         let slot = self.layout.slot(set.input(lane, states));
         let (orbit, place) = self.layout.split(slot);
         let blocks = self.bias.len();
-        Row {
+        InputRow {
             orbit: self.table.as_ptr().wrapping_add(orbit * blocks),
             offsets: self.offsets.as_ptr().wrapping_add(place * blocks),
         }
@@ -121,8 +121,8 @@ impl Net {
 
 /// A row to subtract from the accumulator, and one to add.
 struct Change {
-    old: Row,
-    new: Row,
+    old: InputRow,
+    new: InputRow,
 }
 
 /// The change from one frame to the next.

@@ -20,7 +20,7 @@ const METADATA_KEY: &str = "loa";
 const OUTPUT_BIAS: &str = "output_bias";
 
 #[derive(Serialize)]
-struct Header {
+struct NetHeader {
     #[serde(flatten)]
     arithmetic: Arithmetic,
     #[serde(flatten)]
@@ -79,13 +79,13 @@ fn damaged(cause: impl ToString) -> WeightsError {
     WeightsError::Damaged(loa_wording::excerpt(&cause.to_string()))
 }
 
-fn read_header(bytes: &[u8]) -> Result<Header, WeightsError> {
+fn read_header(bytes: &[u8]) -> Result<NetHeader, WeightsError> {
     let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
     let json = metadata.metadata().as_ref().and_then(|keys| keys.get(METADATA_KEY)).ok_or(WeightsError::OtherModel)?;
     serde_json::from_str::<FormatVersion>(json).map_err(damaged)?.check(NEWEST_FORMAT)?;
     // Each part is read by itself, since reading through `flatten` adds kilobytes to the wasm.
     let arithmetic = serde_json::from_str(json).map_err(damaged)?;
-    Ok(Header { arithmetic, stamp: serde_json::from_str(json).map_err(damaged)? })
+    Ok(NetHeader { arithmetic, stamp: serde_json::from_str(json).map_err(damaged)? })
 }
 
 impl Net {
@@ -128,7 +128,7 @@ impl Net {
             |values: &[i16]| values.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().into_flattened();
         let data = self.parts.tensors().map(bytes);
         let output_bias = self.parts.output_bias.to_le_bytes();
-        let header = Header {
+        let header = NetHeader {
             arithmetic: Arithmetic::of(self.architecture()),
             stamp: Stamp {
                 xxh3: checksum(data.iter().map(Vec::as_slice), &output_bias),

@@ -1,6 +1,6 @@
 //! Players, games and matches for the tests.
 
-use loa_arena::{Arena, Error, Summary};
+use loa_arena::{Arena, Error, MatchSummary};
 use loa_fixtures::arena::{play_on, settings};
 use loa_jobs::Stop;
 use loa_referee::{Entrant, GameSettings, Played, Player, Seats, play_game};
@@ -32,10 +32,10 @@ pub fn arena(players: &[&str], flags: &str) -> Result<Arena, Error> {
 }
 
 /// Plays a match on from `games`.
-pub fn resume(players: &[&str], flags: &str, games: Vec<GameRecord>) -> (Summary, Vec<GameRecord>) {
+pub fn resume(players: &[&str], flags: &str, games: Vec<GameRecord>) -> (MatchSummary, Vec<GameRecord>) {
     play_on(arena(players, flags).unwrap(), games, 2)
 }
 
-pub fn play_match(players: &[&str], flags: &str) -> (Summary, Vec<GameRecord>) {
+pub fn play_match(players: &[&str], flags: &str) -> (MatchSummary, Vec<GameRecord>) {
     resume(players, flags, Vec::new())
 }

@@ -1,20 +1,43 @@
 //! Lists of positions: a FEN on each line, alone or among the cells of a spreadsheet.
 
-use loa_rules::{Game, Move, Start};
+use loa_rules::{Game, Move, Rules, Start, UnknownName};
 use loa_wording::excerpt;
 
-use super::line::{self, Line};
+use super::line::{self, BookLine};
 use super::{BookError, belongs_to_a_game, lines};
 
 /// How many lines show what a file holds, which is more than any title takes.
 const TELLING_LINES: usize = 200;
 
+/// What a file of positions holds.
+#[derive(Debug, Default)]
+pub struct FenList {
+    /// In the file's order. None is finished.
+    pub positions: Vec<Start>,
+    /// The different rule sets in its `rules` column, if it has one.
+    pub rule_sets: Vec<Rules>,
+}
+
+impl FenList {
+    /// Takes in a cell of the `rules` column, which may be empty.
+    pub fn add_rules(&mut self, cell: &str) -> Result<(), UnknownName> {
+        if !cell.is_empty() {
+            let rules = cell.parse()?;
+            if !self.rule_sets.contains(&rules) {
+                self.rule_sets.push(rules);
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Reads a list of FENs, in as many parts as suit the caller. Unlike a book, it keeps every line, in order.
 #[derive(Debug, Default)]
 pub struct FenListReader {
-    /// The positions so far. None is finished.
-    pub positions: Vec<Start>,
+    /// What has been read so far.
+    pub list: FenList,
     is_past_the_header: bool,
+    rules_column: Option<usize>,
 }
 
 impl FenListReader {
@@ -25,7 +48,7 @@ impl FenListReader {
 
     /// Whether an early line of the text shows it to hold games: a tag, or moves with no FEN beside them.
     pub fn finds_a_game(text: &str) -> bool {
-        let has_moves = |text| !matches!(line::read(text, Start::STANDARD), Ok(Line::Blank | Line::Prose));
+        let has_moves = |text| !matches!(line::read(text, Start::STANDARD), Ok(BookLine::Blank | BookLine::Prose));
         let is_a_tag = |text: &str| text.trim_start().starts_with('[') && belongs_to_a_game(text.as_bytes());
         lines(text).take(TELLING_LINES).any(|text| is_a_tag(text) || (!has_a_fen(text) && has_moves(text)))
     }
@@ -35,20 +58,34 @@ impl FenListReader {
         for (line, text) in (first_line..).zip(lines(text)) {
             let refuse = |cause| BookError { line, cause };
             match line::read_fen(text).map_err(refuse)? {
-                Line::Blank => {}
+                BookLine::Blank => {}
                 // A title or a header.
-                Line::Prose if self.positions.is_empty() && !self.is_past_the_header => {
+                BookLine::Prose if self.list.positions.is_empty() && !self.is_past_the_header => {
                     self.is_past_the_header = is_header(text);
+                    self.rules_column = cells(text).position(|cell| cell.eq_ignore_ascii_case("rules"));
                 }
-                Line::Prose => {
+                BookLine::Prose => {
                     let text = excerpt(text.trim());
                     return Err(refuse(format!("`{text}` holds no FEN; start a comment with #")));
                 }
-                Line::Opening(start, moves) => self.positions.push(after(start, &moves).map_err(refuse)?),
+                BookLine::Opening(start, moves) => {
+                    self.list.positions.push(after(start, &moves).map_err(refuse)?);
+                    let rules = self.rules_column.and_then(|column| cells(text).nth(column));
+                    self.list.add_rules(rules.unwrap_or_default()).map_err(|error| refuse(error.to_string()))?;
+                }
             }
         }
         Ok(())
     }
+}
+
+fn cells(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    let ends_cell = move |character| {
+        is_quoted ^= character == '"';
+        !is_quoted && line::SEPARATORS.contains(&character)
+    };
+    text.split(ends_cell).map(|cell| cell.trim_matches([' ', '"']))
 }
 
 fn is_header(text: &str) -> bool {
@@ -56,7 +93,7 @@ fn is_header(text: &str) -> bool {
 }
 
 fn has_a_fen(text: &str) -> bool {
-    !matches!(line::read_fen(text), Ok(Line::Blank | Line::Prose))
+    !matches!(line::read_fen(text), Ok(BookLine::Blank | BookLine::Prose))
 }
 
 fn after(start: Start, moves: &[Move]) -> Result<Start, String> {

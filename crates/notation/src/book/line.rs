@@ -9,34 +9,34 @@ use crate::words::{after_number, looks_like_a_move, result};
 pub(super) const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 /// What a line holds.
-pub(super) enum Line {
+pub(super) enum BookLine {
     Blank,
     Prose,
     Opening(Start, Vec<Move>),
 }
 
 /// Reads an opening, whose moves may stand in any of the cells.
-pub(super) fn read(text: &str, default: Start) -> Result<Line, String> {
-    let Some(text) = without_decoration(text) else { return Ok(Line::Blank) };
+pub(super) fn read(text: &str, default: Start) -> Result<BookLine, String> {
+    let Some(text) = without_decoration(text) else { return Ok(BookLine::Blank) };
     let mut cells = split_into_cells(without_operations(&text));
     let start = take_start(&mut cells, default).map_err(|error| error.to_string())?;
     // A cell with no move in it is a label.
     cells.retain(|cell| cell.iter().any(|word| is_move(word) || is_board(word)));
     if start.is_none() && cells.is_empty() {
-        return Ok(Line::Prose);
+        return Ok(BookLine::Prose);
     }
     opening(start.unwrap_or(default), cells.into_iter().flatten())
 }
 
 /// Reads a FEN and the moves in its own cell. A move in another cell is a label, such as the best move.
-pub(super) fn read_fen(text: &str) -> Result<Line, String> {
-    let Some(text) = without_decoration(text) else { return Ok(Line::Blank) };
+pub(super) fn read_fen(text: &str) -> Result<BookLine, String> {
+    let Some(text) = without_decoration(text) else { return Ok(BookLine::Blank) };
     let mut cells = split_into_cells(without_operations(&text));
     let mut with_a_board = (0..cells.len()).filter(|&index| cells[index].iter().any(|word| is_board(word)));
     let index = match (with_a_board.next(), with_a_board.next()) {
         (Some(index), None) => index,
         (Some(_), Some(_)) => return Err("it holds two FENs: remove the column that is not meant".into()),
-        (None, _) => return check_no_short_fen(&cells).map(|()| Line::Prose),
+        (None, _) => return check_no_short_fen(&cells).map(|()| BookLine::Prose),
     };
     let start = take_start(&mut cells[index..], Start::STANDARD).map_err(|error| error.to_string())?;
     let words = Some(cells.swap_remove(index)).filter(|cell| cell.iter().any(|word| is_move(word) || is_board(word)));
@@ -50,12 +50,12 @@ fn check_no_short_fen(cells: &[Vec<&str>]) -> Result<(), String> {
     short.map_or(Ok(()), |words| words.join(" ").parse::<Start>().map(drop).map_err(|error| error.to_string()))
 }
 
-fn opening<'a>(start: Start, words: impl Iterator<Item = &'a str>) -> Result<Line, String> {
+fn opening<'a>(start: Start, words: impl Iterator<Item = &'a str>) -> Result<BookLine, String> {
     let mut moves = MoveReader::new(start, 0);
     for word in words.filter(|word| is_move(word) || !is_padding(word)) {
         moves.push(after_number(word.as_bytes()))?;
     }
-    Ok(Line::Opening(start, moves.finish()))
+    Ok(BookLine::Opening(start, moves.finish()))
 }
 
 /// The line without its comment, quotes and brackets, unless that leaves nothing.

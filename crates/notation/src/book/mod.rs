@@ -8,8 +8,8 @@ use std::path::Path;
 use loa_rules::{Ending, Game, Move, Start};
 use loa_wording::excerpt;
 
-pub use self::fen_list::FenListReader;
-use self::line::Line;
+pub use self::fen_list::{FenList, FenListReader};
+use self::line::BookLine;
 use crate::text::{self, LineCounter};
 use crate::words::MoveNumber;
 use crate::{Detail, Notation, Options};
@@ -76,14 +76,14 @@ impl BookReader {
         for (line, text) in (1..).zip(lines(text)) {
             let refuse = |cause| BookError { line, cause };
             match line::read(text, self.model.start()).map_err(refuse)? {
-                Line::Blank => {}
+                BookLine::Blank => {}
                 // A title or a header.
-                Line::Prose if !has_begun => {}
-                Line::Prose => {
+                BookLine::Prose if !has_begun => {}
+                BookLine::Prose => {
                     let text = excerpt(text.trim());
                     return Err(refuse(format!("`{text}` is neither a FEN nor moves; start a comment with #")));
                 }
-                Line::Opening(start, moves) => {
+                BookLine::Opening(start, moves) => {
                     has_begun = true;
                     self.opening(start, &moves).map_err(refuse)?.into_iter().for_each(&mut take);
                 }

@@ -21,7 +21,7 @@ use crate::fields::unescaped;
 use crate::labels::{self, fill_labels, plain_number, set_label};
 use crate::replay::{conclude, must_pass};
 use crate::text::quoted;
-use crate::words::{MoveNumber, Written, is_resignation, looks_like_a_move, result, side, written_move};
+use crate::words::{MoveNumber, WrittenMove, is_resignation, looks_like_a_move, result, side, written_move};
 use crate::{Detail, Notation, Options, Parsed};
 
 pub(crate) fn starts(text: &[u8], notation: Notation) -> Vec<usize> {
@@ -148,12 +148,12 @@ impl Draft<'_> {
     }
 
     #[inline(always)]
-    fn play(&mut self, written: Written, word: &[u8]) -> Result<(), String> {
+    fn play(&mut self, written: WrittenMove, word: &[u8]) -> Result<(), String> {
         let number = self.board.moves().len() + 1;
         let position = self.board.position();
         let mv = match written {
-            Written::Whole(mv) => mv,
-            Written::San(san) => san.resolve(position).ok_or_else(|| san.fault(position, word, number))?,
+            WrittenMove::Whole(mv) => mv,
+            WrittenMove::San(san) => san.resolve(position).ok_or_else(|| san.fault(position, word, number))?,
         };
         self.board.try_play(mv).map_err(|cause| GameError::Illegal { number, cause }.to_string())
     }
@@ -166,7 +166,7 @@ impl Draft<'_> {
 
     /// Supplies a forced pass that was left out.
     #[cold]
-    fn play_after_a_pass(&mut self, written: Written, word: &[u8], cause: String) -> Result<(), String> {
+    fn play_after_a_pass(&mut self, written: WrittenMove, word: &[u8], cause: String) -> Result<(), String> {
         self.excuse_a_pass(cause)?;
         self.board.play(Move::PASS);
         self.numbering.forget();

@@ -35,7 +35,7 @@ type Lexed<'a> = (usize, Option<Token<'a>>);
 
 /// What the rest of a line may be, besides moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum LineState {
     /// Any prose may start a line, or follow a tag or a result.
     Open,
     /// After a move, a single word is more likely a mistyped move than a remark.
@@ -49,14 +49,14 @@ pub(super) struct Lexer<'a> {
     text: &'a [u8],
     at: usize,
     notation: Notation,
-    place: Place,
+    place: LineState,
     /// The number that waits for its move, and its offset.
     number: Option<(usize, MoveNumber)>,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], notation: Notation) -> Self {
-        Lexer { text, at: 0, notation, place: Place::Open, number: None }
+        Lexer { text, at: 0, notation, place: LineState::Open, number: None }
     }
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl<'a> Lexer<'a> {
             let rest = &self.text[start..];
             let (length, token) = match *rest.first()? {
                 b'\n' | b'\r' => {
-                    self.place = Place::Open;
+                    self.place = LineState::Open;
                     (1, None)
                 }
                 ..=b' ' | b',' | NO_BREAK_SPACE => (1, None),
@@ -99,7 +99,7 @@ impl<'a> Lexer<'a> {
     /// Whether a game may start at the latest token. A cut inside a mixed line would turn its first part into prose.
     #[inline(always)]
     pub fn may_cut_at(&self, offset: usize) -> bool {
-        !matches!(self.place, Place::Mixed { cut } if cut != Some(offset))
+        !matches!(self.place, LineState::Mixed { cut } if cut != Some(offset))
     }
 
     /// In PGN a semicolon starts a comment, while in a list it parts moves.
@@ -130,7 +130,7 @@ impl<'a> Lexer<'a> {
                     self.number = Some((self.at, number));
                     return (length, None);
                 }
-                Some(_) => self.place = Place::Mixed { cut: None },
+                Some(_) => self.place = LineState::Mixed { cut: None },
                 None => return self.unusual_word(text, word),
             },
         }
@@ -140,20 +140,20 @@ impl<'a> Lexer<'a> {
 
     #[inline(always)]
     fn pass_a_move(&mut self) {
-        if self.place == Place::Open {
-            self.place = Place::AmongMoves;
+        if self.place == LineState::Open {
+            self.place = LineState::AmongMoves;
         }
     }
 
     fn allow_prose(&mut self) {
-        if self.place == Place::AmongMoves {
-            self.place = Place::Open;
+        if self.place == LineState::AmongMoves {
+            self.place = LineState::Open;
         }
     }
 
     /// Bare digits inside a line that no move follows number nothing, and may be half of one of the console's moves.
     fn is_stray_number(&self, text: &[u8], digits: usize) -> bool {
-        if digits == 1 || (self.place == Place::Open && self.number.is_none()) {
+        if digits == 1 || (self.place == LineState::Open && self.number.is_none()) {
             return false;
         }
         let spaces = text[digits..].iter().take_while(|byte| b" \t,;".contains(byte)).count();
@@ -201,7 +201,7 @@ impl<'a> Lexer<'a> {
     /// The rest of the line, if it is a title or a remark. Text with anything like a move in it never is.
     fn prose(&mut self, text: &'a [u8], first_word: &[u8]) -> Option<&'a [u8]> {
         let awaits_a_move = self.number.is_some_and(|(_, number)| number.marks > 0);
-        if matches!(self.place, Place::Mixed { .. }) || awaits_a_move || is_game_text(first_word) {
+        if matches!(self.place, LineState::Mixed { .. }) || awaits_a_move || is_game_text(first_word) {
             return None;
         }
         if side(first_word).is_some() && words(text).nth(1).is_some_and(is_resignation) {
@@ -209,10 +209,10 @@ impl<'a> Lexer<'a> {
         }
         let rest = line(text);
         let is_a_remark = || words(rest).nth(1).is_some() && words(rest).all(|word| result(word).is_none());
-        if !words(rest).any(is_game_text) && (self.place == Place::Open || is_a_remark()) {
+        if !words(rest).any(is_game_text) && (self.place == LineState::Open || is_a_remark()) {
             return Some(rest);
         }
-        self.place = Place::Mixed { cut: (self.place == Place::Open).then_some(self.at) };
+        self.place = LineState::Mixed { cut: (self.place == LineState::Open).then_some(self.at) };
         self.number = None;
         None
     }

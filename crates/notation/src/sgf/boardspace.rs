@@ -6,7 +6,7 @@ use crate::text::quoted;
 use crate::words::is_resignation;
 
 /// The value of a property `B`, `W`, `P0` or `P1`.
-pub(super) enum Entry<'a> {
+pub(super) enum MoveProperty<'a> {
     /// A move, a pass or a mistake.
     Move(&'a [u8]),
     /// The side of the entry resigns or forfeits.
@@ -23,11 +23,11 @@ pub(super) enum Entry<'a> {
     Bookkeeping,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> MoveProperty<'a> {
     #[inline]
-    pub fn of(value: &'a [u8]) -> Entry<'a> {
+    pub fn of(value: &'a [u8]) -> MoveProperty<'a> {
         if let [_, b'1'..=b'8', b'-' | b':', _, _] = value {
-            return Entry::Move(value);
+            return MoveProperty::Move(value);
         }
         let (mut word, mut rest) = first_word(value);
         let is_index = word.iter().all(|byte| byte.is_ascii_digit() || *byte == b'-');
@@ -36,15 +36,15 @@ impl<'a> Entry<'a> {
         }
         let is_any = |names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes()));
         match word {
-            [] => Entry::Move(b"pass"),
-            [_, b'1'..=b'8', ..] => Entry::Move(word),
-            _ if is_resignation(word) || is_any(&["forfeit"]) => Entry::Resignation,
-            _ if is_any(&["winontime"]) => Entry::WinOnTime,
-            _ if is_any(&["select"]) => Entry::Selection { is_empty: rest.eq_ignore_ascii_case(b"null") },
-            _ if is_any(&["undo", "reset"]) => Entry::Undo,
-            _ if is_any(&["id"]) => Entry::Name(rest),
-            _ if is_any(&["start", "edit", "done", "time", "ranking"]) => Entry::Bookkeeping,
-            _ => Entry::Move(word),
+            [] => MoveProperty::Move(b"pass"),
+            [_, b'1'..=b'8', ..] => MoveProperty::Move(word),
+            _ if is_resignation(word) || is_any(&["forfeit"]) => MoveProperty::Resignation,
+            _ if is_any(&["winontime"]) => MoveProperty::WinOnTime,
+            _ if is_any(&["select"]) => MoveProperty::Selection { is_empty: rest.eq_ignore_ascii_case(b"null") },
+            _ if is_any(&["undo", "reset"]) => MoveProperty::Undo,
+            _ if is_any(&["id"]) => MoveProperty::Name(rest),
+            _ if is_any(&["start", "edit", "done", "time", "ranking"]) => MoveProperty::Bookkeeping,
+            _ => MoveProperty::Move(word),
         }
     }
 }

@@ -7,14 +7,14 @@ mod write;
 
 use loa_rules::{Ending, Game, GameRecord, GameResult, Side};
 
-use self::boardspace::{Entry, Seats};
+use self::boardspace::{MoveProperty, Seats};
 use self::setup::Setup;
 use self::trees::{Property, Trees};
 pub(crate) use self::write::write;
 use crate::fields::{parsed, unescaped, variant, whole_number};
 use crate::labels::{self, fill_labels, plain_number, set_label};
 use crate::text::quoted;
-use crate::words::{Written, written_move};
+use crate::words::{WrittenMove, written_move};
 use crate::{Detail, Options, Parsed, settle};
 
 pub(crate) fn starts(text: &[u8]) -> Vec<usize> {
@@ -29,9 +29,10 @@ pub(crate) fn games(text: &[u8], first: u64, options: &Options) -> impl Iterator
     let mut board = Game::default();
     (first..).map_while(move |number| {
         let (offset, is_closed) = trees.next_tree(&mut properties)?;
-        let game = match is_closed {
-            true => game(&properties, number, options, &mut board),
-            false => Err("the file ends before the game's closing bracket: it looks truncated".into()),
+        let game = if is_closed {
+            game(&properties, number, options, &mut board)
+        } else {
+            Err("the file ends before the game's closing bracket: it looks truncated".into())
         };
         Some(Parsed { offset, game, numbers: None })
     })
@@ -87,21 +88,21 @@ fn game(properties: &[Property], number: u64, options: &Options, board: &mut Gam
 impl Draft {
     /// Reads what a player does. Names go by the player's `seat`, and everything else by its `side`.
     fn read_entry(&mut self, side: Side, seat: usize, value: &[u8]) -> Result<(), String> {
-        match Entry::of(value) {
-            Entry::Move(word) => self.play(side, word)?,
-            Entry::Resignation => self.claim = Some((GameResult::win_for(!side), Ending::Resignation)),
-            Entry::WinOnTime => self.claim = Some((GameResult::win_for(side), Ending::Time)),
-            Entry::Selection { is_empty } => self.has_selection = !is_empty,
-            Entry::Undo if self.has_selection => self.has_selection = false,
-            Entry::Undo if self.claim.is_some() => self.claim = None,
-            Entry::Undo => {
+        match MoveProperty::of(value) {
+            MoveProperty::Move(word) => self.play(side, word)?,
+            MoveProperty::Resignation => self.claim = Some((GameResult::win_for(!side), Ending::Resignation)),
+            MoveProperty::WinOnTime => self.claim = Some((GameResult::win_for(side), Ending::Time)),
+            MoveProperty::Selection { is_empty } => self.has_selection = !is_empty,
+            MoveProperty::Undo if self.has_selection => self.has_selection = false,
+            MoveProperty::Undo if self.claim.is_some() => self.claim = None,
+            MoveProperty::Undo => {
                 let record = &mut self.record;
                 record.moves.pop().ok_or("it takes back a move before any is played")?;
                 record.scores.truncate(record.moves.len());
                 record.best_moves.truncate(record.moves.len());
             }
-            Entry::Name(name) => self.seats.names[seat] = Some(unescaped(name).trim().trim_matches('"').into()),
-            Entry::Bookkeeping => {}
+            MoveProperty::Name(name) => self.seats.names[seat] = Some(unescaped(name).trim().trim_matches('"').into()),
+            MoveProperty::Bookkeeping => {}
         }
         Ok(())
     }
@@ -111,7 +112,7 @@ impl Draft {
         if self.claim.is_some() {
             return Err(format!("{} follows a resignation or a win on time", quoted(word)));
         }
-        let Written::Whole(mv) = written_move(word, moves.len() + 1)? else {
+        let WrittenMove::Whole(mv) = written_move(word, moves.len() + 1)? else {
             return Err(format!("move {}: {} lacks its first square, which SGF needs", moves.len() + 1, quoted(word)));
         };
         if moves.is_empty() {

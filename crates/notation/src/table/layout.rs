@@ -16,7 +16,7 @@ const PLY_NAMES: [&str; 4] = ["ply", "move_number", "move_no", "move_index"];
 
 /// Where the values of one column come from.
 #[derive(Clone, Debug, Default)]
-enum Source {
+enum ColumnSource {
     #[default]
     Absent,
     /// The file's column with this index.
@@ -27,23 +27,25 @@ enum Source {
 
 /// Where each column of games stands in a file.
 #[derive(Clone, Debug)]
-pub struct Layout {
-    sources: [Source; COLUMNS.len()],
+pub struct ColumnLayout {
+    sources: [ColumnSource; COLUMNS.len()],
     /// The column that counts the moves, in a table that has a row for each. It may be absent even then.
-    ply: Option<Source>,
+    ply: Option<ColumnSource>,
     /// Whether this is the table that such a table was gathered into.
     pub(super) is_gathered: bool,
     /// Each column of games that is a constant, as `name=value`.
     pub constants: Vec<String>,
 }
 
-impl Layout {
+impl ColumnLayout {
     /// The layout of a table with a row for each game, for each move, or for each result.
-    pub fn find(header: &Header) -> Result<Layout, HeaderError> {
-        let source = |names: &[&str]| -> Result<Source, HeaderError> {
-            let Some(name) = names.iter().find(|name| header.has(name)) else { return Ok(Source::Absent) };
+    pub fn find(header: &Header) -> Result<ColumnLayout, HeaderError> {
+        let source = |names: &[&str]| -> Result<ColumnSource, HeaderError> {
+            let Some(name) = names.iter().find(|name| header.has(name)) else { return Ok(ColumnSource::Absent) };
             let column = header.find(name)?;
-            Ok(header.constant(column).map_or(Source::Stored(column), |value| Source::Constant(value.into())))
+            Ok(header
+                .constant(column)
+                .map_or(ColumnSource::Stored(column), |value| ColumnSource::Constant(value.into())))
         };
         // Our own table of positions has `outcome`, and would count the games that it was made from a second time.
         let has_a_row_per_move = !header.has("moves")
@@ -60,29 +62,29 @@ impl Layout {
         if !has_a_row_per_move || header.has("winner") {
             header.find("result")?;
         }
-        let mut sources: [Source; COLUMNS.len()] = Default::default();
+        let mut sources: [ColumnSource; COLUMNS.len()] = Default::default();
         for (slot, name) in sources.iter_mut().zip(COLUMNS) {
             *slot = match name {
                 "game" if has_a_row_per_move => source(&GAME_NAMES)?,
                 "moves" if has_a_row_per_move => source(&["move"])?,
-                _ if has_a_row_per_move && LABELS.contains(&name) => Source::Absent,
-                _ if is_results_only && ABOUT_MOVES.contains(&name) => Source::Absent,
+                _ if has_a_row_per_move && LABELS.contains(&name) => ColumnSource::Absent,
+                _ if is_results_only && ABOUT_MOVES.contains(&name) => ColumnSource::Absent,
                 _ => source(&[name])?,
             };
         }
         let ply = has_a_row_per_move.then(|| source(&PLY_NAMES)).transpose()?;
         let named = COLUMNS.into_iter().zip(&sources).chain(ply.iter().map(|source| ("ply", source)));
         let constants = named.filter_map(|(name, source)| match source {
-            Source::Constant(value) => Some(format!("{name}={value}")),
+            ColumnSource::Constant(value) => Some(format!("{name}={value}")),
             _ => None,
         });
-        Ok(Layout { constants: constants.collect(), sources, ply, is_gathered: false })
+        Ok(ColumnLayout { constants: constants.collect(), sources, ply, is_gathered: false })
     }
 
     /// The layout of the file that this one is gathered into, which has our columns in our order.
-    pub(super) fn gathered(&self) -> Layout {
-        let sources = std::array::from_fn(Source::Stored);
-        Layout { sources, ply: None, is_gathered: true, constants: self.constants.clone() }
+    pub(super) fn gathered(&self) -> ColumnLayout {
+        let sources = std::array::from_fn(ColumnSource::Stored);
+        ColumnLayout { sources, ply: None, is_gathered: true, constants: self.constants.clone() }
     }
 
     /// Whether the rows must pass through a [`Gatherer`](super::Gatherer) before they can be read as games.
@@ -91,24 +93,28 @@ impl Layout {
     }
 
     /// The columns that `detail` needs, in the order of the format.
-    pub fn selection(&self, detail: Detail) -> Selection<'_, { COLUMNS.len() }> {
+    pub fn selection(&self, detail: Detail) -> ColumnSelection<'_, { COLUMNS.len() }> {
         let is_wanted = |index: usize| detail == Detail::Everything || !LABELS.contains(&COLUMNS[index]);
-        Selection(std::array::from_fn(|index| if is_wanted(index) { &self.sources[index] } else { &Source::Absent }))
+        ColumnSelection(std::array::from_fn(|index| {
+            if is_wanted(index) { &self.sources[index] } else { &ColumnSource::Absent }
+        }))
     }
 
     /// Every column in the order of the format, and then the one that counts the moves.
-    pub fn selection_with_ply(&self) -> Selection<'_, { COLUMNS.len() + 1 }> {
-        Selection(std::array::from_fn(|index| self.sources.get(index).or(self.ply.as_ref()).unwrap_or(&Source::Absent)))
+    pub fn selection_with_ply(&self) -> ColumnSelection<'_, { COLUMNS.len() + 1 }> {
+        ColumnSelection(std::array::from_fn(|index| {
+            self.sources.get(index).or(self.ply.as_ref()).unwrap_or(&ColumnSource::Absent)
+        }))
     }
 }
 
 /// The columns to read from each row.
-pub struct Selection<'a, const N: usize>([&'a Source; N]);
+pub struct ColumnSelection<'a, const N: usize>([&'a ColumnSource; N]);
 
-impl<'a, const N: usize> Selection<'a, N> {
+impl<'a, const N: usize> ColumnSelection<'a, N> {
     /// The index in the file of each column that is read from it.
     pub fn stored(&self) -> [Option<usize>; N] {
-        self.0.map(|source| if let Source::Stored(column) = source { Some(*column) } else { None })
+        self.0.map(|source| if let ColumnSource::Stored(column) = source { Some(*column) } else { None })
     }
 
     /// A cell for each column, where `stored` is given the column's index in the selection and in the file.
@@ -118,9 +124,9 @@ impl<'a, const N: usize> Selection<'a, N> {
         'a: 'r,
     {
         std::array::from_fn(|index| match self.0[index] {
-            Source::Absent => Cell::EMPTY,
-            Source::Stored(column) => stored(index, *column),
-            Source::Constant(value) => Cell::Text(value.as_bytes()),
+            ColumnSource::Absent => Cell::EMPTY,
+            ColumnSource::Stored(column) => stored(index, *column),
+            ColumnSource::Constant(value) => Cell::Text(value.as_bytes()),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Games as the rows of a table.
 //!
-//! A [`Sheet`] cuts CSV into rows, a [`Layout`] finds the columns of games in a [`Header`], and a [`RowReader`] turns
+//! A [`Sheet`] cuts CSV into rows, a [`ColumnLayout`] finds the columns of games in a [`Header`], and a [`RowReader`] turns
 //! a row's [`Cell`]s into a game. A [`Table`] joins the three. The reader of a typed format, such as Parquet, supplies
 //! the header and the cells itself.
 //!
@@ -30,13 +30,13 @@ use loa_rules::GameRecord;
 pub use self::cell::{Cell, TextColumn};
 pub use self::formula::{guarded, needs_guard};
 pub use self::header::{Constant, Header, HeaderError};
-pub use self::layout::{Layout, Selection};
+pub use self::layout::{ColumnLayout, ColumnSelection};
 pub use self::move_rows::Gatherer;
 use self::move_rows::Provenance;
 pub use self::number::{DecimalMark, has_mark, parse_number};
 pub use self::row::{COLUMNS, RowReader};
 pub use self::sheet::{Row, Rows, Sheet};
-use crate::text::{self, Block};
+use crate::text::{self, TextBlock};
 use crate::{GameFault, Notation, Options};
 
 /// A game of a table, or what is wrong with it.
@@ -48,7 +48,7 @@ pub struct Table {
     /// Its separator, and where its rows start.
     pub sheet: Sheet,
     /// Where its columns are.
-    pub layout: Layout,
+    pub layout: ColumnLayout,
 }
 
 impl Table {
@@ -65,12 +65,12 @@ impl Table {
     /// The table of CSV that starts with `head`.
     pub fn of_csv(head: &[u8], constants: Vec<Constant>) -> Result<Table, HeaderError> {
         let sheet = Sheet::detect(head, &["moves", "move", "second"])?;
-        let layout = Layout::find(&sheet.header.clone().with_constants(constants))?;
+        let layout = ColumnLayout::find(&sheet.header.clone().with_constants(constants))?;
         Ok(Table { sheet, layout })
     }
 
     /// The game in each row of a block. A table with a row for each move must be [gathered](Gatherer) first.
-    pub fn games<'a>(&'a self, block: Block<'a>, mut reader: RowReader) -> Box<dyn Iterator<Item = RowGame> + 'a> {
+    pub fn games<'a>(&'a self, block: TextBlock<'a>, mut reader: RowReader) -> Box<dyn Iterator<Item = RowGame> + 'a> {
         let selection = self.layout.selection(reader.options.detail);
         let mut rows = self.sheet.rows(block);
         Box::new(std::iter::from_fn(move || {

@@ -8,11 +8,11 @@ use loa_rules::Game;
 use super::Table;
 use super::cell::Cell;
 use super::header::Header;
-use super::layout::Layout;
+use super::layout::ColumnLayout;
 use super::row::COLUMNS;
 use super::sheet::{Row, Sheet};
 use crate::labels::{is_missing, plain_number};
-use crate::text::Block;
+use crate::text::TextBlock;
 
 /// The indices of two columns in [`COLUMNS`], and of the one that follows them all.
 const GAME: usize = 0;
@@ -139,7 +139,7 @@ impl<W: Write> Gatherer<W> {
     }
 
     /// Adds the whole rows of a block of CSV, and says how many bytes they took.
-    pub fn add_block(&mut self, table: &Table, block: Block) -> io::Result<usize> {
+    pub fn add_block(&mut self, table: &Table, block: TextBlock) -> io::Result<usize> {
         let selection = table.layout.selection_with_ply();
         let mut rows = table.sheet.rows(block);
         while let Some(row) = rows.next_row() {
@@ -148,7 +148,7 @@ impl<W: Write> Gatherer<W> {
         Ok(rows.taken())
     }
 
-    /// Adds a row of a table that has no lines. Its cells are those of [`Layout::selection_with_ply`].
+    /// Adds a row of a table that has no lines. Its cells are those of [`ColumnLayout::selection_with_ply`].
     pub fn add_row(&mut self, cells: &[Cell; PLY + 1], row: u64) -> io::Result<()> {
         self.unit = "row";
         self.add(cells, row, Ok(()))
@@ -187,7 +187,7 @@ impl<W: Write> Gatherer<W> {
     }
 
     /// The gathered text and the table that reads it. `layout` is that of the rows that were added.
-    pub fn finish(mut self, layout: &Layout) -> io::Result<(W, Table)> {
+    pub fn finish(mut self, layout: &ColumnLayout) -> io::Result<(W, Table)> {
         if self.game.rows > 0 {
             self.write_game()?;
         }

@@ -3,7 +3,7 @@
 use csv::{ByteRecord, ReaderBuilder};
 
 use super::header::{Header, HeaderError, is_same_name};
-use crate::text::{Block, HEAD_BYTES, LineCounter, line_ends};
+use crate::text::{HEAD_BYTES, LineCounter, TextBlock, line_ends};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How many rows of titles and notes may stand above the header.
@@ -83,27 +83,27 @@ impl Sheet {
     }
 
     /// What follows the header in the whole text of the file.
-    pub fn body_of<'a>(&self, text: &'a [u8]) -> Block<'a> {
+    pub fn body_of<'a>(&self, text: &'a [u8]) -> TextBlock<'a> {
         let (offset, line) = self.body;
-        Block::whole(&text[offset as usize..], line)
+        TextBlock::whole(&text[offset as usize..], line)
     }
 
     /// The whole rows of `block` that hold data.
-    pub fn rows<'a>(&'a self, block: Block<'a>) -> Rows<'a> {
+    pub fn rows<'a>(&'a self, block: TextBlock<'a>) -> Rows<'a> {
         let reader = reader(block.bytes, self.separator);
         let lines = LineCounter::new(block.bytes, block.line);
         Rows { sheet: self, block, reader, cells: ByteRecord::new(), lines, taken: 0 }
     }
 
     /// How many whole rows of `block` hold data, and how many bytes its whole rows take.
-    pub fn count_rows(&self, block: Block) -> (usize, usize) {
+    pub fn count_rows(&self, block: TextBlock) -> (usize, usize) {
         let mut rows = self.rows(block);
         let count = std::iter::from_fn(|| rows.next_row().map(drop)).count();
         (count, rows.taken())
     }
 
     /// How many bytes the whole rows of `block` take. Without quotes, any line end shows that with no parsing.
-    pub fn whole_rows(&self, block: Block) -> usize {
+    pub fn whole_rows(&self, block: TextBlock) -> usize {
         match memchr::memrchr(b'\n', block.bytes) {
             _ if block.is_whole => block.bytes.len(),
             Some(last) if memchr::memchr(b'"', block.bytes).is_none() => last + 1,
@@ -126,7 +126,7 @@ impl Sheet {
 /// Walks the rows of a block.
 pub struct Rows<'a> {
     sheet: &'a Sheet,
-    block: Block<'a>,
+    block: TextBlock<'a>,
     reader: csv::Reader<&'a [u8]>,
     cells: ByteRecord,
     lines: LineCounter<'a>,

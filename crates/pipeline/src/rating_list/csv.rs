@@ -8,7 +8,7 @@ use super::{RatingList, SavedTest};
 use crate::tables::tenths;
 
 #[derive(Serialize)]
-struct Row {
+struct RatingRow {
     player: String,
     elo: Option<f64>,
     elo_low: Option<f64>,
@@ -25,7 +25,7 @@ struct Row {
 pub(super) fn bytes(list: &RatingList) -> Vec<u8> {
     let row = |PlayerSummary { rating, .. }: &PlayerSummary| {
         let tests = list.sprts.iter().filter(|test| test.names()[0] == rating.name);
-        Row {
+        RatingRow {
             player: guarded(&rating.name),
             elo: tenths(rating.elo),
             elo_low: tenths(rating.elo_low),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use loa_jobs::Context;
-use loa_records::{Batch, Dataset, Labels, Reading, Roster, is_named_like_a_dataset_file};
+use loa_records::{Dataset, GameBatch, Labels, Reading, Roster, is_named_like_a_dataset_file};
 use loa_rules::GameRecord;
 use loa_wording::printable;
 use serde_json::Value;
@@ -76,7 +76,7 @@ fn scan(
     context: &Context,
     mut visit: impl FnMut(usize, u64, GameRecord) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let deliver = |batch: Batch| {
+    let deliver = |batch: GameBatch| {
         let mut games = batch.sources.into_iter().zip(batch.indices).zip(batch.games);
         games.try_for_each(|((source, index), game)| visit(source, index, game))
     };

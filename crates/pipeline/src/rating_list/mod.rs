@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use loa_arena::{
-    AnchorSettings, Duel, FirstPlayerAdvantage, Rating, Scoreboard, Sprt, SprtSettings, SprtState, Summary,
+    AnchorSettings, Duel, FirstPlayerAdvantage, MatchSummary, Rating, Scoreboard, Sprt, SprtSettings, SprtState,
 };
 use loa_jobs::Context;
 use loa_records::Dataset;
@@ -58,7 +58,7 @@ impl ListFormat {
 #[derive(Serialize)]
 pub struct RatingList {
     #[serde(flatten)]
-    pub(crate) summary: Summary,
+    pub(crate) summary: MatchSummary,
     pub(crate) first_player: FirstPlayerAdvantage,
     /// The matches that were played as tests.
     pub(crate) sprts: Vec<SavedTest>,

@@ -11,11 +11,11 @@ use serde_json::json;
 
 use super::{elo_cell, figure, folded_table, percent, rating_point};
 use crate::ledger::{Candidate, Ledger, Stage};
-use crate::{Error, Recipe, Summary};
+use crate::{Error, Recipe, RunSummary};
 
 const ROWS_SHOWN: usize = 8;
 
-pub fn page(recipe: &Recipe, ledger: &Ledger, summary: &Summary, linear: Option<&Weights>) -> Result<String, Error> {
+pub fn page(recipe: &Recipe, ledger: &Ledger, summary: &RunSummary, linear: Option<&Weights>) -> Result<String, Error> {
     let body = html! {
         (headline(summary))
         @if let Some(ratings) = &ledger.ratings()? {
@@ -30,7 +30,7 @@ pub fn page(recipe: &Recipe, ledger: &Ledger, summary: &Summary, linear: Option<
     Ok(super::page("Lines of Action training run", body))
 }
 
-fn headline(summary: &Summary) -> Markup {
+fn headline(summary: &RunSummary) -> Markup {
     html! {
         p.note {
             (counted(summary.generations as u64, "generation")) ", " (counted(summary.games, "self-play game")) " and "

@@ -22,9 +22,12 @@ pub(super) fn sections(list: &RatingList) -> Markup {
     let is_timed = !timed.is_empty();
     let by = if is_timed { "CPU time" } else { "generation" };
     let place = |net: &Candidate| if is_timed { net.cpu_seconds / 60.0 } else { net.generation.into() };
-    let chart = |y_label| match is_timed {
-        true => Chart::new("", "CPU-minutes (logarithmic)", y_label).logarithmic(),
-        false => Chart::new("", "Generation", y_label),
+    let chart = |y_label| {
+        if is_timed {
+            Chart::new("", "CPU-minutes (logarithmic)", y_label).logarithmic()
+        } else {
+            Chart::new("", "Generation", y_label)
+        }
     };
     let mut strength = chart("Elo");
     let mut losses = chart("Validation loss");

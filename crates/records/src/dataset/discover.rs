@@ -10,7 +10,7 @@ use loa_jobs::Shard;
 use loa_wording::listed;
 
 use super::file::GameFile;
-use super::manifest::{Entry, Manifest, shard_of_file};
+use super::manifest::{ListedFile, Manifest, shard_of_file};
 use super::shards::ShardSets;
 use crate::format::FileFormat;
 use crate::partition;
@@ -33,7 +33,7 @@ enum Reached {
 }
 
 /// The entries of a manifest by name, and the identities of its players.
-type Listing = (HashMap<String, Entry>, Arc<Identities>);
+type Listing = (HashMap<String, ListedFile>, Arc<Identities>);
 
 /// What a search of some paths found.
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Found {
     /// The files of one manifest, whatever else its folder holds.
     pub fn only(folder: &Path, manifest: Manifest) -> Found {
         let identities = manifest.identities();
-        let file = |entry: Entry| (GameFile::listed(folder.join(&entry.name), entry, &identities), 0);
+        let file = |entry: ListedFile| (GameFile::listed(folder.join(&entry.name), entry, &identities), 0);
         Found { files: manifest.files.into_iter().map(file).collect(), ..Found::default() }
     }
 

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loa_jobs::FileError;
-use loa_notation::table::{Constant, Gatherer, Header, Layout, Table};
-use loa_notation::text::Block;
+use loa_notation::table::{ColumnLayout, Constant, Gatherer, Header, Table};
+use loa_notation::text::TextBlock;
 use loa_notation::{MoveNumbers, Notation};
 use tempfile::NamedTempFile;
 
-use super::manifest::Entry;
+use super::manifest::ListedFile;
 use super::reader::{Games, Reader};
 use crate::format::FileFormat;
 use crate::parquet::ParquetFile;
@@ -28,14 +28,14 @@ const MAX_SLICE_MOVES: usize = 1 << 16;
 const BOOK_HEADER: &[u8] = b"# Lines of Action openings";
 
 #[derive(Debug)]
-pub(crate) struct GameFile(Kind);
+pub(crate) struct GameFile(FileKind);
 
 #[derive(Debug)]
-enum Kind {
+enum FileKind {
     /// One of a dataset's own files. It is small, and not opened until it is read. In version 1, only the manifest
     /// has the identities of its players.
-    Listed(PathBuf, Entry, Arc<Identities>),
-    Parquet(Box<ParquetFile>, Layout),
+    Listed(PathBuf, ListedFile, Arc<Identities>),
+    Parquet(Box<ParquetFile>, ColumnLayout),
     Csv(TextFile, Table),
     Notation(TextFile, Notation),
 }
@@ -53,15 +53,15 @@ pub(super) struct Piece {
 }
 
 impl GameFile {
-    pub(super) fn listed(path: PathBuf, entry: Entry, identities: &Arc<Identities>) -> GameFile {
-        GameFile(Kind::Listed(path, entry, Arc::clone(identities)))
+    pub(super) fn listed(path: PathBuf, entry: ListedFile, identities: &Arc<Identities>) -> GameFile {
+        GameFile(FileKind::Listed(path, entry, Arc::clone(identities)))
     }
 
     /// Reads as little as shows that the file holds games. A file of unknown extension is taken as a list.
     pub fn open(path: &Path) -> Result<GameFile> {
         if FileFormat::of(path) == Some(FileFormat::Parquet) {
             let (file, layout) = open_parquet(path, &mut File::open(path).map_err(Error::io(path))?)?;
-            return Ok(GameFile(Kind::Parquet(Box::new(file), layout)));
+            return Ok(GameFile(FileKind::Parquet(Box::new(file), layout)));
         }
         let file = TextFile::open(path)?;
         let head = file.head()?;
@@ -69,16 +69,16 @@ impl GameFile {
             return Err(Error::Book(path.into()));
         }
         Ok(GameFile(match Table::of(path, &head, constants(path)).map_err(Error::header(path))? {
-            Some(table) => Kind::Csv(file, table),
-            None => Kind::Notation(file, Notation::of(path, &head)),
+            Some(table) => FileKind::Csv(file, table),
+            None => FileKind::Notation(file, Notation::of(path, &head)),
         }))
     }
 
     /// Where its columns are, if it is a Parquet or CSV file that no manifest lists.
-    pub fn layout(&self) -> Option<&Layout> {
+    pub fn layout(&self) -> Option<&ColumnLayout> {
         match &self.0 {
-            Kind::Parquet(_, layout) | Kind::Csv(_, Table { layout, .. }) => Some(layout),
-            Kind::Listed(..) | Kind::Notation(..) => None,
+            FileKind::Parquet(_, layout) | FileKind::Csv(_, Table { layout, .. }) => Some(layout),
+            FileKind::Listed(..) | FileKind::Notation(..) => None,
         }
     }
 
@@ -95,15 +95,15 @@ impl GameFile {
 
     pub(super) fn path(&self) -> &Path {
         match &self.0 {
-            Kind::Listed(path, ..) => path,
-            Kind::Parquet(file, _) => file.path(),
-            Kind::Csv(file, ..) | Kind::Notation(file, _) => file.path(),
+            FileKind::Listed(path, ..) => path,
+            FileKind::Parquet(file, _) => file.path(),
+            FileKind::Csv(file, ..) | FileKind::Notation(file, _) => file.path(),
         }
     }
 
     pub(super) fn hash(&self) -> Result<String> {
         match &self.0 {
-            Kind::Listed(_, entry, _) => Ok(entry.hash.clone()),
+            FileKind::Listed(_, entry, _) => Ok(entry.hash.clone()),
             _ => {
                 let from_folders = self.layout().map(|layout| layout.constants.join("/")).unwrap_or_default();
                 Ok(loa_jobs::hash_file(self.path())? + &from_folders)
@@ -118,7 +118,7 @@ impl GameFile {
         let cannot_write = |cause| Error::from(FileError::on("write to", &temporary_folder)(cause));
         let mut gatherer = Gatherer::new(NamedTempFile::new().map_err(cannot_write)?);
         match &self.0 {
-            Kind::Parquet(file, _) => {
+            FileKind::Parquet(file, _) => {
                 let mut source = File::open(file.path()).map_err(Error::io(file.path()))?;
                 let mut row = 0;
                 for (group, rows) in file.slices(MAX_SLICE_MOVES) {
@@ -128,15 +128,15 @@ impl GameFile {
                     })?;
                 }
             }
-            Kind::Csv(file, table) => {
+            FileKind::Csv(file, table) => {
                 file.for_each_block(table.sheet.body, |_, block| {
                     gatherer.add_block(table, block).map_err(cannot_write)
                 })?;
             }
-            Kind::Listed(..) | Kind::Notation(..) => {}
+            FileKind::Listed(..) | FileKind::Notation(..) => {}
         }
         let (gathered, table) = gatherer.finish(layout).map_err(cannot_write)?;
-        self.0 = Kind::Csv(TextFile::standing_in_for(self.path(), gathered.into_temp_path()), table);
+        self.0 = FileKind::Csv(TextFile::standing_in_for(self.path(), gathered.into_temp_path()), table);
         Ok(())
     }
 
@@ -148,18 +148,18 @@ impl GameFile {
             pieces.extend((games > 0).then_some(Piece { games, before, range, within }));
         };
         match &self.0 {
-            Kind::Listed(_, entry, _) => add(entry.games, 0..entry.games as u64, 0),
-            Kind::Parquet(file, _) => {
+            FileKind::Listed(_, entry, _) => add(entry.games, 0..entry.games as u64, 0),
+            FileKind::Parquet(file, _) => {
                 for (group, rows) in file.slices(MAX_SLICE_GAMES) {
                     add(rows.len(), rows.start as u64..rows.end as u64, group as u64);
                 }
             }
-            Kind::Csv(file, table) => file.for_each_block(table.sheet.body, |offset, block| {
+            FileKind::Csv(file, table) => file.for_each_block(table.sheet.body, |offset, block| {
                 let (games, length) = table.sheet.count_rows(block);
                 add(games, offset..offset + length as u64, block.line);
                 Ok(length)
             })?,
-            Kind::Notation(file, notation) => file.for_each_block((0, 1), |offset, block| {
+            FileKind::Notation(file, notation) => file.for_each_block((0, 1), |offset, block| {
                 let (games, length) = whole_games(block, *notation);
                 add(games, offset..offset + length as u64, block.line);
                 Ok(length)
@@ -170,7 +170,7 @@ impl GameFile {
 
     /// How each game of a piece numbers its moves. It is empty for a table, which has no move numbers.
     pub(super) fn move_numbers(&self, piece: &Piece) -> Result<Vec<Option<MoveNumbers>>> {
-        let Kind::Notation(file, notation) = &self.0 else { return Ok(Vec::new()) };
+        let FileKind::Notation(file, notation) = &self.0 else { return Ok(Vec::new()) };
         let text = file.read(piece.range.clone())?;
         Ok(notation.games(&text, 0, &Reading::default().options()).map(|parsed| parsed.numbers).collect())
     }
@@ -180,7 +180,7 @@ impl GameFile {
         let path = self.path();
         let mut reader = Reader::new(path, piece.before, first, reading);
         match &self.0 {
-            Kind::Listed(_, entry, identities) => {
+            FileKind::Listed(_, entry, identities) => {
                 let bytes = entry.read(path)?;
                 reader.trust();
                 if FileFormat::of(path) == Some(FileFormat::Parquet) {
@@ -198,7 +198,7 @@ impl GameFile {
                 reader.games.truncate(entry.games);
                 reader.games.iter_mut().flatten().for_each(|game| identities.fill_in(game));
             }
-            Kind::Parquet(file, layout) => {
+            FileKind::Parquet(file, layout) => {
                 if file.is_sealed() {
                     reader.trust();
                 }
@@ -206,11 +206,11 @@ impl GameFile {
                 let rows = piece.range.start as usize..piece.range.end as usize;
                 reader.parquet(file, layout, &mut source, piece.within as usize, rows)?;
             }
-            Kind::Csv(file, table) => {
-                reader.csv(table, Block::whole(&file.read(piece.range.clone())?, piece.within));
+            FileKind::Csv(file, table) => {
+                reader.csv(table, TextBlock::whole(&file.read(piece.range.clone())?, piece.within));
             }
-            Kind::Notation(file, notation) => {
-                reader.notation(*notation, Block::whole(&file.read(piece.range.clone())?, piece.within));
+            FileKind::Notation(file, notation) => {
+                reader.notation(*notation, TextBlock::whole(&file.read(piece.range.clone())?, piece.within));
             }
         }
         if reader.games.len() != piece.games {
@@ -222,10 +222,10 @@ impl GameFile {
     }
 }
 
-fn open_parquet(path: &Path, source: &mut (impl Read + Seek)) -> Result<(ParquetFile, Layout)> {
+fn open_parquet(path: &Path, source: &mut (impl Read + Seek)) -> Result<(ParquetFile, ColumnLayout)> {
     let file = ParquetFile::open(path, source)?;
     let layout =
-        Layout::find(&Header::new(file.names()).with_constants(constants(path))).map_err(Error::header(path))?;
+        ColumnLayout::find(&Header::new(file.names()).with_constants(constants(path))).map_err(Error::header(path))?;
     Ok((file, layout))
 }
 
@@ -235,7 +235,7 @@ fn constants(path: &Path) -> Vec<Constant> {
 }
 
 /// How many games of a block are known to be whole, and the bytes that they take.
-fn whole_games(block: Block, notation: Notation) -> (usize, usize) {
+fn whole_games(block: TextBlock, notation: Notation) -> (usize, usize) {
     let starts = notation.starts(block.bytes);
     // The last game may go on, and a word cut short may only seem to start it.
     let whole = starts.len().saturating_sub(2);

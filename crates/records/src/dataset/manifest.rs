@@ -20,15 +20,15 @@ pub(super) struct Manifest {
     /// Absent from a dataset that is not sharded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<Share>,
-    pub files: Vec<Entry>,
+    pub files: Vec<ListedFile>,
     /// A file that is about to be added, or to replace another. Announcing it first makes the two writes one step:
     /// if the folder has a file with this hash then the step was taken, and otherwise it was not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pending: Option<Entry>,
+    pending: Option<ListedFile>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct ListedFile {
     pub name: String,
     pub games: usize,
     pub plies: u64,
@@ -121,7 +121,7 @@ impl Manifest {
     }
 
     /// Writes and lists a file. Stopping at any point leaves the dataset whole, with the file or without it.
-    pub fn store(&mut self, folder: &Path, entry: Entry, bytes: &[u8]) -> Result<()> {
+    pub fn store(&mut self, folder: &Path, entry: ListedFile, bytes: &[u8]) -> Result<()> {
         self.pending = Some(entry.clone());
         let announced = self.save(folder);
         self.pending = None;
@@ -131,7 +131,7 @@ impl Manifest {
         Ok(())
     }
 
-    fn list(&mut self, entry: Entry) {
+    fn list(&mut self, entry: ListedFile) {
         match self.files.iter_mut().rfind(|listed| listed.name == entry.name) {
             Some(listed) => *listed = entry,
             None => self.files.push(entry),
@@ -139,7 +139,7 @@ impl Manifest {
     }
 }
 
-impl Entry {
+impl ListedFile {
     /// The file's bytes, if they are the ones listed.
     ///
     /// The last file of a dataset that is still being written may have grown since, so it may hold more games.

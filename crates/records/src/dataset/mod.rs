@@ -53,7 +53,7 @@ pub struct Chunk {
 
 /// The games of one or more consecutive chunks.
 #[derive(Debug, Default)]
-pub struct Batch {
+pub struct GameBatch {
     /// The valid games.
     pub games: Vec<GameRecord>,
     /// For each game, its [source](Chunk::source).
@@ -109,7 +109,7 @@ impl Chunk {
         games_of(std::slice::from_ref(self)).collect()
     }
 
-    fn read_into(&self, batch: &mut Batch, reading: &Reading) -> Result<()> {
+    fn read_into(&self, batch: &mut GameBatch, reading: &Reading) -> Result<()> {
         let mut skip = |error, games| {
             if !reading.skip_invalid {
                 return Err(error);
@@ -257,12 +257,12 @@ impl Dataset {
         &self,
         reading: Reading,
         context: &Context,
-        work: impl Fn(Batch) -> T + Sync,
+        work: impl Fn(GameBatch) -> T + Sync,
         mut deliver: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
         let batches = self.batches();
         let read = |(): &mut (), index: u64| {
-            let mut batch = Batch::default();
+            let mut batch = GameBatch::default();
             self.chunks[batches[index as usize].clone()]
                 .iter()
                 .try_for_each(|chunk| chunk.read_into(&mut batch, &reading))?;

@@ -4,8 +4,8 @@ use std::io::{Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 
-use loa_notation::table::{Layout, RowReader, Table};
-use loa_notation::text::{Block, LineCounter};
+use loa_notation::table::{ColumnLayout, RowReader, Table};
+use loa_notation::text::{LineCounter, TextBlock};
 use loa_notation::{GameFault, Notation};
 use loa_rules::GameRecord;
 
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     pub fn parquet(
         &mut self,
         file: &ParquetFile,
-        layout: &Layout,
+        layout: &ColumnLayout,
         source: &mut (impl Read + Seek),
         group: usize,
         rows: Range<usize>,
@@ -70,11 +70,11 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub fn csv(&mut self, table: &Table, block: Block) {
+    pub fn csv(&mut self, table: &Table, block: TextBlock) {
         table.games(block, self.row_reader()).for_each(|game| self.push(game));
     }
 
-    pub fn notation(&mut self, notation: Notation, block: Block) {
+    pub fn notation(&mut self, notation: Notation, block: TextBlock) {
         let options = self.reading.options();
         let mut lines = LineCounter::new(block.bytes, block.line);
         for parsed in notation.games(block.bytes, self.first, &options) {

@@ -11,7 +11,7 @@ use loa_rules::GameRecord;
 use serde_json::Value;
 
 use super::discover::{self, Found};
-use super::manifest::{Entry, Manifest};
+use super::manifest::{ListedFile, Manifest};
 use super::takeover::earlier_work;
 use super::{Dataset, without_faults};
 use crate::encode::games_file;
@@ -251,7 +251,7 @@ impl Saver {
 
 fn write_file(folder: &Path, manifest: &mut Manifest, index: usize, games: &[GameRecord]) -> Result<()> {
     let bytes = games_file(manifest.format.into(), games);
-    let entry = Entry {
+    let entry = ListedFile {
         name: manifest.file_name(index),
         games: games.len(),
         plies: games.iter().map(|game| game.moves.len() as u64).sum(),

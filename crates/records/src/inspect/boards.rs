@@ -85,7 +85,7 @@ impl Serialize for Boards {
     /// The columns of a games file, and the FEN of each board.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Row<'a> {
+        struct PlyRow<'a> {
             game: u64,
             pair: Option<u64>,
             start: String,
@@ -103,7 +103,7 @@ impl Serialize for Boards {
             boards: Vec<String>,
         }
         let GameRecord { game, pair, start, rules, ref first, ref second, opening_plies, ending, .. } = self.game;
-        let row = Row {
+        let row = PlyRow {
             game,
             pair,
             start: start.position().to_string(),

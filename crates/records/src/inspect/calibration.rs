@@ -42,7 +42,7 @@ impl Sums {
         self.calls = (self.calls.0 + other.calls.0, self.calls.1 + other.calls.1);
     }
 
-    pub fn calibration(&self) -> Option<Calibration> {
+    pub fn calibration(&self) -> Option<ScoreAccuracy> {
         let positions: u64 = self.bands.iter().map(|band| band.0).sum();
         let bands =
             self.bands.iter().enumerate().filter(|(_, band)| band.0 > 0).map(|(index, &(count, expected, actual))| {
@@ -53,7 +53,7 @@ impl Sums {
                     actual: actual / count as f64,
                 }
             });
-        (positions > 0).then(|| Calibration {
+        (positions > 0).then(|| ScoreAccuracy {
             log_loss: self.loss / positions as f64,
             favours_winner: (self.calls.0 > 0).then(|| self.calls.1 as f64 / self.calls.0 as f64),
             bands: bands.rev().collect(),
@@ -73,7 +73,7 @@ fn band_name(index: usize) -> String {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Calibration {
+pub(super) struct ScoreAccuracy {
     log_loss: f64,
     favours_winner: Option<f64>,
     bands: Vec<Band>,
@@ -87,7 +87,7 @@ struct Band {
     actual: f64,
 }
 
-impl fmt::Display for Calibration {
+impl fmt::Display for ScoreAccuracy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{:<22}{:>13}{:>10}{:>8}", "Mover's score", "positions", "expected", "scored")?;
         for Band { scores, positions, expected, actual } in &self.bands {

@@ -10,7 +10,7 @@ use loa_wording::{counted, grouped};
 use serde::{Serialize, Serializer};
 
 use super::tally::Results;
-use crate::{Batch, Dataset, Error, Losses, Reading, Result};
+use crate::{Dataset, Error, GameBatch, LeftOut, Reading, Result};
 
 /// The moves that some games played in one position. Results are from the side of the player to move.
 #[derive(Debug, Serialize)]
@@ -29,7 +29,7 @@ pub struct Continuations {
     moves: Vec<Continuation>,
     /// What could not be read, and is in none of the figures.
     #[serde(flatten)]
-    pub losses: Losses,
+    pub left_out: LeftOut,
 }
 
 #[derive(Debug, Serialize)]
@@ -61,7 +61,7 @@ fn as_text<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S
 }
 
 /// The position that is looked for, in each of its symmetries. Colour changes nothing in play, so it is not compared.
-struct Target {
+struct SoughtPosition {
     position: Position,
     images: [Position; Symmetry::ALL.len()],
 }
@@ -74,9 +74,9 @@ struct Visit {
     results: Results,
 }
 
-impl Target {
-    fn new(position: Position) -> Target {
-        Target { position, images: Symmetry::ALL.map(|symmetry| position.transformed(symmetry)) }
+impl SoughtPosition {
+    fn new(position: Position) -> SoughtPosition {
+        SoughtPosition { position, images: Symmetry::ALL.map(|symmetry| position.transformed(symmetry)) }
     }
 
     /// The symmetries that turn `seen` into the target.
@@ -124,14 +124,14 @@ fn text(mv: &Move) -> [u8; 4] {
 
 impl Continuations {
     pub(super) fn of(position: Position, dataset: &Dataset, faults: Vec<Error>, context: &Context) -> Result<Self> {
-        let target = Target::new(position);
-        let mut losses = Losses::default();
-        losses.add(faults.into_iter().map(|fault| (fault, 0)));
+        let target = SoughtPosition::new(position);
+        let mut left_out = LeftOut::default();
+        left_out.add(faults.into_iter().map(|fault| (fault, 0)));
         let mut by_move = BTreeMap::<Option<Move>, Results>::new();
         let mut reached = Results::default();
         let mut searched_games = 0;
         let mut in_opening = 0;
-        let search = |batch: Batch| {
+        let search = |batch: GameBatch| {
             let visits: Vec<_> = batch.games.iter().filter_map(|game| target.first_visit(game)).collect();
             (visits, batch.games.len() as u64, batch.skipped)
         };
@@ -144,19 +144,19 @@ impl Continuations {
                 in_opening += u64::from(visit.is_in_opening);
             }
             searched_games += games;
-            context.progress.advance(games + losses.add(skipped));
+            context.progress.advance(games + left_out.add(skipped));
             Ok::<_, Error>(())
         });
         context.progress.end();
         scanned?;
         if searched_games == 0 {
-            return Err(Error::NothingValid(losses));
+            return Err(Error::NothingValid(left_out));
         }
         let ended = by_move.get(&None).map_or(0, Results::games);
         let mut moves: Vec<_> =
             by_move.into_iter().filter_map(|(mv, results)| Some(target.continuation(mv?, results))).collect();
         moves.sort_by_key(|next| (Reverse(next.figures.games), next.name.clone()));
-        Ok(Self { position, searched_games, reached: reached.into(), ended, in_opening, moves, losses })
+        Ok(Self { position, searched_games, reached: reached.into(), ended, in_opening, moves, left_out })
     }
 
     fn write_row(&self, f: &mut fmt::Formatter<'_>, name: &str, figures: &Figures, remark: &str) -> fmt::Result {
@@ -207,6 +207,6 @@ impl fmt::Display for Continuations {
         if self.reached.games > 0 {
             self.write_table(f)?;
         }
-        write!(f, "\n{}", self.losses)
+        write!(f, "\n{}", self.left_out)
     }
 }

@@ -17,7 +17,7 @@ pub use boards::Boards;
 pub use continuations::Continuations;
 pub use summary::DatasetSummary;
 
-use crate::{Batch, Dataset, Error, Losses, Reading, Result};
+use crate::{Dataset, Error, GameBatch, LeftOut, Reading, Result};
 
 /// What to inspect.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
@@ -65,11 +65,11 @@ pub enum Inspection {
 
 impl Inspection {
     /// What could not be read, and is in none of the figures.
-    pub fn losses(&self) -> Option<&Losses> {
+    pub fn left_out(&self) -> Option<&LeftOut> {
         match self {
-            Inspection::Dataset(dataset) => Some(&dataset.losses),
+            Inspection::Dataset(dataset) => Some(&dataset.left_out),
             Inspection::Game(_) => None,
-            Inspection::Position(continuations) => Some(&continuations.losses),
+            Inspection::Position(continuations) => Some(&continuations.left_out),
         }
     }
 }
@@ -124,7 +124,7 @@ fn find_game(paths: &[PathBuf], number: impl Into<Option<u64>>, context: &Contex
     let number = number.into();
     let dataset = Dataset::open(paths)?;
     dataset.tell_notes(context);
-    let search = |batch: Batch| {
+    let search = |batch: GameBatch| {
         let game = batch.games.into_iter().find(|game| number.is_none_or(|number| game.game == number));
         (game, batch.skipped.into_iter().next())
     };

@@ -10,10 +10,10 @@ use loa_wording::{counted, excerpt, grouped};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::calibration::Calibration;
-use super::tally::{Results, Tally};
-use crate::losses::Losses;
-use crate::{Batch, Dataset, Distinct, Error, Reading, Result, Roster, fingerprint};
+use super::calibration::ScoreAccuracy;
+use super::tally::{GameCounts, Results};
+use crate::left_out::LeftOut;
+use crate::{Dataset, Distinct, Error, GameBatch, Reading, Result, Roster, fingerprint};
 
 const PLAYERS_SHOWN: usize = 12;
 const LINE_WIDTH: usize = 100;
@@ -37,12 +37,12 @@ pub struct DatasetSummary {
     players: Vec<Player>,
     #[serde(skip)]
     other_players: usize,
-    calibration: Option<Calibration>,
+    calibration: Option<ScoreAccuracy>,
     /// What the games were made with, if they are one dataset.
     settings: Option<Value>,
     /// What could not be read, and is in none of the figures.
     #[serde(flatten)]
-    pub losses: Losses,
+    pub left_out: LeftOut,
 }
 
 #[derive(Debug, Serialize)]
@@ -78,13 +78,13 @@ struct Player {
 
 impl DatasetSummary {
     pub(super) fn of(dataset: &Dataset, faults: Vec<Error>, context: &Context) -> Result<DatasetSummary> {
-        let mut tally = Tally::default();
-        let mut losses = Losses::default();
+        let mut tally = GameCounts::default();
+        let mut left_out = LeftOut::default();
         let mut distinct_games = Distinct::default();
         let mut distinct_positions = Distinct::default();
-        losses.add(faults.into_iter().map(|fault| (fault, 0)));
-        let count = |batch: Batch| {
-            let mut tally = Tally::default();
+        left_out.add(faults.into_iter().map(|fault| (fault, 0)));
+        let count = |batch: GameBatch| {
+            let mut tally = GameCounts::default();
             batch.games.iter().for_each(|game| tally.add(game));
             let games: Vec<_> = batch.games.iter().map(fingerprint).collect();
             let positions: Vec<_> =
@@ -97,13 +97,13 @@ impl DatasetSummary {
             tally.merge(counts);
             distinct_games.extend(&games);
             distinct_positions.extend(&positions);
-            context.progress.advance(games.len() as u64 + losses.add(skipped));
+            context.progress.advance(games.len() as u64 + left_out.add(skipped));
             Ok::<_, Error>(())
         });
         context.progress.end();
         scanned?;
         if tally.results.games() == 0 {
-            return Err(Error::NothingValid(losses));
+            return Err(Error::NothingValid(left_out));
         }
 
         let Results { wins, draws, losses: second_wins, unfinished } = tally.results;
@@ -131,7 +131,7 @@ impl DatasetSummary {
             other_players,
             calibration: tally.scores.calibration(),
             settings: if let [(_, settings)] = dataset.settings() { Some(settings.clone()) } else { None },
-            losses,
+            left_out,
         })
     }
 
@@ -281,6 +281,6 @@ impl fmt::Display for DatasetSummary {
             writeln!(f, "\nMade with")?;
             write_settings(f, "", settings)?;
         }
-        write!(f, "\n{}", self.losses)
+        write!(f, "\n{}", self.left_out)
     }
 }

@@ -43,7 +43,7 @@ impl Results {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct GameCounts {
     /// For the first player.
     pub results: Results,
     pub scored: u64,
@@ -57,7 +57,7 @@ pub(super) struct Tally {
     pub scores: Sums,
 }
 
-impl Tally {
+impl GameCounts {
     pub fn add(&mut self, game: &GameRecord) {
         let start = match game.start {
             Start::STANDARD => "standard",
@@ -88,7 +88,7 @@ impl Tally {
         }
     }
 
-    pub fn merge(&mut self, other: Tally) {
+    pub fn merge(&mut self, other: GameCounts) {
         fn merge_counts<K: Ord>(own: &mut BTreeMap<K, u64>, other: BTreeMap<K, u64>) {
             other.into_iter().for_each(|(key, count)| *own.entry(key).or_default() += count);
         }

@@ -3,7 +3,7 @@
 use std::io::{Read, Seek};
 use std::ops::Range;
 
-use loa_notation::table::{Cell, Selection};
+use loa_notation::table::{Cell, ColumnSelection};
 
 use super::ParquetFile;
 use crate::Result;
@@ -15,7 +15,7 @@ impl ParquetFile {
         source: &mut (impl Read + Seek),
         group: usize,
         rows: Range<usize>,
-        selection: &Selection<N>,
+        selection: &ColumnSelection<N>,
         mut visit: impl FnMut(&[Cell; N]) -> Result<()>,
     ) -> Result<()> {
         let stored = selection.stored();

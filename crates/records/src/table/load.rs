@@ -9,9 +9,9 @@ use std::sync::Arc;
 use loa_jobs::{Context, FileError, Finish, run_in_order_within};
 use loa_notation::labels::plain_number;
 use loa_notation::table::{Header, Sheet, TextColumn};
-use loa_notation::text::{Block, quoted};
+use loa_notation::text::{TextBlock, quoted};
 
-use super::style::{EMPTY, Style, is_number_somewhere};
+use super::style::{EMPTY, NumberStyle, is_number_somewhere};
 use super::{Contents, NumberTable, Origin, stand_in};
 use crate::format::FileFormat;
 use crate::parquet::{Column, ParquetFile};
@@ -123,7 +123,7 @@ fn from_csv(path: &Path, key: &str, context: &Context) -> Result<NumberTable> {
     let file = TextFile::open(path)?;
     let sheet = Sheet::detect(&file.head()?, &[key]).map_err(Error::header(path))?;
     let mut loader = Loader::new(path, "line", sheet.header.names())?;
-    let style = Style::new(&file, &sheet);
+    let style = NumberStyle::new(&file, &sheet);
     let kept = loader.kept.clone();
     let origin = loader.table.origin.clone();
     let mut pieces = Vec::new();
@@ -137,7 +137,7 @@ fn from_csv(path: &Path, key: &str, context: &Context) -> Result<NumberTable> {
         let (range, line) = &pieces[piece as usize];
         let mut cells = Cells::new(kept.len());
         let text = file.read(range.clone())?;
-        let mut rows = sheet.rows(Block::whole(&text, *line));
+        let mut rows = sheet.rows(TextBlock::whole(&text, *line));
         while let Some(row) = rows.next_row() {
             row.check_width().map_err(|cause| Error::Row { place: origin.place(row.line), cause })?;
             cells.places.push(row.line as f64);

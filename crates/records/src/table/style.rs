@@ -18,16 +18,16 @@ pub(super) fn is_number_somewhere(cell: &[u8]) -> bool {
 pub(super) const EMPTY: &str = "is empty: fill it in or remove the row";
 
 /// How a CSV file writes its numbers, worked out when the first one needs it.
-pub(super) struct Style<'a> {
+pub(super) struct NumberStyle<'a> {
     file: &'a TextFile,
     sheet: &'a Sheet,
     /// The mark that some cell proves, if any does.
     mark: OnceLock<Option<DecimalMark>>,
 }
 
-impl<'a> Style<'a> {
+impl<'a> NumberStyle<'a> {
     pub fn new(file: &'a TextFile, sheet: &'a Sheet) -> Self {
-        Style { file, sheet, mark: OnceLock::new() }
+        NumberStyle { file, sheet, mark: OnceLock::new() }
     }
 
     pub fn number(&self, cell: &[u8]) -> Option<f64> {

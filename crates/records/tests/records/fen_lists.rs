@@ -1,5 +1,5 @@
-use loa_records::{ConvertSettings, convert, is_fen_list, read_fen_list};
-use loa_rules::{Position, Start};
+use loa_records::{ConvertSettings, PuzzleFormat, PuzzleRow, convert, is_fen_list, read_fen_list};
+use loa_rules::{Position, Rules, Start};
 
 use crate::samples::{Folder, SHORT, assert_fails, utf16};
 
@@ -20,9 +20,24 @@ fn every_fen_is_kept_in_order_however_the_list_was_saved() {
         ("e.txt", format!("position fen {start} moves b1b3\r{start} # a remark\r{next}").into()),
     ] {
         let path = folder.write(name, bytes);
-        let positions: Vec<_> = read_fen_list(&path).unwrap().into_iter().map(Start::position).collect();
+        let positions: Vec<_> = read_fen_list(&path).unwrap().positions.into_iter().map(Start::position).collect();
         assert!(is_fen_list(&path) && positions == [next, start, next], "{name}: {positions:?}");
     }
+}
+
+#[test]
+fn a_rules_column_is_read_with_the_positions() {
+    let folder = Folder::new();
+    let start = Position::STANDARD;
+    let puzzle = PuzzleRow { position: start, solution: &[], difficulty: 1, rules: Rules::Olympiad };
+    for (name, bytes) in [
+        ("a.csv", PuzzleFormat::Csv.encode(&[puzzle; 2])),
+        ("b.parquet", PuzzleFormat::Parquet.encode(&[puzzle; 2])),
+        ("c.csv", format!("note,Rules,fen\r\n\"one, two\",Olympiad,{start}\r\nthree,,{start}").into()),
+    ] {
+        assert_eq!(read_fen_list(&folder.write(name, bytes)).unwrap().rule_sets, [Rules::Olympiad], "{name}");
+    }
+    assert_fails(read_fen_list(&folder.write("d.csv", format!("fen,rules\n{start},chess"))), &["line 2", "chess"]);
 }
 
 #[test]
@@ -62,7 +77,9 @@ fn a_table_of_positions_lists_their_legal_moves_and_reads_back_as_fens() {
         let settings = ConvertSettings { positions: true, legal_moves: true, ..folder.settings(&["a.txt"], out) };
         convert(&settings, &loa_jobs::Context::silent(1)).unwrap();
         assert!(is_fen_list(&folder.path(out)));
-        assert!(read_fen_list(&folder.path(out)).unwrap().into_iter().map(Start::position).eq(positions.clone()));
+        assert!(
+            read_fen_list(&folder.path(out)).unwrap().positions.into_iter().map(Start::position).eq(positions.clone())
+        );
     }
     let mut table = csv::Reader::from_path(folder.path("p.csv")).unwrap();
     let column = table.headers().unwrap().iter().position(|name| name == "legal_moves").unwrap();

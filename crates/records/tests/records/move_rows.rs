@@ -50,7 +50,7 @@ fn one_bad_game_can_be_skipped() {
     folder.write("a.csv", ROWS.replace("xY1,2", "xY1,9"));
     let settings = ConvertSettings { skip_invalid: true, ..folder.settings(&["a.csv"], "b.csv") };
     let converted = convert(&settings, &Context::silent(1)).unwrap();
-    assert_eq!((converted.games, converted.losses.invalid_games), (1, 1));
+    assert_eq!((converted.games, converted.left_out.invalid_games), (1, 1));
 }
 
 #[test]

@@ -9,9 +9,6 @@ use serde_json::{Value, json};
 use crate::limits::whole_number;
 use crate::ugi::OutsideEngine;
 
-/// A search with a policy has no use for these keys. It accepts them because version 0.1 wrote them into every tuned player
-/// of `net`, which had no policy then.
-const FUTILITY_KEYS: [&str; 2] = ["hopeless_base", "hopeless_margin"];
 const HASH_MIB: RangeInclusive<usize> = 1..=16_384;
 const THREADS: RangeInclusive<usize> = 1..=256;
 const CLASSIC_WIDTH: RangeInclusive<usize> = 1..=1000;
@@ -40,7 +37,7 @@ impl Tunable {
 
 /// What an entrant has loaded.
 #[derive(Clone)]
-pub(crate) enum Kind {
+pub(crate) enum PlayerKind {
     Random,
     Classic {
         width: usize,
@@ -54,7 +51,7 @@ pub(crate) enum Kind {
     Outside(OutsideEngine),
 }
 
-impl Kind {
+impl PlayerKind {
     pub fn modern(weights: Weights) -> Self {
         Self::Modern { weights, settings: SearchSettings::default(), handicap: None }
     }
@@ -86,9 +83,9 @@ impl Kind {
         if let Self::Outside(engine) = self {
             return engine.set(key, value);
         }
+        // Version 0.1 wrote such keys into every tuned player of `net`, which had no policy then.
         if let Self::Modern { weights, .. } = self
-            && weights.has_policy()
-            && FUTILITY_KEYS.contains(&key)
+            && Params::is_replaced_by_policy(key, weights)
         {
             return Ok(true);
         }

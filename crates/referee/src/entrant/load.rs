@@ -7,7 +7,7 @@ use loa_engine::{Classic, Levels};
 use loa_eval::Weights;
 use loa_wording::{excerpt, listed};
 
-use super::{Kind, Shipped};
+use super::{PlayerKind, Shipped};
 use crate::spec::BUILT_IN;
 use crate::ugi::OutsideEngine;
 use crate::{PlayerSpec, outdated_levels};
@@ -18,18 +18,18 @@ pub const RUN_STATE: &str = "run.json";
 pub const RUN_BEST_NET: &str = "best.safetensors";
 
 /// Loads a player, and gives the levels that it could play at.
-pub(super) fn load(spec: &PlayerSpec, shipped: &Shipped) -> Result<(Kind, Levels), String> {
+pub(super) fn load(spec: &PlayerSpec, shipped: &Shipped) -> Result<(PlayerKind, Levels), String> {
     if let Some(path) = spec.path() {
         return load_file(path);
     }
     let embedded = |bytes| Weights::from_bytes(bytes).map_err(|error| format!("the shipped weights: {error}"));
     let kind = match (spec.command(), spec.who()) {
-        (Some((dialect, command)), _) => Kind::Outside(OutsideEngine::find(dialect, command)?),
-        (None, "random") => Kind::Random,
-        (None, "classic") => Kind::Classic { width: Classic::default().width },
-        (None, "linear") => Kind::modern(embedded(shipped.linear)?),
-        (None, "net") => return Ok((Kind::modern(embedded(shipped.net)?), shipped_levels(shipped)?)),
-        (None, _) => Kind::modern(embedded(shipped.net)?),
+        (Some((dialect, command)), _) => PlayerKind::Outside(OutsideEngine::find(dialect, command)?),
+        (None, "random") => PlayerKind::Random,
+        (None, "classic") => PlayerKind::Classic { width: Classic::default().width },
+        (None, "linear") => PlayerKind::modern(embedded(shipped.linear)?),
+        (None, "net") => return Ok((PlayerKind::modern(embedded(shipped.net)?), shipped_levels(shipped)?)),
+        (None, _) => PlayerKind::modern(embedded(shipped.net)?),
     };
     Ok((kind, Levels::default()))
 }
@@ -39,7 +39,7 @@ fn shipped_levels(shipped: &Shipped) -> Result<Levels, String> {
     Ok(levels.map_err(|error| format!("the shipped levels: {error}"))?.unwrap_or_default())
 }
 
-fn load_file(path: &Path) -> Result<(Kind, Levels), String> {
+fn load_file(path: &Path) -> Result<(PlayerKind, Levels), String> {
     if holds_a_spec(path) {
         return Err("one .player file cannot name another".into());
     }
@@ -51,16 +51,16 @@ fn load_file(path: &Path) -> Result<(Kind, Levels), String> {
         ));
     }
     if let Some(best) = best_net_of_run(path) {
-        return match best.exists() {
-            true => load_file(&best),
-            false => Err("that run has no net yet\nhint: `loa run` with the same --out finishes its generation".into()),
-        };
+        if !best.exists() {
+            return Err("that run has no net yet\nhint: `loa run` with the same --out finishes its generation".into());
+        }
+        return load_file(&best);
     }
     if path.is_dir() {
         let export = Engine::open(path).map_err(|error| error.to_string())?;
-        return Ok((Kind::modern(export.weights().clone()), export.levels().clone()));
+        return Ok((PlayerKind::modern(export.weights().clone()), export.levels().clone()));
     }
-    Ok((Kind::modern(Weights::load(path).map_err(|error| error.to_string())?), Levels::default()))
+    Ok((PlayerKind::modern(Weights::load(path).map_err(|error| error.to_string())?), Levels::default()))
 }
 
 /// Where the best net is, if `path` is a run's folder. One that has been exported into stands for that export.

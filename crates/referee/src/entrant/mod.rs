@@ -13,7 +13,7 @@ use loa_wording::excerpt;
 use serde_json::{Value, json};
 
 use self::kind::HANDICAP_KEYS;
-pub(crate) use self::kind::Kind;
+pub(crate) use self::kind::PlayerKind;
 pub use self::kind::Tunable;
 pub use self::load::{RUN_BEST_NET, RUN_STATE};
 use self::load::{describe_outdated, files_of, holds_a_spec, load};
@@ -55,7 +55,7 @@ pub struct Entrant {
     is_untimed: bool,
     /// How long an outside engine is waited for when it has no clock.
     timeout: Duration,
-    kind: Kind,
+    kind: PlayerKind,
     /// The `.player` file, weights or export that it was loaded from.
     sources: Vec<PathBuf>,
     warning: Option<String>,
@@ -91,7 +91,7 @@ impl Entrant {
         Ok(entrant)
     }
 
-    fn new(spec: PlayerSpec, name: String, kind: Kind) -> Self {
+    fn new(spec: PlayerSpec, name: String, kind: PlayerKind) -> Self {
         Self {
             spec,
             name,
@@ -106,7 +106,7 @@ impl Entrant {
 
     /// These weights in the modern search, with no limits yet.
     pub fn from_weights(name: &str, weights: Weights) -> Self {
-        Self::new(PlayerSpec::of_file(name.as_ref()), name.into(), Kind::modern(weights))
+        Self::new(PlayerSpec::of_file(name.as_ref()), name.into(), PlayerKind::modern(weights))
     }
 
     /// The same weights played as an app plays them at `level`, if it is the modern search.
@@ -116,7 +116,11 @@ impl Entrant {
         let movetime = level.movetime.map(|ms| Duration::from_millis(ms.into()));
         Self {
             limits: PlayerLimits { depth: level.depth, movetime, ..PlayerLimits::default() },
-            kind: Kind::Modern { weights, settings: SearchSettings::default(), handicap: Some(level.handicap(0)) },
+            kind: PlayerKind::Modern {
+                weights,
+                settings: SearchSettings::default(),
+                handicap: Some(level.handicap(0)),
+            },
             ..self.clone()
         }
     }
@@ -142,7 +146,7 @@ impl Entrant {
     /// Every file that it is made from, which a command must never replace.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.sources.clone();
-        if let Kind::Outside(engine) = &self.kind {
+        if let PlayerKind::Outside(engine) = &self.kind {
             files.extend(engine.files().cloned());
         }
         files
@@ -160,17 +164,17 @@ impl Entrant {
 
     /// Its weights, if it is the modern search.
     pub fn weights(&self) -> Option<&Weights> {
-        if let Kind::Modern { weights, .. } = &self.kind { Some(weights) } else { None }
+        if let PlayerKind::Modern { weights, .. } = &self.kind { Some(weights) } else { None }
     }
 
     /// Whether its scores are 400 times the log-odds of winning. The classic player's and outside engines' are not.
     pub fn scores_on_our_scale(&self) -> bool {
-        matches!(self.kind, Kind::Modern { .. })
+        matches!(self.kind, PlayerKind::Modern { .. })
     }
 
     /// Whether it has no limits although it needs some. The classic player has a usual depth, and `random` needs none.
     pub fn needs_limits(&self) -> bool {
-        self.limits.is_empty() && matches!(self.kind, Kind::Modern { .. } | Kind::Outside(_))
+        self.limits.is_empty() && matches!(self.kind, PlayerKind::Modern { .. } | PlayerKind::Outside(_))
     }
 
     /// Whether the same game and seed always get the same move, as far as its settings can promise that.
@@ -182,7 +186,7 @@ impl Entrant {
     #[must_use]
     pub fn with_weights(&self, weights: Weights) -> Self {
         let mut entrant = self.clone();
-        if let Kind::Modern { weights: old, .. } = &mut entrant.kind {
+        if let PlayerKind::Modern { weights: old, .. } = &mut entrant.kind {
             *old = weights;
         }
         entrant
@@ -200,7 +204,7 @@ impl Entrant {
 
     /// Whether it is the classic player at its usual depth.
     pub(crate) fn has_usual_depth(&self) -> bool {
-        self.limits.is_empty() && matches!(self.kind, Kind::Classic { .. })
+        self.limits.is_empty() && matches!(self.kind, PlayerKind::Classic { .. })
     }
 
     /// The same player, given the settings' `timeout` to start in if it is an outside engine.
@@ -238,7 +242,7 @@ impl Entrant {
 
     /// Has an outside engine's conversation written to `log`.
     pub fn log_to(&mut self, log: &ConversationLog) {
-        if let Kind::Outside(engine) = &mut self.kind {
+        if let PlayerKind::Outside(engine) = &mut self.kind {
             engine.log = Some(log.clone());
         }
     }
@@ -247,7 +251,7 @@ impl Entrant {
     /// to ask. The hash size, the threads and a level's handicap are left out.
     pub fn tunables(&self) -> Result<Vec<Tunable>, PlayerError> {
         let mut all = match &self.kind {
-            Kind::Outside(engine) => OutsidePlayer::start(self, engine)?.tunables(),
+            PlayerKind::Outside(engine) => OutsidePlayer::start(self, engine)?.tunables(),
             builtin => builtin.keys(),
         };
         all.retain(|tunable| ["hash", "threads"].iter().chain(&HANDICAP_KEYS).all(|key| tunable.key != *key));
@@ -265,7 +269,7 @@ impl Entrant {
             all.extend(of_kind);
         }
         // It comes last, so that a changed weight or parameter is named in its place.
-        if let Kind::Modern { weights, settings, .. } = &self.kind {
+        if let PlayerKind::Modern { weights, settings, .. } = &self.kind {
             identity[loa_jobs::SEARCH_KEY] = search_signature(weights, &settings.params).into();
         }
         identity
@@ -276,18 +280,18 @@ impl Entrant {
     /// An engine may declare itself untimed, so [`Player::entrant`] has the limits that it will really play under.
     pub fn build(&self) -> Result<Box<dyn Player>, PlayerError> {
         Ok(match &self.kind {
-            Kind::Outside(engine) => Box::new(OutsidePlayer::start(self, engine)?),
+            PlayerKind::Outside(engine) => Box::new(OutsidePlayer::start(self, engine)?),
             _ => Box::new(Builtin::new(self.clone(), None)?),
         })
     }
 
-    pub(crate) fn kind(&self) -> &Kind {
+    pub(crate) fn kind(&self) -> &PlayerKind {
         &self.kind
     }
 
     fn apply(&mut self, key: &str, value: &str) -> Result<(), String> {
         const MAX_NAME_BYTES: usize = 200;
-        let is_outside = matches!(self.kind, Kind::Outside(_));
+        let is_outside = matches!(self.kind, PlayerKind::Outside(_));
         match key {
             _ if key.contains(char::is_control) || value.contains(char::is_control) => {
                 return Err("a key or value holds a control character".into());
@@ -313,7 +317,7 @@ impl Entrant {
         let general = PlayerLimits::KEYS.into_iter().chain(["name", LEVEL_KEY, UNTIMED_KEY]).map(String::from);
         let known = general.chain(self.kind.keys().into_iter().map(|known| known.key));
         let hint = match (&self.kind, loa_wording::nearest_name(key, known)) {
-            (Kind::Outside(_), _) => format!("write an engine's own option as option.{}=VALUE", excerpt(key)),
+            (PlayerKind::Outside(_), _) => format!("write an engine's own option as option.{}=VALUE", excerpt(key)),
             (_, Some(nearest)) => format!("the nearest is `{nearest}`"),
             (_, None) => "docs/players.md lists the keys".into(),
         };

@@ -57,9 +57,9 @@ pub enum OpeningError {
 /// assert_ne!(openings.get(0)?.position().canonical_key(), openings.get(1)?.position().canonical_key());
 /// # Ok::<(), loa_referee::OpeningError>(())
 /// ```
-pub struct Openings(Source);
+pub struct Openings(OpeningSource);
 
-enum Source {
+enum OpeningSource {
     Generated(Box<Generator>),
     Book(Book),
 }
@@ -68,19 +68,19 @@ impl Openings {
     /// Random openings from the settings' start, each the most balanced of several, and all in the [`Reserve`].
     /// With no `judge`, a shallow search with rules of thumb judges them, which needs no trained weights.
     pub fn generated(settings: &GameSettings, seed: u64, judge: Option<&Entrant>) -> Result<Self, OpeningError> {
-        Ok(Self(Source::Generated(Box::new(Generator::new(settings, seed, judge)?))))
+        Ok(Self(OpeningSource::Generated(Box::new(Generator::new(settings, seed, judge)?))))
     }
 
     /// The openings of a book or a text file of games, each cut at `plies`, in an order shuffled by `seed`.
     pub fn read(path: &Path, settings: &GameSettings, seed: u64, plies: Option<u16>) -> Result<Self, OpeningError> {
-        Book::read(path, settings, seed, plies).map(Source::Book).map(Self)
+        Book::read(path, settings, seed, plies).map(OpeningSource::Book).map(Self)
     }
 
     /// Opening number `index`.
     pub fn get(&self, index: u64) -> Result<Game, OpeningError> {
         match &self.0 {
-            Source::Generated(generator) => generator.get(index),
-            Source::Book(book) => book.get(index),
+            OpeningSource::Generated(generator) => generator.get(index),
+            OpeningSource::Book(book) => book.get(index),
         }
     }
 
@@ -106,12 +106,12 @@ impl Openings {
 
     /// How many a file has. How many can be generated is not known beforehand.
     pub fn count(&self) -> Option<u64> {
-        if let Source::Book(book) = &self.0 { Some(book.count()) } else { None }
+        if let OpeningSource::Book(book) = &self.0 { Some(book.count()) } else { None }
     }
 
     /// How many lines of a file were dropped for repeating an earlier position.
     pub fn duplicates(&self) -> u64 {
-        if let Source::Book(book) = &self.0 { book.duplicates } else { 0 }
+        if let OpeningSource::Book(book) = &self.0 { book.duplicates } else { 0 }
     }
 
     /// Says how many [duplicates](Self::duplicates) there were, if any.
@@ -124,8 +124,8 @@ impl Openings {
     /// All that decides the openings, apart from the [`GameSettings`].
     pub fn identity(&self) -> Value {
         match &self.0 {
-            Source::Generated(generator) => generator.identity(),
-            Source::Book(book) => book.identity(),
+            OpeningSource::Generated(generator) => generator.identity(),
+            OpeningSource::Book(book) => book.identity(),
         }
     }
 }

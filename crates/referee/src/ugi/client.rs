@@ -11,7 +11,7 @@ use loa_rules::{Ending, Game, Move};
 use super::OutsideEngine;
 use super::connection::{Connection, Deadline};
 use super::handshake::{handshake_time, launch, set_option};
-use crate::entrant::Kind;
+use crate::entrant::PlayerKind;
 use crate::spec::OPTION_PREFIX;
 use crate::{Entrant, Player, PlayerError, Reply, Tunable, Turn, TurnError};
 
@@ -59,7 +59,7 @@ impl OutsidePlayer {
     }
 
     fn engine(&self) -> &OutsideEngine {
-        let Kind::Outside(engine) = self.entrant.kind() else { unreachable!("it was started from one") };
+        let PlayerKind::Outside(engine) = self.entrant.kind() else { unreachable!("it was started from one") };
         engine
     }
 
@@ -156,7 +156,7 @@ impl Player for OutsidePlayer {
     fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {
         let mut changed = self.entrant.clone();
         changed.set(key, value)?;
-        if let Kind::Outside(engine) = changed.kind() {
+        if let PlayerKind::Outside(engine) = changed.kind() {
             for (name, value) in
                 engine.options.iter().filter(|option| !self.engine().options.contains(option)).collect::<Vec<_>>()
             {

@@ -15,7 +15,7 @@ use loa_rules::{Game, Side};
 
 use super::wanted_lines::WantedLines;
 use crate::builtin::Builtin;
-use crate::entrant::Kind;
+use crate::entrant::PlayerKind;
 use crate::limits::whole_number;
 use crate::{Entrant, Player, PlayerError, Tunable};
 
@@ -43,7 +43,7 @@ pub enum ServeError {
 /// Commands are obeyed in order, so some wait for the search under way. The input is read on meanwhile, and `stop` or
 /// `quit` at once ends every search that was asked for before it.
 pub fn serve(entrant: &Entrant, input: impl BufRead, output: impl Write + Send) -> Result<(), ServeError> {
-    if let Kind::Outside(_) = entrant.kind() {
+    if let PlayerKind::Outside(_) = entrant.kind() {
         return Err(PlayerError::new(entrant.name(), "it is an engine already, so run it directly").into());
     }
     serve_player(Builtin::new(entrant.clone(), None)?, input, output)

@@ -2,7 +2,7 @@
 
 use loa_records::NumberTable;
 
-use super::Start;
+use super::Prior;
 use super::table_fit::read_weights;
 use crate::{LinearSettings, TrainError, TrainSettings};
 
@@ -78,7 +78,7 @@ impl Columns {
         }
     }
 
-    pub fn start(&self, table: &NumberTable, settings: &TrainSettings, scale: f64) -> Result<Start, TrainError> {
+    pub fn start(&self, table: &NumberTable, settings: &TrainSettings, scale: f64) -> Result<Prior, TrainError> {
         let mut names: Vec<_> = self.features().iter().map(|&column| table.names()[column].clone()).collect();
         let mut free: Vec<_> = (0..names.len()).collect();
         if self.has_intercept {
@@ -97,7 +97,7 @@ impl Columns {
         for (feature, weight) in init.iter().filter_map(|(name, weight)| Some((position(name)?, *weight))) {
             given[feature] = Some(weight);
         }
-        Start::new(names.clone(), &given, free, (&settings.linear, scale), |name| {
+        Prior::new(names.clone(), &given, free, (&settings.linear, scale), |name| {
             position(name).ok_or_else(|| {
                 let nearest = loa_wording::nearest_name(name, &names);
                 let hint = nearest.map(|nearest| format!("; the nearest is `{nearest}`")).unwrap_or_default();

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::pass::residuals;
 use super::rows::{BLOCK_ROWS, Block, Rows, reduce};
-use super::{Start, newton};
+use super::{Prior, newton};
 use crate::identity::provenance;
 use crate::samples::{Sample, Samples};
 use crate::training::Fitted;
@@ -42,7 +42,7 @@ fn squared_errors(rows: &dyn Rows, weights: &[f64]) -> Result<f64, TrainError> {
 }
 
 /// The weights of `--init`, with `--freeze` and `--drop` applied.
-pub(crate) fn starting_weights(settings: &TrainSettings, init: Option<&Weights>) -> Result<Start, TrainError> {
+pub(crate) fn starting_weights(settings: &TrainSettings, init: Option<&Weights>) -> Result<Prior, TrainError> {
     let given = match init {
         Some(Weights::Linear(linear)) => linear.points().map(|points| Some(points / f64::from(Score::PER_LOGIT))),
         _ => [None; FEATURE_COUNT],
@@ -51,7 +51,7 @@ pub(crate) fn starting_weights(settings: &TrainSettings, init: Option<&Weights>)
     let free = [FEATURE_COUNT - 1].into_iter().chain(0..FEATURE_COUNT - 1).collect();
     let find = |name: &str| feature_index(name.trim()).map_err(|error| TrainError::Usage(error.to_string()));
     let mut start =
-        Start::new(feature_names().map(String::from).into(), &given, free, (&settings.linear, SCALE), find)?;
+        Prior::new(feature_names().map(String::from).into(), &given, free, (&settings.linear, SCALE), find)?;
     for name in &settings.linear.drop {
         let dropped = find(name)?;
         start.weights[dropped] = 0.0;
@@ -68,7 +68,7 @@ pub(crate) fn starting_weights(settings: &TrainSettings, init: Option<&Weights>)
 /// It takes seconds at most, so it has no checkpoints and does not stop early.
 pub(crate) fn fit_games(
     stream: &mut Samples,
-    start: &Start,
+    start: &Prior,
     settings: &TrainSettings,
     identity: &Value,
     context: &Context,

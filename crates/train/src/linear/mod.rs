@@ -18,7 +18,7 @@ pub use table_fit::{FittedWeight, TableFit};
 use crate::{LinearSettings, TrainError};
 
 /// The features, and what is known of their weights before the fit.
-pub(crate) struct Start {
+pub(crate) struct Prior {
     names: Vec<String>,
     /// In natural logs of the odds.
     weights: Vec<f64>,
@@ -28,7 +28,7 @@ pub(crate) struct Start {
     free: Vec<usize>,
 }
 
-impl Start {
+impl Prior {
     /// Takes the weights that `--init` gave and applies `--freeze`, whose weights are `scale` times the log-odds.
     fn new(
         names: Vec<String>,

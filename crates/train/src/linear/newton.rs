@@ -2,9 +2,9 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::Start;
+use super::Prior;
 use super::pass::{Curvature, curvature, largest_logit, log_loss};
-use super::redundancy::{Moments, independent};
+use super::redundancy::{FeatureMoments, independent};
 use super::rows::{Rows, Thinned};
 use crate::TrainError;
 
@@ -44,12 +44,12 @@ struct Descent {
 }
 
 /// Fits the free weights. `guess`, if it is the solution of a like problem, saves passes.
-pub(super) fn fit(rows: &dyn Rows, start: &Start, guess: Option<&[f64]>) -> Result<Optimum, TrainError> {
+pub(super) fn fit(rows: &dyn Rows, start: &Prior, guess: Option<&[f64]>) -> Result<Optimum, TrainError> {
     let count = start.weights.len();
     let thinned = Thinned::new(rows);
     let few = thinned.as_ref().map_or(rows, |thinned| thinned);
     let survey = |rows| -> Result<_, TrainError> {
-        let moments = Moments::of_each(rows, count)?;
+        let moments = FeatureMoments::of_each(rows, count)?;
         Ok((independent(&curvature(rows, &vec![0.0; count])?.hessian, &moments, start), moments))
     };
     // Features that can be told apart in a few of the rows can be in all of them.
@@ -133,7 +133,7 @@ impl Problem<'_> {
     }
 
     /// The features whose weights were still growing when the loss had stopped falling.
-    fn runaways(&self, descent: &Descent, moments: &[Moments]) -> Result<Vec<usize>, TrainError> {
+    fn runaways(&self, descent: &Descent, moments: &[FeatureMoments]) -> Result<Vec<usize>, TrainError> {
         const NOTABLE: f64 = 0.02;
         if descent.covariance.is_none() {
             return Ok(self.free.to_vec());

@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::Start;
+use super::Prior;
 use super::rows::{Block, Rows, reduce};
 use crate::TrainError;
 
@@ -15,14 +15,14 @@ const NOTABLE: f64 = 0.01;
 
 /// One feature over all the rows.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Moments {
+pub(super) struct FeatureMoments {
     rows: f64,
     nonzero: f64,
     sum: f64,
     squares: f64,
 }
 
-impl Moments {
+impl FeatureMoments {
     pub fn of_each(rows: &dyn Rows, count: usize) -> Result<Vec<Self>, TrainError> {
         let of_feature = |values: &[f64]| {
             values.iter().fold(Self::default(), |so_far, &value| {
@@ -62,7 +62,7 @@ impl Moments {
 ///
 /// `gram` is any multiple of the features' sums of products. Sweeping it (Goodnight's operator) regresses each
 /// feature on those kept before it: the diagonal holds what is left, and the column holds the coefficients.
-pub(super) fn independent(gram: &DMatrix<f64>, moments: &[Moments], start: &Start) -> (Vec<usize>, Vec<String>) {
+pub(super) fn independent(gram: &DMatrix<f64>, moments: &[FeatureMoments], start: &Prior) -> (Vec<usize>, Vec<String>) {
     let sizes = gram.diagonal().map(|square| square.sqrt().max(f64::MIN_POSITIVE));
     let mut swept = gram.map_with_location(|row, column, value| value / sizes[row] / sizes[column]);
     let (mut kept, mut warnings) = (Vec::<usize>::new(), Vec::new());

@@ -72,7 +72,7 @@ impl TableFit {
 /// The named weights of such a file, in natural logs of the odds. One without a scale is taken to be at `scale`.
 pub(super) fn read_weights(path: &Path, shipped: Option<&[u8]>, scale: f64) -> Result<Vec<(String, f64)>, TrainError> {
     #[derive(Deserialize)]
-    struct File {
+    struct FitFile {
         format: Option<i64>,
         scale: Option<f64>,
         /// As in the built-in evaluator's files.
@@ -83,7 +83,7 @@ pub(super) fn read_weights(path: &Path, shipped: Option<&[u8]>, scale: f64) -> R
         Some(bytes) => String::from_utf8_lossy(bytes).into_owned(),
         None => loa_jobs::read_text(path, MAX_FILE_BYTES)?,
     };
-    let file: File = toml::from_str(&text).map_err(|error: toml::de::Error| {
+    let file: FitFile = toml::from_str(&text).map_err(|error: toml::de::Error| {
         let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
         let cause = loa_wording::excerpt(error.message());
         TrainError::Input {
@@ -123,9 +123,10 @@ impl fmt::Display for TableFit {
         }
         let (loss, rounded, even) = (self.validation_loss, self.quantised_validation_loss, std::f64::consts::LN_2);
         writeln!(f, "held-out loss    {loss:.6}, as integers {rounded:.6} (log loss; even odds give {even:.6})")?;
-        f.write_str(match self.by_game {
-            true => "standard errors  allow for rows that share a game",
-            false => "standard errors  assume independent rows; a `game` column allows for rows that share a game",
+        f.write_str(if self.by_game {
+            "standard errors  allow for rows that share a game"
+        } else {
+            "standard errors  assume independent rows; a `game` column allows for rows that share a game"
         })
     }
 }

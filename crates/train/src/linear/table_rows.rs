@@ -30,7 +30,7 @@ pub(super) enum SelectedColumns {
 }
 
 /// One of the table's blocks, divided into training rows and held-out ones.
-pub(super) struct Part {
+pub(super) struct SplitBlock {
     pub blocks: Vec<Block>,
     /// How many of the blocks, which come first, are for training.
     training: usize,
@@ -50,7 +50,7 @@ pub(super) struct TableRows<'a> {
     pub is_signed: bool,
     selection: SelectedColumns,
     /// The first parts. The rest are read again for each pass.
-    kept: Vec<Arc<Part>>,
+    kept: Vec<Arc<SplitBlock>>,
 }
 
 impl<'a> TableRows<'a> {
@@ -84,7 +84,7 @@ impl<'a> TableRows<'a> {
         Self { selection, ..self.clone() }
     }
 
-    pub fn part(&self, index: usize) -> Result<Arc<Part>, TrainError> {
+    pub fn part(&self, index: usize) -> Result<Arc<SplitBlock>, TrainError> {
         if let Some(part) = self.kept.get(index) {
             return Ok(part.clone());
         }
@@ -100,7 +100,7 @@ impl<'a> TableRows<'a> {
         let is_held_out = self.held_out(index, &read)?;
         let (held_out, training): (Vec<_>, Vec<_>) = (0..read.rows()).partition(|&row| is_held_out[row]);
         let games = |games: &Vec<u64>| training.iter().chain(&held_out).map(|&row| games[row]).collect();
-        Ok(Arc::new(Part {
+        Ok(Arc::new(SplitBlock {
             blocks: training.chunks(BLOCK_ROWS).chain(held_out.chunks(BLOCK_ROWS)).map(block).collect(),
             training: training.len().div_ceil(BLOCK_ROWS),
             games: read.groups.as_ref().map(games).unwrap_or_default(),

@@ -7,7 +7,7 @@ use std::thread;
 use loa_jobs::Context;
 
 use crate::TrainError;
-use crate::samples::{Place, Sample, Samples};
+use crate::samples::{RoundStart, Sample, Samples};
 use crate::training::on_threads;
 
 /// Keeps tiny batches from filling memory with their bookkeeping.
@@ -16,7 +16,7 @@ const MAX_BATCHES_AHEAD: usize = 4096;
 pub(super) struct Batch {
     pub samples: Vec<Sample>,
     /// Where the stream stood once it was drawn, which may be well behind where the stream stands now.
-    pub places: Vec<Place>,
+    pub places: Vec<RoundStart>,
 }
 
 pub(super) type Batches<'a> = &'a mut dyn Iterator<Item = Result<Batch, TrainError>>;

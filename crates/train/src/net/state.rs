@@ -8,11 +8,11 @@ use super::parameters::Floats;
 use super::wiring::Wiring;
 use crate::Metrics;
 use crate::job::Checkpoint;
-use crate::samples::Place;
+use crate::samples::RoundStart;
 
 /// How far a training is.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Progress {
+pub(super) struct TrainingProgress {
     /// The samples in a step. A checkpoint of version 1 lacks it, and has another order of floats.
     pub batch: Option<u64>,
     /// Steps taken.
@@ -20,14 +20,14 @@ pub(super) struct Progress {
     /// The sum of the batches' losses since the last row of the curve.
     pub loss_sum: f32,
     /// Where each source's stream stands.
-    pub places: Vec<Place>,
+    pub places: Vec<RoundStart>,
     pub curve: Vec<Metrics>,
     /// The row of the curve with the lowest validation loss.
     pub best: usize,
 }
 
 pub(super) struct State {
-    pub progress: Progress,
+    pub progress: TrainingProgress,
     pub model: WithMoments<Floats>,
     pub best_weights: Floats,
 }
@@ -35,7 +35,7 @@ pub(super) struct State {
 impl State {
     pub fn at_start(wiring: &Wiring, weights: Floats) -> Self {
         let model = WithMoments { value: weights.copied(), mean: Floats::zeros(wiring), square: Floats::zeros(wiring) };
-        Self { progress: Progress::default(), model, best_weights: weights }
+        Self { progress: TrainingProgress::default(), model, best_weights: weights }
     }
 
     pub fn to_checkpoint(&self) -> Checkpoint {

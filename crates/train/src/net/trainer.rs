@@ -10,7 +10,7 @@ use super::fused::FusedLearner;
 use super::learner::{self, Adapter, BurnLearner, Learner};
 use super::parameters::Floats;
 use super::plan::Plan;
-use super::state::{Progress, State};
+use super::state::{State, TrainingProgress};
 use super::wiring::Wiring;
 use crate::identity::provenance;
 use crate::job::{Checkpoint, Job};
@@ -193,7 +193,7 @@ fn has_diverged(row: &Metrics, start: f64, lowest: f64, guessing: f64) -> bool {
 }
 
 /// What to change next time, if the last weights were not the best by far.
-fn advice(progress: &Progress) -> Option<String> {
+fn advice(progress: &TrainingProgress) -> Option<String> {
     const OVERFITTED: f64 = 1.05;
     let (best, last) = (progress.curve[progress.best], progress.curve.last()?);
     if progress.best == 0 {

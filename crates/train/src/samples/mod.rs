@@ -18,8 +18,8 @@ use rand::Rng;
 pub(crate) use self::copies::UniqueChunk;
 use self::held_out::HeldOut;
 pub(crate) use self::held_out::Validation;
-pub(crate) use self::pool::Place;
 use self::pool::Pool;
+pub(crate) use self::pool::RoundStart;
 use self::sample::Labeller;
 pub use self::sample::Sample;
 pub(crate) use self::shuffle::scramble;
@@ -114,11 +114,12 @@ impl<'a> Mix<'a> {
 }
 
 fn why_empty(games: u64, none_usable: bool) -> String {
-    match none_usable {
-        true => "no position is left to train on: each needs a result or a score, must come after the opening \
+    if none_usable {
+        "no position is left to train on: each needs a result or a score, must come after the opening \
                  and must pass the filters"
-            .into(),
-        false => format!("{games} game(s) are too few: no position is left to train on once some are held out"),
+            .into()
+    } else {
+        format!("{games} game(s) are too few: no position is left to train on once some are held out")
     }
 }
 
@@ -164,12 +165,12 @@ impl Samples {
         Ok(())
     }
 
-    pub(crate) fn places(&self) -> Vec<Place> {
+    pub(crate) fn places(&self) -> Vec<RoundStart> {
         self.pools.iter().map(|(_, pool)| pool.place()).collect()
     }
 
     /// Goes to where [`places`](Self::places) was called, without reading what came before.
-    pub(crate) fn resume(&mut self, places: &[Place]) -> Result<(), TrainError> {
+    pub(crate) fn resume(&mut self, places: &[RoundStart]) -> Result<(), TrainError> {
         self.pools.iter_mut().zip(places).try_for_each(|((_, pool), &place)| pool.go_to(place, &self.held_out))
     }
 }

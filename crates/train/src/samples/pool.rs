@@ -25,7 +25,7 @@ const DRAWN_AT_ONCE: usize = 512;
 
 /// The start of a round: all that a checkpoint needs to find it again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct RoundStart {
     round: u64,
     /// Samples drawn before it.
     drawn: u64,
@@ -47,7 +47,7 @@ pub(super) struct Pool {
     capacity: usize,
     key: u64,
     samples: Vec<Sample>,
-    place: Place,
+    place: RoundStart,
     /// Chunks read for this round.
     filled_from: u64,
     /// All the source's games over those of the first round.
@@ -57,7 +57,7 @@ pub(super) struct Pool {
 
 impl Pool {
     pub fn new(chunks: Vec<UniqueChunk>, labeller: Labeller, capacity: usize, key: u64) -> Self {
-        let (samples, place) = (Vec::new(), Place::default());
+        let (samples, place) = (Vec::new(), RoundStart::default());
         Self { chunks, labeller, capacity, key, samples, place, filled_from: 0, scale: 1.0, positions: 0 }
     }
 
@@ -80,11 +80,11 @@ impl Pool {
         self.positions
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> RoundStart {
         self.place
     }
 
-    pub fn go_to(&mut self, place: Place, held_out: &HeldOut) -> Result<(), TrainError> {
+    pub fn go_to(&mut self, place: RoundStart, held_out: &HeldOut) -> Result<(), TrainError> {
         let is_read = self.scale == 1.0 || place == self.place;
         self.place = place;
         if !is_read {
@@ -97,10 +97,13 @@ impl Pool {
     pub fn draw(&mut self, range: Range<u64>, held_out: &HeldOut, batch: &mut Vec<Sample>) -> Result<(), TrainError> {
         let mut next = range.start;
         while next < range.end {
-            let Place { round, drawn, chunks } = self.place;
+            let RoundStart { round, drawn, chunks } = self.place;
             let round_end = drawn + self.samples.len() as u64;
             if next >= round_end {
-                self.go_to(Place { round: round + 1, drawn: round_end, chunks: chunks + self.filled_from }, held_out)?;
+                self.go_to(
+                    RoundStart { round: round + 1, drawn: round_end, chunks: chunks + self.filled_from },
+                    held_out,
+                )?;
                 continue;
             }
             let end = range.end.min(round_end);

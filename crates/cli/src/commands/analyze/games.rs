@@ -16,12 +16,12 @@ use crate::app::{App, Usage};
 use crate::stored_games::StoredGames;
 
 /// A kind of file that an analysis can be written as.
-struct Format {
+struct AnalysisFormat {
     write: fn(&Analysis) -> String,
     most_games: u64,
 }
 
-impl Format {
+impl AnalysisFormat {
     fn of(path: &Path) -> Result<Self, Usage> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("pgn") => Ok(Self { write: Analysis::to_pgn, most_games: MAX_GAMES }),
@@ -35,13 +35,13 @@ impl Format {
 
 /// An analysis that went to a file. Its JSON is still the whole analysis.
 #[derive(serde::Serialize)]
-struct Written {
+struct WrittenAnalysis {
     out: String,
     #[serde(flatten)]
     analysis: Analysis,
 }
 
-impl fmt::Display for Written {
+impl fmt::Display for WrittenAnalysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Analysis { games, finished, .. } = &self.analysis;
         let mistakes = games.iter().map(|game| (game.first.mistakes + game.second.mistakes) as u64).sum();
@@ -57,7 +57,7 @@ impl fmt::Display for Written {
 }
 
 pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<()> {
-    let format = args.out.as_deref().map(Format::of).transpose()?;
+    let format = args.out.as_deref().map(AnalysisFormat::of).transpose()?;
     let source = open(&args.games, app)?;
     let indices =
         chosen_games(args, source.dataset.games(), format.as_ref().map_or(MAX_GAMES, |format| format.most_games))?;
@@ -77,7 +77,7 @@ pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<(
     let Some(((out, file), format)) = args.out.as_ref().zip(file).zip(format) else { return app.print(&analysis) };
     ensure!(!analysis.games.is_empty(), "stopped, and nothing was written");
     file.finish((format.write)(&analysis))?;
-    app.print(&Written { out: out.display().to_string(), analysis })
+    app.print(&WrittenAnalysis { out: out.display().to_string(), analysis })
 }
 
 fn open(paths: &[PathBuf], app: &App) -> anyhow::Result<StoredGames> {

@@ -19,9 +19,8 @@ pub(super) fn run(args: &Args, entrant: &Entrant, app: &App) -> anyhow::Result<(
     // A terminal shows the whole analysis and redraws it. A log gets a line for each depth.
     let screen = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     screen.enable_steady_tick(Duration::from_millis(100));
-    let mut show = |analysis: &PositionAnalysis| match screen.is_hidden() {
-        true => say(&analysis.headline()),
-        false => screen.set_message(analysis.to_string()),
+    let mut show = |analysis: &PositionAnalysis| {
+        if screen.is_hidden() { say(&analysis.headline()) } else { screen.set_message(analysis.to_string()) }
     };
     let analysis = analyze_position(entrant, &game, question, app.context().stop.flag(), &mut show);
     screen.finish_and_clear();

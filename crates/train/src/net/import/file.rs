@@ -25,7 +25,7 @@ pub(super) struct Probe {
 
 pub(super) fn read(bytes: &[u8]) -> Result<(FloatNet, Vec<Probe>), String> {
     let unreadable = |cause| format!("it is not a whole safetensors file ({})", excerpt(&format!("{cause}")));
-    let file = File(SafeTensors::deserialize(bytes).map_err(unreadable)?);
+    let file = FloatFile(SafeTensors::deserialize(bytes).map_err(unreadable)?);
     let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
     let metadata = header.metadata().clone().unwrap_or_default();
     if file.0.tensor("rows").is_ok_and(|rows| rows.dtype() == Dtype::I16) {
@@ -60,9 +60,9 @@ fn check_empty_regions(net: &FloatNet) -> Result<(), String> {
     }
 }
 
-struct File<'a>(SafeTensors<'a>);
+struct FloatFile<'a>(SafeTensors<'a>);
 
-impl File<'_> {
+impl FloatFile<'_> {
     fn shape(&self, name: &str) -> Result<Vec<usize>, String> {
         let missing = |_| {
             let mut names: Vec<_> = self.0.names().into_iter().map(|name| format!("`{}`", excerpt(name))).collect();

@@ -71,11 +71,10 @@ pub fn import_net(path: &Path, out: &Path, overwrite: &Overwrite) -> Result<Impo
     let weights = Weights::from(net);
     let agreement = Agreement::of(&floats, &weights);
     if let Some(fault) = agreement.fault() {
-        let cure = match clipped.is_empty() {
-            true => "its weights are too fine for the integers' steps, so train it with rounding in mind".into(),
-            false => {
-                format!("it has {}, so clamp the weights in training", loa_wording::listed(&clipped, clipped.len()))
-            }
+        let cure = if clipped.is_empty() {
+            "its weights are too fine for the integers' steps, so train it with rounding in mind".into()
+        } else {
+            format!("it has {}, so clamp the weights in training", loa_wording::listed(&clipped, clipped.len()))
         };
         return Err(refuse(format!("{fault}\nhint: {cure}")));
     }

@@ -11,7 +11,7 @@ use burn_cubecl::kernel::into_contiguous;
 use burn_cubecl::tensor::CubeTensor;
 use cubecl::prelude::*;
 
-use super::Kernels;
+use super::SparseKernels;
 
 /// The units in a cube. A kernel has a unit for each value that it writes or reads.
 const UNITS: usize = 256;
@@ -21,7 +21,7 @@ const WORD: f32 = 4_294_967_296.0;
 /// The integer that the largest possible total becomes: 2 to the power 56.
 const FULL_SCALE: f32 = 72_057_594_037_927_936.0;
 
-impl Kernels for Cube {
+impl SparseKernels for Cube {
     fn sum(table: FloatTensor<Self>, indices: IntTensor<Self>) -> FloatTensor<Self> {
         let [_, columns] = table.shape().dims();
         let [count, length] = indices.shape().dims();

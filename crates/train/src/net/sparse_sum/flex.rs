@@ -4,10 +4,10 @@ use burn::backend::tensor::{FloatTensor, IntTensor};
 use burn::backend::{Flex, TensorMetadata};
 use burn::tensor::TensorData;
 
-use super::Kernels;
+use super::SparseKernels;
 use crate::net::factors::add;
 
-impl Kernels for Flex {
+impl SparseKernels for Flex {
     fn sum(table: FloatTensor<Self>, indices: IntTensor<Self>) -> FloatTensor<Self> {
         let [rows, columns] = table.shape().dims();
         let [count, _] = indices.shape().dims();

@@ -36,7 +36,7 @@ pub fn sparse_sum(table: Tensor<2>, indices: Tensor<2, Int>) -> Tensor<2> {
 }
 
 /// What a backend must supply. Tensors are matrices, of `f32` and of `i32`.
-trait Kernels: Backend {
+trait SparseKernels: Backend {
     fn sum(table: FloatTensor<Self>, indices: IntTensor<Self>) -> FloatTensor<Self>;
 
     /// The gradient of a table of this many rows, from that of the sums.
@@ -44,7 +44,7 @@ trait Kernels: Backend {
 }
 
 /// Runs the forward kernel, and enters the backward one in burn's graph.
-fn record<B: Kernels>(table: Tensor<2>, indices: Tensor<2, Int>) -> Tensor<2>
+fn record<B: SparseKernels>(table: Tensor<2>, indices: Tensor<2, Int>) -> Tensor<2>
 where
     DispatchTensor: DispatchKindConversion<B> + DispatchKindConversion<Autodiff<B>>,
 {
@@ -63,7 +63,7 @@ where
 #[derive(Debug)]
 struct Spread;
 
-impl<B: Kernels> Backward<B, 1> for Spread {
+impl<B: SparseKernels> Backward<B, 1> for Spread {
     type State = (IntTensor<B>, usize);
 
     fn backward(self, ops: Ops<Self::State, 1>, gradients: &mut Gradients, _: &mut Checkpointer) {

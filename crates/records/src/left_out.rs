@@ -12,7 +12,7 @@ const NAMED_GAMES: usize = 20;
 
 /// Invalid games and damaged files that were left out.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Losses {
+pub struct LeftOut {
     /// How many games were left out, as far as that is known: a file that does not open may hold any number.
     pub skipped: u64,
     /// How many of those were left out one by one.
@@ -23,7 +23,7 @@ pub struct Losses {
     pub damaged: Vec<String>,
 }
 
-impl Losses {
+impl LeftOut {
     /// Whether nothing was left out.
     pub fn is_empty(&self) -> bool {
         self.invalid_games == 0 && self.damaged.is_empty()
@@ -45,7 +45,7 @@ impl Losses {
     }
 }
 
-impl fmt::Display for Losses {
+impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.invalid_games > 0 {
             writeln!(f, "Left out {}:", counted(self.invalid_games, "invalid game"))?;
