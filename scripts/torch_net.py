@@ -1,7 +1,7 @@
 """Our usual net in PyTorch, to time beside `loa train`: tied lines of width 128, with a policy.
 
-It has the same shapes and trains on random batches that are made beforehand. It leaves out the factors and does not
-read games, both of which favour it.
+It has the same shapes and trains on random batches that are put on the device beforehand. It leaves out the factors
+and does not read games. All of that favours it.
 """
 
 import argparse
@@ -70,7 +70,7 @@ def samples_per_second(is_sparse: bool, batches: list[Batch], steps: int, device
     def train(count: int) -> None:
         for step in range(count):
             net.zero_grad()
-            net(Batch(*(part.to(device) for part in batches[step % len(batches)]))).backward()
+            net(batches[step % len(batches)]).backward()
             for optimizer in optimizers:
                 optimizer.step()
         # Reading a weight waits for the device.
@@ -90,7 +90,7 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(1)
-    batches = [random_batch(args.batch) for _ in range(4)]
+    batches = [Batch(*(part.to(args.device) for part in random_batch(args.batch))) for _ in range(4)]
     dense, sparse = (samples_per_second(is_sparse, batches, args.steps, args.device) for is_sparse in (False, True))
     print(f"{max(dense, sparse):.0f} positions/s, the faster of dense ({dense:.0f}) and sparse ({sparse:.0f})")
 

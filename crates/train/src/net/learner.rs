@@ -116,11 +116,11 @@ impl Learner for BurnLearner<'_> {
     }
 
     fn squared_errors(&mut self, samples: &[Sample]) -> Result<f64, TrainError> {
-        const AT_ONCE: usize = 8192;
+        const AT_ONCE: usize = 32_768;
         let model = self.model.clone().no_grad();
         let mut sum = 0.0;
         for samples in samples.chunks(AT_ONCE) {
-            let batch = BatchTensors { moves: None, ..BatchTensors::new(self.wiring, samples, &self.device) };
+            let batch = BatchTensors::without_moves(samples, &self.device);
             // A card adds in no fixed order, and this sum chooses the weights that are kept.
             let errors = read(model.losses(&self.wiring_tensors, batch).squared_errors)?;
             sum += errors.into_iter().map(f64::from).sum::<f64>();

@@ -10,6 +10,8 @@ mod batches;
 mod factors;
 mod fused;
 mod import;
+#[cfg(feature = "gpu")]
+mod launch;
 mod learner;
 mod model;
 mod optimizer;

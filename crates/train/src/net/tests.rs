@@ -134,9 +134,19 @@ fn gpu_losses_and_gradients_are_those_of_the_fused_step() {
 
 #[test]
 fn fused_optimiser_is_burns_and_leaves_unused_weights_to_decay() {
+    assert_fused_optimiser_is_that_of(&Device::flex());
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn gpu_optimiser_is_the_fused_one() {
+    assert_fused_optimiser_is_that_of(&super::adapter::get().unwrap().device);
+}
+
+fn assert_fused_optimiser_is_that_of(device: &Device) {
     let wiring = Wiring::of(Architecture { inputs: InputSets::LINES, width: 128, tied: true, policy: true });
     let mut actual = fused(wiring);
-    let mut expected = BurnLearner::new(wiring, &start(wiring), &Device::flex());
+    let mut expected = BurnLearner::new(wiring, &start(wiring), device);
     for (step, batch) in (1..).zip(random_samples(90).chunks(30)) {
         let kept = if step == 2 { 0.9 } else { 1.0 };
         actual.step(batch, updates(wiring, step, 0.001, kept));

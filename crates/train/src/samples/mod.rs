@@ -22,6 +22,7 @@ use self::pool::Pool;
 pub(crate) use self::pool::RoundStart;
 use self::sample::Labeller;
 pub use self::sample::Sample;
+pub(crate) use self::sample::square_row;
 pub(crate) use self::shuffle::scramble;
 use crate::training::on_threads;
 use crate::{Source, TrainError, TrainSettings};

@@ -55,19 +55,19 @@ impl Sample {
         moves
     }
 
-    /// The row of a policy's weights for `square` and what stands on it.
-    #[inline(always)]
-    pub(crate) fn square_row(&self, square: Square) -> usize {
-        let [us, them] = self.pieces().map(|pieces| usize::from(pieces.has(square)));
-        3 * square.index() + us + 2 * them
-    }
-
     #[inline(always)]
     pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
         let [us, them] = self.pieces().map(|pieces| symmetry.of_squares(pieces).0);
         let best_move = symmetry.of_move(self.best_move()).index() as u16;
         Self { us, them, target: self.target, best_move }
     }
+}
+
+/// The row of a policy's weights for `square` and what stands on it, given the mover's pieces and the other side's.
+#[inline(always)]
+pub(crate) fn square_row(pieces: [BitBoard; 2], square: Square) -> usize {
+    let [us, them] = pieces.map(|pieces| usize::from(pieces.has(square)));
+    3 * square.index() + us + 2 * them
 }
 
 /// Chooses a game's positions and gives each its target.

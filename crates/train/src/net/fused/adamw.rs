@@ -12,24 +12,17 @@ pub(super) struct Moments {
     pub square: Block,
 }
 
-/// What one step multiplies by.
+/// What one step multiplies by, worked out once.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct AdamW {
-    /// The learning rate, corrected for the mean having started at zero.
     stride: f32,
-    /// The same correction for the mean square.
     square_correction: f32,
     limit: f32,
 }
 
 impl AdamW {
     pub fn new(update: &Update) -> Self {
-        let time = i32::try_from(update.step).unwrap_or(i32::MAX);
-        Self {
-            stride: update.learning_rate / (1.0 - BETA_1.powi(time)),
-            square_correction: 1.0 / (1.0 - BETA_2.powi(time)),
-            limit: update.limit,
-        }
+        Self { stride: update.stride(), square_correction: update.square_correction(), limit: update.limit }
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use loa_rules::{BitBoard, Square};
 use super::block::{Block, floats, floats_mut, in_registers};
 use super::part::Pass;
 use crate::net::parameters::Parameters;
-use crate::samples::Sample;
+use crate::samples::{Sample, square_row};
 
 /// Room for the logits of any position's moves.
 const MOVE_BLOCKS: usize = 96 / CHUNK;
@@ -78,7 +78,7 @@ impl Head<'_> {
     /// Where the weights of `square` are, for `N` blocks of the accumulators from `start` on.
     #[inline(always)]
     fn places<const N: usize>(&self, square: Square, start: usize) -> &[u32] {
-        &self.pass.kernels.square_blocks[self.sample.square_row(square) * self.hidden.len() + start..][..N]
+        &self.pass.kernels.square_blocks[square_row(self.sample.pieces(), square) * self.hidden.len() + start..][..N]
     }
 
     /// Adds the weighted sum of `N` blocks of the accumulators to each square's score.

@@ -3,20 +3,18 @@
 //! Many sums share a row, so its gradient is added up by atomics. They add 64-bit integers, as two words, because
 //! integers give the same total in any order and every card has 32-bit atomics.
 
-use burn::backend::ops::{FloatTensorOps, IntTensorOps};
+use burn::backend::ops::IntTensorOps;
 use burn::backend::tensor::{FloatTensor, IntTensor};
 use burn::backend::{Cube, TensorMetadata};
-use burn::tensor::{DType, IntDType};
+use burn::tensor::IntDType;
 use burn_cubecl::kernel::into_contiguous;
-use burn_cubecl::tensor::CubeTensor;
 use cubecl::prelude::*;
 
 use super::SparseKernels;
+use crate::net::launch::{argument, cube, cubes, empty_beside};
 
-/// The units in a cube. A kernel has a unit for each value that it writes or reads.
-const UNITS: usize = 256;
-/// The most cubes that every card can launch along one axis.
-const MAX_CUBES: usize = 1 << 15;
+/// How many slopes one unit looks through for the largest.
+const SLOPES_PER_UNIT: usize = 32;
 const WORD: f32 = 4_294_967_296.0;
 /// The integer that the largest possible total becomes: 2 to the power 56.
 const FULL_SCALE: f32 = 72_057_594_037_927_936.0;
@@ -32,7 +30,7 @@ impl SparseKernels for Cube {
             sum_rows::launch_unchecked(
                 &table.client,
                 cubes(count * columns),
-                CubeDim::new_1d(UNITS as u32),
+                cube(),
                 argument(&table),
                 argument(&indices),
                 argument(&sums),
@@ -47,16 +45,24 @@ impl SparseKernels for Cube {
         let [count, columns] = upstream.shape().dims();
         let [_, length] = indices.shape().dims();
         let [upstream, indices] = [upstream, indices].map(into_contiguous);
-        let largest = Self::float_max_abs(upstream.clone());
         let entries = (count * length) as f32;
+        let largest = Self::int_zeros([1].into(), &upstream.device, IntDType::U32);
+        // The low words come first, and then the high words.
         let totals = Self::int_zeros([rows * columns * 2].into(), &upstream.device, IntDType::U32);
         let gradient = empty_beside(&upstream, [rows, columns]);
         // SAFETY: units past the end of their buffer do nothing, and indices outside the table are skipped.
         unsafe {
+            find_largest::launch_unchecked(
+                &upstream.client,
+                cubes((count * columns).div_ceil(SLOPES_PER_UNIT)),
+                cube(),
+                argument(&upstream),
+                argument(&largest),
+            );
             spread_rows::launch_unchecked(
                 &upstream.client,
                 cubes(count * columns),
-                CubeDim::new_1d(UNITS as u32),
+                cube(),
                 argument(&upstream),
                 argument(&indices),
                 argument(&largest),
@@ -68,7 +74,7 @@ impl SparseKernels for Cube {
             totals_to_floats::launch_unchecked(
                 &upstream.client,
                 cubes(rows * columns),
-                CubeDim::new_1d(UNITS as u32),
+                cube(),
                 argument(&totals),
                 argument(&largest),
                 argument(&gradient),
@@ -79,28 +85,8 @@ impl SparseKernels for Cube {
     }
 }
 
-fn cubes(units: usize) -> CubeCount {
-    let cubes = units.div_ceil(UNITS);
-    CubeCount::new_2d(cubes.min(MAX_CUBES) as u32, cubes.div_ceil(MAX_CUBES) as u32)
-}
-
-/// An uninitialised matrix on the same card as `other`.
-fn empty_beside(other: &CubeTensor, shape: [usize; 2]) -> CubeTensor {
-    let handle = other.client.empty(shape[0] * shape[1] * size_of::<f32>());
-    CubeTensor::new_contiguous(other.client.clone(), other.device.clone(), shape.into(), handle, DType::F32)
-}
-
-/// A contiguous tensor, as a kernel takes it.
-fn argument(tensor: &CubeTensor) -> BufferArg {
-    let length = tensor.shape().num_elements();
-    // A kernel takes a buffer's length from its handle, which may be longer than the tensor.
-    let spare = tensor.handle.size_in_used() - (length * tensor.elem_size()) as u64;
-    // SAFETY: the handle is cut to that length.
-    unsafe { BufferArg::from_raw_parts(tensor.handle.clone().offset_end(spare), length) }
-}
-
 #[cube(launch_unchecked)]
-fn sum_rows(table: &[f32], indices: &[i32], sums: &mut [f32], columns: usize, length: usize) {
+fn sum_rows(table: &[f32], indices: &[i32], sums: &mut [f32], #[comptime] columns: usize, #[comptime] length: usize) {
     if ABSOLUTE_POS < sums.len() {
         let rows = (table.len() / columns) as i32;
         let mut sum = 0.0f32;
@@ -114,6 +100,19 @@ fn sum_rows(table: &[f32], indices: &[i32], sums: &mut [f32], columns: usize, le
     }
 }
 
+/// The bits of positive floats are in the same order as their values.
+#[cube(launch_unchecked)]
+fn find_largest(upstream: &[f32], largest_bits: &mut [Atomic<u32>]) {
+    let mut largest = 0.0f32;
+    for place in range_stepped(ABSOLUTE_POS, upstream.len(), CUBE_COUNT * CUBE_DIM as usize) {
+        largest = largest.max(upstream[place].abs());
+    }
+    let bits = u32::reinterpret(largest);
+    if bits > largest_bits[0].load() {
+        largest_bits[0].fetch_max(bits);
+    }
+}
+
 #[cube(launch_unchecked)]
 fn spread_rows(
     upstream: &[f32],
@@ -121,12 +120,13 @@ fn spread_rows(
     largest: &[f32],
     totals: &mut [Atomic<u32>],
     entries: f32,
-    columns: usize,
-    length: usize,
+    #[comptime] columns: usize,
+    #[comptime] length: usize,
 ) {
     if ABSOLUTE_POS < upstream.len() {
         let slope = upstream[ABSOLUTE_POS];
         if slope != 0.0 {
+            let values = totals.len() / 2;
             let size = slope.abs() / largest[0] * (FULL_SCALE / entries);
             let high_part = (size / WORD).floor();
             let mut high = u32::cast_from(high_part);
@@ -135,15 +135,15 @@ fn spread_rows(
                 high = (high ^ 0xffff_ffffu32) + select(low == 0, 1u32, 0u32);
                 low = (low ^ 0xffff_ffffu32) + 1;
             }
-            let rows = (totals.len() / 2 / columns) as i32;
+            let rows = (values / columns) as i32;
             for entry in 0..length {
                 let row = indices[ABSOLUTE_POS / columns * length + entry];
                 if row >= 0 && row < rows {
-                    let place = 2 * (row as usize * columns + ABSOLUTE_POS % columns);
+                    let place = row as usize * columns + ABSOLUTE_POS % columns;
                     let earlier = totals[place].fetch_add(low);
                     let carry = select(earlier > (low ^ 0xffff_ffffu32), 1u32, 0u32);
                     if high + carry != 0 {
-                        totals[place + 1].fetch_add(high + carry);
+                        totals[values + place].fetch_add(high + carry);
                     }
                 }
             }
@@ -153,9 +153,10 @@ fn spread_rows(
 
 #[cube(launch_unchecked)]
 fn totals_to_floats(totals: &[u32], largest: &[f32], gradient: &mut [f32], entries: f32) {
-    if ABSOLUTE_POS < gradient.len() {
-        let mut low = totals[2 * ABSOLUTE_POS];
-        let mut high = totals[2 * ABSOLUTE_POS + 1];
+    let values = gradient.len();
+    if ABSOLUTE_POS < values {
+        let mut low = totals[ABSOLUTE_POS];
+        let mut high = totals[values + ABSOLUTE_POS];
         let is_negative = high >> 31 == 1;
         if is_negative {
             high = (high ^ 0xffff_ffffu32) + select(low == 0, 1u32, 0u32);

@@ -29,7 +29,7 @@ use burn::tensor::{Int, IntDType, Tensor};
 pub fn sparse_sum(table: Tensor<2>, indices: Tensor<2, Int>) -> Tensor<2> {
     let indices = indices.cast(IntDType::I32).inner();
     #[cfg(feature = "gpu")]
-    if matches!(indices.device().as_dispatch(), burn::backend::DispatchDevice::Cube(_)) {
+    if super::launch::is_card(&indices.device()) {
         return record::<burn::backend::Cube>(table.autodiff(), indices);
     }
     record::<Flex>(table.autodiff(), indices)

@@ -2,6 +2,9 @@
 //!
 //! Most patterns are rare. Plain AdamW would move each one for many steps after the batch that held it.
 
+#[cfg(feature = "gpu")]
+mod cube;
+
 use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::Tensor;
 
@@ -31,8 +34,26 @@ pub(super) struct Update {
 }
 
 impl Update {
-    /// Takes the step with burn's optimiser.
+    /// The learning rate, corrected for the mean having started at zero.
+    pub fn stride(&self) -> f32 {
+        self.learning_rate / self.share_of_moment(BETA_1)
+    }
+
+    /// The same correction for the mean square.
+    pub fn square_correction(&self) -> f32 {
+        1.0 / self.share_of_moment(BETA_2)
+    }
+
+    fn share_of_moment(&self, beta: f32) -> f32 {
+        1.0 - beta.powi(i32::try_from(self.step).unwrap_or(i32::MAX))
+    }
+
+    /// Takes the step with burn's optimiser, or on a card with a kernel that is tested against it.
     pub fn apply(&self, old: WithMoments<Tensor<2>>, gradient: Tensor<2>) -> WithMoments<Tensor<2>> {
+        #[cfg(feature = "gpu")]
+        if super::launch::is_card(&gradient.device()) {
+            return cube::apply(self, old, gradient);
+        }
         let optimizer = AdamWConfig::new()
             .with_beta_1(BETA_1)
             .with_beta_2(BETA_2)
