@@ -36,8 +36,9 @@ impl Model {
     pub fn losses(&self, wiring: &WiringTensors, batch: BatchTensors) -> Losses {
         let hidden = self.hidden(wiring, batch.ranks.clone());
         let cross_entropies = batch.moves.map(|moves| {
-            let hidden = hidden.clone().slice_dim(2, s![..;POLICY_STRIDE]);
-            let scores = self.square_scores(wiring, hidden, batch.ranks.slice_dim(0, s![..;POLICY_STRIDE]));
+            let studied = s![..;POLICY_STRIDE as isize];
+            let hidden = hidden.clone().slice_dim(2, studied);
+            let scores = self.square_scores(wiring, hidden, batch.ranks.slice_dim(0, studied));
             -log_softmax(self.move_logits(wiring, scores, moves), 1).narrow(1, 0, 1)
         });
         Losses { cross_entropies, squared_errors: (sigmoid(self.value(hidden)) - batch.targets).square() }
