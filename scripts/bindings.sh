@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # What the scripts for Kotlin, Android, iOS and Python share. Source it from the repository's root.
 
-# shellcheck source=scripts/toolchain.sh
-source scripts/toolchain.sh
+# shellcheck source=.ci/env.sh
+source .ci/env.sh
 
 export CARGO_TARGET_DIR=$LOA_CACHE/bindings
 BINDINGS=$PWD/crates/bindings

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the game page and the npm package, and installs the tools that this takes. It needs Node 20.19 or later.
+# Builds the game page and the npm package, and installs the tools that this takes. It needs Node 26 or later.
 #
 #     scripts/build-web.sh [EXPORT]
 #
@@ -12,7 +12,7 @@ if [[ $# -gt 0 && ! -f $1/levels.json ]]; then
 fi
 export_dir=${1:+$(cd "$1" && pwd)}
 cd "$(dirname "$0")/.."
-source scripts/toolchain.sh
+source .ci/env.sh
 out=$PWD/target/web
 mkdir -p "$out"
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the engine's NEON code under qemu: the light crates' tests, and the vectors and signature that this machine gives.
 set -euo pipefail
-source scripts/toolchain.sh
+source .ci/env.sh
 
 if ! command -v qemu-aarch64 >/dev/null || ! command -v aarch64-linux-gnu-gcc >/dev/null; then
     apt-get update -qq

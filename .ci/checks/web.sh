@@ -2,7 +2,7 @@
 # Builds and lints the npm package and the page, checks the vectors and sizes, and plays whole games in Chromium,
 # some of them through loa-server.
 set -euo pipefail
-source scripts/toolchain.sh
+source .ci/env.sh
 
 if [[ -z ${CHROMIUM:-} ]] && ! command -v chromium-headless-shell chromium chromium-browser google-chrome >/dev/null; then
     apt-get update -qq

@@ -3,8 +3,6 @@
 set -euo pipefail
 source scripts/bindings.sh
 
-# The same Rust as for the phones, whose build this shares.
-rust_for aarch64-linux-android
 scripts/python.sh
 python_with pytest mypy scikit-learn pandas pyarrow nbconvert ipykernel
 pip install --quiet --disable-pip-version-check --force-reinstall target/python/*.whl

@@ -6,9 +6,8 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 
-export const here = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+export const here = (path) => join(import.meta.dirname, "..", path);
 export const SITE = here("../../target/web/site");
 export const LOA = process.env.LOA ?? here("../../target/release/loa");
 
