@@ -130,7 +130,7 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
     if bytes.len() as u64 > max_bytes {
         return Err(failed(io::Error::other(format!("it is larger than the limit of {max_bytes} bytes"))));
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy_owned(bytes))
 }
 
 /// Whether both paths lead to one existing file or folder, through any links.

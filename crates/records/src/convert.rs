@@ -160,7 +160,7 @@ fn check_faults(
 
 /// What to add to the pair numbers of each source so that no two share one; `None` if there is only one source.
 fn pair_offsets(dataset: &Dataset, reading: Reading, context: &Context) -> Result<Option<Vec<u64>>> {
-    if dataset.chunks().windows(2).all(|chunks| chunks[0].source() == chunks[1].source()) {
+    if dataset.chunks().array_windows().all(|[chunk, next]| chunk.source() == next.source()) {
         return Ok(None);
     }
     let mut pairs = vec![0u64; dataset.chunks().iter().map(|chunk| chunk.source() + 1).max().unwrap_or(0)];

@@ -183,7 +183,7 @@ fn split_field(text: &str) -> Result<(&str, &str), &'static str> {
 
 /// Only `\"` and `\\` are escapes, so that most Windows paths need none.
 fn unquoted(field: &str) -> Cow<'_, str> {
-    let Some(inner) = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return field.into() };
+    let Some(inner) = field.strip_circumfix('"', '"') else { return field.into() };
     inner.split(r"\\").map(|piece| piece.replace(r#"\""#, "\"")).collect::<Vec<_>>().join(r"\").into()
 }
 

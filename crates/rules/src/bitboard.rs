@@ -70,7 +70,7 @@ impl BitBoard {
     /// The group that holds the lowest square.
     #[inline(always)]
     pub fn first_group(self) -> Self {
-        let mut group = Self(self.0 & self.0.wrapping_neg());
+        let mut group = Self(self.0.isolate_lowest_one());
         loop {
             // Two steps a round halve the branches, which cost more than the steps do.
             let grown = group | group.neighbours() & self;

@@ -108,9 +108,9 @@ fn the_steps_of_a_ladder_are_truly_even_and_their_intervals_cover() {
             );
             assert!((truths[0] - BEGINNER_ELO).abs() < 100.0, "{truths:?}");
             let spacing = (truths[count - 1] - truths[0]) / (count - 1) as f64;
-            for (pair, rung) in truths.windows(2).zip(&rungs[1..]) {
-                misses.push((pair[1] - pair[0] - spacing).abs());
-                covered += u32::from((rung.step.elo - (pair[1] - pair[0])).abs() <= rung.step.error);
+            for ([lower, upper], rung) in truths.array_windows().zip(&rungs[1..]) {
+                misses.push((upper - lower - spacing).abs());
+                covered += u32::from((rung.step.elo - (upper - lower)).abs() <= rung.step.error);
             }
         }
         let steps = misses.len() as f64;

@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::sync::atomic::AtomicBool;
 
 use loa_engine::Levels;
@@ -25,7 +26,7 @@ fn the_result_says_who_won_and_why() {
         moves.split_whitespace().for_each(|mv| game.play(mv).unwrap());
         assert_eq!(game.result(), Some(Verdict { winner, reason }));
         assert!(game.legal_moves().is_empty());
-        assert!(matches!(engine().best_move(&game, "easy", 0, &false.into()), Err(Error::GameOver)));
+        assert_matches!(engine().best_move(&game, "easy", 0, &false.into()), Err(Error::GameOver));
         assert!(game.undo().is_some() && game.result().is_none());
     }
 }
@@ -47,7 +48,7 @@ fn bad_input_is_an_error_and_changes_nothing() {
 #[test]
 fn a_cancelled_search_gives_no_move() {
     let cancelled = engine().best_move(&Game::default(), "expert", 0, &AtomicBool::new(true));
-    assert!(matches!(cancelled, Err(Error::Cancelled)));
+    assert_matches!(cancelled, Err(Error::Cancelled));
 }
 
 #[test]
@@ -57,7 +58,7 @@ fn an_app_can_analyse_a_game_and_cancel_that() {
     let moves = engine().analyze(&game, 2000, &false.into(), &mut |_| {}).unwrap();
     assert_eq!((moves.len(), moves[8].missed_win, moves[8].best.to_string()), (9, Some(1), "e1e5".into()));
     assert_eq!(moves[7].score.plies_to_win(), Some(-2));
-    assert!(matches!(engine().analyze(&game, 2000, &true.into(), &mut |_| {}), Err(Error::Cancelled)));
+    assert_matches!(engine().analyze(&game, 2000, &true.into(), &mut |_| {}), Err(Error::Cancelled));
     assert_eq!(engine().analyze(&Game::default(), 0, &false.into(), &mut |_| {}).unwrap(), []);
 }
 
@@ -84,7 +85,7 @@ fn mutated_files_are_refused_or_play() {
         bytes.splice(at..at + rng.random_range(0..2), [letters[rng.random_range(0..letters.len())]]);
         if let Ok(mut engine) = Engine::load(&pair[0], Some(&String::from_utf8_lossy(&pair[1]))) {
             let level = engine.levels().iter().next().unwrap().name.clone();
-            assert!(matches!(engine.best_move(&Game::default(), &level, 0, &true.into()), Err(Error::Cancelled)));
+            assert_matches!(engine.best_move(&Game::default(), &level, 0, &true.into()), Err(Error::Cancelled));
             loaded += 1;
         }
     }

@@ -45,8 +45,8 @@ pub(super) fn read_fen(text: &str) -> Result<BookLine, String> {
 
 /// Refuses a FEN with so few ranks that it would pass for a title with a date.
 fn check_no_short_fen(cells: &[Vec<&str>]) -> Result<(), String> {
-    let mut neighbours = cells.iter().flat_map(|cell| cell.windows(2));
-    let short = neighbours.find(|words| words[0].contains('/') && matches!(words[1], "w" | "b"));
+    let mut neighbours = cells.iter().flat_map(|cell| cell.array_windows());
+    let short = neighbours.find(|[board, side]| board.contains('/') && matches!(*side, "w" | "b"));
     short.map_or(Ok(()), |words| words.join(" ").parse::<Start>().map(drop).map_err(|error| error.to_string()))
 }
 

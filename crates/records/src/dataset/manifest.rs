@@ -176,7 +176,7 @@ pub(super) fn shard_of_any_file(path: &Path) -> Option<Shard> {
 }
 
 fn shard_of_manifest(path: &Path) -> Option<Shard> {
-    Shard::from_suffix(path.file_name()?.to_str()?.strip_prefix("manifest")?.strip_suffix(".json")?)
+    Shard::from_suffix(path.file_name()?.to_str()?.strip_circumfix("manifest", ".json")?)
 }
 
 fn shard_of_name(name: &str) -> Option<Shard> {

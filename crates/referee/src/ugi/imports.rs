@@ -56,8 +56,8 @@ pub(super) fn code_of(command: &[String]) -> Vec<PathBuf> {
 /// The scripts among a command's words, and the module that follows Python's `-m`.
 fn entry_points(command: &[String]) -> Vec<PathBuf> {
     let named = command.iter().map(PathBuf::from).filter(|path| is_script(path));
-    let modules = command.windows(2).filter(|words| words[0] == "-m");
-    named.chain(modules.flat_map(|words| modules_named(&words[1], Path::new("")))).map(|path| tidy(&path)).collect()
+    let modules = command.array_windows().filter(|[flag, _]| flag == "-m");
+    named.chain(modules.flat_map(|[_, module]| modules_named(module, Path::new("")))).map(|path| tidy(&path)).collect()
 }
 
 /// A name may be relative to the file, to the script that the command runs, or to the working folder.
@@ -90,7 +90,11 @@ fn imported_names(words: &[&str]) -> Vec<String> {
         }
         ["import", .., "from", module] | ["import", .., "from", module, "with", _, _] => vec![module.to_string()],
         ["import", names @ ..] => names.iter().map(|name| name.to_string()).collect(),
-        _ => words.windows(2).filter(|pair| IMPORT_WORDS.contains(&pair[0])).map(|pair| pair[1].into()).collect(),
+        _ => words
+            .array_windows()
+            .filter(|[word, _]| IMPORT_WORDS.contains(word))
+            .map(|&[_, name]| name.into())
+            .collect(),
     }
 }
 

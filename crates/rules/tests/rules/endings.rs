@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use loa_rules::{Ending, Game, GameRecord, GameResult, Move, Outcome, RecordError, Rules, Start};
 
 const SHORTEST: &str = "d1b3 h5g4 b1b4 g4g1 b4e7 a3c1 b3e6 h3f1 e1e5";
@@ -83,8 +85,8 @@ fn record_that_contradicts_its_moves_is_refused() {
         change(&mut record);
         record.replay().unwrap_err()
     };
-    assert!(matches!(replayed(|r| r.result = Some(GameResult::Draw)), RecordError::Result { .. }));
-    assert!(matches!(replayed(|r| r.scores.clear()), RecordError::Scores { .. }));
-    assert!(matches!(replayed(|r| r.opening_plies = 10), RecordError::Opening { .. }));
-    assert!(matches!(replayed(|r| r.moves.swap(0, 1)), RecordError::Move(_)));
+    assert_matches!(replayed(|r| r.result = Some(GameResult::Draw)), RecordError::Result { .. });
+    assert_matches!(replayed(|r| r.scores.clear()), RecordError::Scores { .. });
+    assert_matches!(replayed(|r| r.opening_plies = 10), RecordError::Opening { .. });
+    assert_matches!(replayed(|r| r.moves.swap(0, 1)), RecordError::Move(_));
 }

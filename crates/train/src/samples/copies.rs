@@ -48,9 +48,9 @@ impl UniqueChunk {
         let mut unique: Vec<_> = chunks.iter().map(unmarked).collect();
         for bucket in buckets {
             let entries = bucket.into_sorted().map_err(&failed)?;
-            for pair in entries.windows(2).filter(|pair| pair[0][0] == pair[1][0]) {
-                let chunk = (pair[1][1] >> 32) as usize;
-                let game = pair[1][1] as u32 as usize;
+            for &[_, [_, place]] in entries.array_windows().filter(|[[earlier, _], [later, _]]| earlier == later) {
+                let chunk = (place >> 32) as usize;
+                let game = place as u32 as usize;
                 unique[chunk].is_copy[game / 64] |= 1 << (game % 64);
             }
         }

@@ -68,7 +68,7 @@ fn transfers_between(corner: usize, neighbour: usize) -> impl Iterator<Item = Tr
 /// The nine ways to fill two squares with either side's pieces, the empty one first.
 fn fillings(pair: u64) -> [(u64, u64); 9] {
     let choices = |square: u64| [(0, 0), (square, 0), (0, square)];
-    let low = pair & pair.wrapping_neg();
+    let low = pair.isolate_lowest_one();
     std::array::from_fn(|index| {
         let (first, second) = (choices(low)[index % 3], choices(pair ^ low)[index / 3]);
         (first.0 | second.0, first.1 | second.1)
