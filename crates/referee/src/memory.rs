@@ -11,12 +11,15 @@ use sysinfo::System;
 
 static CLAIMED_MIB: AtomicU64 = AtomicU64::new(0);
 
-static MACHINE_MIB: LazyLock<u64> = LazyLock::new(|| {
-    let mut system = System::new();
+/// Where the system does not say, nothing is refused.
+static MACHINE_MIB: LazyLock<u64> = LazyLock::new(|| machine_bytes().map_or(u64::MAX, |bytes| bytes >> 20));
+
+fn machine_bytes() -> Option<u64> {
+    let mut system = System::new().ok()?;
     system.refresh_memory();
     let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    if bytes == 0 { u64::MAX } else { bytes >> 20 }
-});
+    (bytes > 0).then_some(bytes)
+}
 
 /// One table's share of the memory, which is given back when this is dropped.
 pub(crate) struct Claim(u64);
