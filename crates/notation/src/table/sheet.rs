@@ -5,7 +5,7 @@ use csv::{ByteRecord, ReaderBuilder};
 use super::header::{Header, HeaderError, is_same_name};
 use crate::text::{HEAD_BYTES, LineCounter, TextBlock, line_ends};
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many rows of titles and notes may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;
 

@@ -25,7 +25,8 @@ pub(super) fn standard_errors(rows: &TableRows, solution: &Optimum) -> Result<Ve
         None => inverse.clone(),
     };
     for (&feature, variance) in solution.fitted.iter().zip(&covariance.diagonal()) {
-        errors[feature] = Some(variance.max(0.0).sqrt()).filter(|_| !solution.separating.contains(&feature));
+        let has_error = !solution.separating.contains(&feature);
+        errors[feature] = has_error.then(|| variance.max(0.0).sqrt());
     }
     Ok(errors)
 }
