@@ -205,7 +205,7 @@ test("the packed package installs, has types, and its example beats a random pla
   cpSync(here("tests/typed-use.ts"), join(app, "app.ts"));
   run(
     process.execPath,
-    here("node_modules/typescript/bin/tsc"),
+    here("node_modules/@typescript/native/bin/tsc"),
     "--strict",
     "--noEmit",
     "--module",
