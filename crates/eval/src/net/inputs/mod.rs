@@ -76,6 +76,11 @@ impl InputSets {
     /// The lines alone.
     pub const LINES: Self = Self(2);
 
+    /// Every choice that there is.
+    pub fn choices() -> impl Iterator<Item = Self> {
+        (1..1 << ALL.len()).map(Self)
+    }
+
     /// The chosen sets.
     pub fn iter(self) -> impl Iterator<Item = &'static InputSet> {
         ALL.into_iter().enumerate().filter(move |(index, _)| self.0 >> index & 1 == 1).map(|(_, set)| set)

@@ -107,11 +107,10 @@ impl FloatFile<'_> {
     /// The tensors' shapes give the architecture. Some lengths of row suit both a tied and an untied net, and need `tied`.
     fn architecture(&self, tied: Option<&str>) -> Result<Architecture, String> {
         let shape = self.shape("rows")?;
-        let choices =
-            ["windows", "lines", "windows,lines"].map(|names| names.parse::<InputSets>().expect("they exist"));
         let fits = |inputs: &InputSets| shape.len() == 2 && inputs.inputs().count == shape[0];
-        let Some(inputs) = choices.into_iter().find(fits) else {
-            let counts = listed(choices.map(|inputs| format!("{} for {inputs}", inputs.inputs().count)), choices.len());
+        let Some(inputs) = InputSets::choices().find(fits) else {
+            let counts = InputSets::choices().map(|inputs| format!("{} for {inputs}", inputs.inputs().count));
+            let counts = listed(counts, InputSets::choices().count());
             let shape = excerpt(&format!("{shape:?}"));
             return Err(format!(
                 "`rows` has the shape {shape}, and must have [inputs, units], with inputs of {counts}"
