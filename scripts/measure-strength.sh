@@ -32,7 +32,7 @@ match() {
 net_after() {
     local run=$OUT/run-$1 generations=1
     until python3 scripts/net-after.py "$run" "$2"; do
-        "$LOA" run --seed "$1" --generations $((generations++)) --threads 1 --out "$run" >/dev/null || return
+        "$LOA" run --seed "$1" --generations $((generations++)) --threads "$THREADS" --out "$run" >/dev/null || return
     done
 }
 
