@@ -4,7 +4,7 @@
 #
 #     scripts/measure-strength.sh [REVISION [NAME]...]
 #
-# Name some of the matches to play only those. THREADS is how many games are played at once.
+# Name some of the matches to play only those. THREADS is how many games are played at once, and the threads of a run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/revision.sh
